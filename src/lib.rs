@@ -37,6 +37,8 @@
 // A module imports only those declared before it.
 mod support;
 
+mod search;
+
 pub mod games;
 
 pub mod combined;

@@ -119,6 +119,19 @@ fn no_module_uses_one_below_it() {
 }
 
 #[test]
+fn no_learner_reaches_the_exact_search() {
+    for file in sources(Path::new("src/agents")) {
+        let code = fs::read_to_string(&file).unwrap();
+        let (_, paths) = imports(&file, &code);
+        assert!(
+            paths.iter().all(|path| path.first().is_none_or(|module| module != "search")),
+            "{}",
+            file.display()
+        );
+    }
+}
+
+#[test]
 fn a_use_is_seen_however_it_is_written() {
     for (code, used) in [
         ("use crate::{games, solver};", "solver"),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use siphasher::sip128::{Hasher128, SipHasher13};
 
 use super::instance::{AnyInstance, Definition, Instance};
 use super::{Board, BoardResult, Layout, MoveCode, Player, Rules};
+use crate::support::hash;
 use crate::support::random::Random;
 
 /// A state in one [`StateArena`].
@@ -36,6 +36,15 @@ impl StateId {
     }
 }
 
+/// What a game's [`Cuts`](super::Cuts), if it has any, say of an open board that lies beside others.
+pub(crate) struct Outlook {
+    /// A hash that is equal for states which play alike.
+    pub(crate) key: u128,
+    /// By player.
+    pub(crate) can_win: [bool; 2],
+    pub(crate) estimates: [i8; 2],
+}
+
 /// [`Rules`] without its state type. Results are those of normal play, never misère.
 pub(crate) trait StateArena: Send + Sync {
     /// The kept id of the state of `board`, which must have this arena's rules.
@@ -60,13 +69,7 @@ pub(crate) trait StateArena: Send + Sync {
     fn spell(&self, id: StateId) -> String;
     fn draw(&self, id: StateId) -> Vec<String>;
     fn move_name(&self, id: StateId, player: Player, code: MoveCode) -> String;
-    /// See [`Cuts`](super::Cuts). A game without any lists all of its moves.
-    fn search_moves(
-        &self,
-        id: StateId,
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult>;
+    fn outlook(&self, id: StateId) -> Outlook;
     /// See [`Playouts`](super::Playouts). `None` if the game has no such shortcut.
     fn playout(
         &self,
@@ -211,7 +214,9 @@ impl<R: Rules> StateArena for TypedArena<R> {
     }
 
     fn canonical(&mut self, id: StateId) -> StateId {
-        self.intern(self.definition.rules.canonical(self.state(id)))
+        let state = self.definition.rules.canonical(self.state(id));
+        // Most states are known, and looking is quicker than inserting.
+        self.kept.get_index_of(&state).map_or_else(|| self.intern(state), StateId::from_index)
     }
 
     fn mark(&self) -> usize {
@@ -232,9 +237,7 @@ impl<R: Rules> StateArena for TypedArena<R> {
     }
 
     fn fingerprint(&self, id: StateId) -> u128 {
-        let mut hasher = SipHasher13::new();
-        self.definition.rules.canonical(self.state(id)).hash(&mut hasher);
-        hasher.finish128().as_u128()
+        hash::wide(&self.definition.rules.canonical(self.state(id)))
     }
 
     fn spell(&self, id: StateId) -> String {
@@ -249,17 +252,16 @@ impl<R: Rules> StateArena for TypedArena<R> {
         self.definition.rules.move_name(self.state(id), player, code)
     }
 
-    fn search_moves(
-        &self,
-        id: StateId,
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
+    fn outlook(&self, id: StateId) -> Outlook {
         let Some(game) = self.definition.rules.as_cuts() else {
-            self.moves(id, player, moves);
-            return None;
+            return Outlook { key: self.fingerprint(id), can_win: [true; 2], estimates: [0; 2] };
         };
-        game.search_moves(self.state(id), player, moves)
+        let state = self.state(id);
+        Outlook {
+            key: hash::wide(&(game.key(state, Player::One), game.lead(state, Player::One))),
+            can_win: Player::BOTH.map(|player| game.can_win(state, player)),
+            estimates: Player::BOTH.map(|player| game.estimate(state, player)),
+        }
     }
 
     fn playout(

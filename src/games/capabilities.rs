@@ -35,18 +35,6 @@ impl Size {
     }
 }
 
-/// Cuts and move ordering, for a search of the board alone and in normal play.
-pub trait Cuts: Rules {
-    /// Appends the moves worth searching, likeliest first, or returns the result of best play when
-    /// that is plain to see. It may leave out a move only if one that it lists is as good.
-    fn search_moves(
-        &self,
-        state: &Self::State,
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult>;
-}
-
 /// A quicker way to the end of a random game, on the board alone and in normal play.
 pub trait Playouts: Rules {
     /// A result, drawn as uniformly random play would draw it with `player` to move.

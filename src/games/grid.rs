@@ -87,6 +87,12 @@ pub(crate) fn placed(sides: &[Cells; 2], player: Player, cell: MoveCode) -> [Cel
     [sides[0] | ((1 << cell) ^ second), sides[1] | second]
 }
 
+/// The player's cells and then the opponent's. Doing it twice gives the sides back.
+#[inline(always)]
+pub(super) fn seen_by<W>([first, second]: [W; 2], player: Player) -> [W; 2] {
+    if player == Player::One { [first, second] } else { [second, first] }
+}
+
 /// The size of a game in which each move marks one of the `empty` cells.
 pub(super) fn size_of_placing(empty: Cells) -> Size {
     Size::new(3_f64.powi(empty.count_ones() as i32), f64::from(empty.count_ones()) / 3.0)

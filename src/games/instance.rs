@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::arena::{StateArena, TypedArena};
 use super::{BoardResult, HeapRule, KnownValue, Layout, MoveCode, Player, Rules, Scoring, Size};
+use crate::search::Root;
 use crate::support::error::Result;
 
 pub(super) struct Definition<R> {
@@ -46,6 +47,8 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn parse_state(&self, text: &str) -> Result<Arc<dyn AnyInstance>>;
     fn size(&self) -> Size;
     fn has_cuts(&self) -> bool;
+    /// See [`Cuts::root`](super::Cuts::root).
+    fn root(&self, player: Player, result: BoardResult) -> Option<Root<'_>>;
     fn has_playouts(&self) -> bool;
     fn splits(&self) -> bool;
     fn heaps(&self) -> Option<Heaps>;
@@ -160,6 +163,10 @@ impl<R: Rules> AnyInstance for Instance<R> {
 
     fn has_cuts(&self) -> bool {
         self.rules().as_cuts().is_some()
+    }
+
+    fn root(&self, player: Player, result: BoardResult) -> Option<Root<'_>> {
+        Some(self.rules().as_cuts()?.root(&self.state, player, result))
     }
 
     fn has_playouts(&self) -> bool {

@@ -6,7 +6,8 @@ use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::lines::Lines;
 use super::observation::View;
 use super::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Playouts, Rules, Scoring, Size,
+    Board, BoardResult, Cuts, Key, Layout, MoveCode, Observable, Options, Player, Playouts, Rules,
+    Scoring, Size,
 };
 use crate::support::error::Result;
 use crate::support::random::Random;
@@ -140,31 +141,42 @@ impl Rules for Mnk {
 
 impl Cuts for Mnk {
     /// Takes a win in one, blocks a threat, and otherwise prefers cells on many open lines.
-    fn search_moves(
+    fn expand(
         &self,
         marks: &[Cells; 2],
         player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        let (own, other) = (marks[player.index()], marks[player.opponent().index()]);
-        if self.lines.threats(own, other) != 0 {
-            return Some(BoardResult::Won(player));
+        target: i32,
+        options: &mut Options<[Cells; 2]>,
+    ) -> Option<bool> {
+        let ([own, other], shifts) =
+            (grid::seen_by(*marks, player), self.lines.shifts::<Cells, 0>());
+        let threats = shifts.threats(other, own);
+        if shifts.threats(own, other) != 0 {
+            return Some(true);
         }
-        let threats = self.lines.threats(other, own);
-        if threats.count_ones() > 1 {
-            return Some(BoardResult::Won(player.opponent()));
+        if threats.count_ones() > 1 || target > 0 && self.lines.can_be_blocked(own, other, true) {
+            return Some(false);
         }
-        if self.lines.can_be_blocked(other, own, false)
-            && self.lines.can_be_blocked(own, other, true)
-        {
-            return Some(BoardResult::Drawn);
+        if target <= 0 && self.lines.can_be_blocked(other, own, false) {
+            return Some(true);
         }
         // An extra mark never hurts, so a cell on no open line is no better than any other.
-        let open = (self.lines.open_cells(own) | self.lines.open_cells(other)) & self.empty(marks);
-        let first = moves.len();
-        grid::push_cells(if threats == 0 { open } else { threats }, moves);
-        moves[first..].sort_by_cached_key(|&cell| -self.lines.promise(cell as usize, own, other));
+        let open = (shifts.open_cells(own) | shifts.open_cells(other)) & self.empty(marks);
+        for cell in grid::each(if threats == 0 { open } else { threats }) {
+            let next = grid::placed(marks, player, cell as MoveCode);
+            options.push(next, self.lines.promise(cell, own, other));
+        }
         None
+    }
+
+    fn key(&self, marks: &[Cells; 2], player: Player) -> Key {
+        let marks =
+            self.lines.shifts::<Cells, 0>().without_idle_owners(grid::seen_by(*marks, player));
+        self.grid.key(self.symmetries.least(marks), false)
+    }
+
+    fn can_win(&self, marks: &[Cells; 2], player: Player) -> bool {
+        self.lines.shifts::<Cells, 0>().has_line(!marks[player.opponent().index()])
     }
 }
 

@@ -7,6 +7,7 @@
 
 mod board;
 mod capabilities;
+mod cuts;
 mod rules;
 
 pub(crate) mod arena;
@@ -21,6 +22,7 @@ pub(crate) mod observation;
 pub(crate) mod operators;
 mod points;
 mod spelling;
+mod word;
 
 mod breaking;
 mod brussels;
@@ -47,10 +49,12 @@ mod subtraction;
 mod toppling;
 mod wythoff;
 
+pub use crate::search::{Key, Options};
 pub use arguments::Arguments;
 pub use board::Board;
-pub use capabilities::{Cuts, Formula, HeapGame, KnownValue, Playouts, Size, Splitting};
+pub use capabilities::{Formula, HeapGame, KnownValue, Playouts, Size, Splitting};
 pub use catalogue::{Entry, register};
+pub use cuts::Cuts;
 pub use heap_rule::HeapRule;
 pub use observation::{Layout, Observable};
 pub use rules::{BoardResult, MoveCode, Player, Rules, Scoring};

@@ -5,7 +5,8 @@ use super::catalogue::Entry;
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::observation::View;
 use super::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, points,
+    Board, BoardResult, Cuts, Key, Layout, MoveCode, Observable, Options, Player, Rules, Scoring,
+    Size, points,
 };
 use crate::support::error::Result;
 
@@ -161,20 +162,31 @@ impl Rules for Othello {
 
 impl Cuts for Othello {
     /// Corners first, and moves that leave the opponent few.
-    fn search_moves(
+    fn expand(
         &self,
         discs: &[Cells; 2],
         player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        let first = moves.len();
-        self.moves(discs, player, moves);
-        moves[first..].sort_by_cached_key(|&cell| {
-            let replies = self.places(&self.play(discs, player, cell), player.opponent());
-            let corner = (self.corners >> cell & 1) as i32;
-            (replies.count_ones() + 2 * (replies & self.corners).count_ones()) as i32 - 2 * corner
-        });
+        target: i32,
+        options: &mut Options<[Cells; 2]>,
+    ) -> Option<bool> {
+        let places = self.places(discs, player);
+        if places == 0 {
+            if let Some(result) = self.result(discs, player) {
+                return Some(player.sign() * result.points() >= target);
+            }
+            options.push(*discs, 0);
+        }
+        for cell in grid::each(places) {
+            let next = self.play(discs, player, cell as MoveCode);
+            let replies = self.places(&next, player.opponent());
+            let freedom = replies.count_ones() + 2 * (replies & self.corners).count_ones();
+            options.push(next, 2 * (self.corners >> cell & 1) as i32 - freedom as i32);
+        }
         None
+    }
+
+    fn key(&self, discs: &[Cells; 2], player: Player) -> Key {
+        self.grid.key(self.symmetries.least(grid::seen_by(*discs, player)), false)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Oracle, Tablebase};
 use crate::combined::{PositionKey, Referee};
 use crate::games::{Board, Player};
 use crate::support::budget::Budget;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// Listing a larger board takes longer than searching a few late positions.
 const MOST_LISTED_STATES: f64 = 1e5;
@@ -30,21 +30,25 @@ impl BoundedSolver<'_> {
     ) -> Result<T> {
         let can_search = !referee.game().can_loop();
         let wanted = |board: &Board| {
-            can_search && tablebase.is_none() && board.size().states <= MOST_LISTED_STATES
+            let is_quick = referee.game().lone().is_some_and(Search::is_made_for);
+            can_search
+                && tablebase.is_none()
+                && !is_quick
+                && board.size().states <= MOST_LISTED_STATES
         };
         let compiled = Compiled::some(referee, wanted, &budget.with_memory(budget.memory() / 2))?;
-        let search = Search::new(&compiled, referee, budget)?;
+        let search = Search::new(&compiled, referee, &budget.undivided())?;
         ask(&mut BoundedSolver { tablebase, search, can_search, budget })
     }
 
     /// Allows this much more work, for all questions until the next call.
-    pub(crate) fn allow(&mut self, referee: &mut Referee, moves: u64) {
-        self.search.allow(referee, moves);
+    pub(crate) fn allow(&mut self, moves: u64) {
+        self.search.driver.give_up_after(moves, Error::limit("the search gave up"));
     }
 
     /// The work so far.
     pub(crate) fn work(&self) -> u64 {
-        self.search.listed()
+        self.search.driver.moves()
     }
 
     /// Whether best play gives `player` at least `value`: 1 for a win, 0 for a draw and -1 for a
@@ -67,7 +71,7 @@ impl BoundedSolver<'_> {
         }
         let answer = self.search.secures(referee, position, player, value * player.sign());
         if answer.is_err() {
-            self.allow(referee, 0);
+            self.allow(0);
         }
         self.budget.unless_too_large(answer)
     }

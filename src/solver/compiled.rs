@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::dominance::Reduced;
 use super::forms::{Compiler, Form, Forms};
+use super::table::Plan;
 use crate::combined::{PositionKey, Referee};
 use crate::games::Board;
 use crate::games::arena::StateId;
@@ -69,18 +70,27 @@ impl Compiled {
         Ok(Self { forms: compiler.forms, starts, states })
     }
 
-    /// Drops dominated options or merges P-games, with effort in proportion to the `cells` that it might save.
-    pub(super) fn reduce(&mut self, cells: f64, budget: &Budget) {
+    /// Drops dominated options or merges P-games, with effort in proportion to the cells that it might save.
+    pub(super) fn reduced(mut self, budget: &Budget) -> Self {
+        let cells = match self.is_whole() {
+            true => Plan::new(&self.forms, &self.roots(), budget.memory()).cells(),
+            false => f64::INFINITY,
+        };
         let effort = (cells / 100.0).min(MOST_COMPARISONS).min(budget.memory() as f64 / 100.0);
-        if effort < 50.0 * self.forms.len() as f64 {
-            return;
+        if effort >= 50.0 * self.forms.len() as f64 {
+            self.reduce_with(effort as usize);
         }
-        self.reduce_with(effort as usize);
+        self
+    }
+
+    /// Whether no board was left out.
+    pub(super) fn is_whole(&self) -> bool {
+        self.starts.iter().all(Option::is_some)
     }
 
     pub(super) fn reduce_with(&mut self, effort: usize) {
-        let is_impartial = self.starts.iter().all(Option::is_some)
-            && self.forms.all().all(|form| self.forms.is_even_handed(form));
+        let is_impartial =
+            self.is_whole() && self.forms.all().all(|form| self.forms.is_even_handed(form));
         let reduced = match is_impartial {
             true => Reduced::of_impartial(&self.forms),
             false => Reduced::new(&self.forms, effort),

@@ -50,7 +50,7 @@ impl Reduced {
     /// more point for the last move on the other boards. The proof is in docs/findings.md.
     pub(crate) fn of_impartial(original: &Forms) -> Self {
         let mut forms = Forms::default();
-        let mut intern = |steps: Vec<Step>| forms.intern(&mut [steps.clone(), steps]);
+        let mut intern = |mut steps: Vec<Step>| forms.intern_impartial(&mut steps);
         let one_move = intern(vec![Step { to: Form::FINISHED, gain: 1 }]);
         let two_moves = intern(vec![Step { to: one_move, gain: 0 }]);
         // By form: whether the mover wins it alone, if its last move always does.

@@ -1,9 +1,9 @@
 //! Boards compiled to graphs in which states with the same options are one id.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::combined::{Ending, Scorer};
 use crate::games::arena::StateId;
@@ -39,11 +39,14 @@ pub(crate) struct Step {
     pub(crate) gain: i8,
 }
 
+const SHARED: usize = usize::MAX;
+
 /// A store of forms.
 #[derive(Clone)]
 pub(crate) struct Forms {
     steps: Vec<Step>,
-    /// Player `p`'s steps from form `f` lie between entries `2f + p` and `2f + p + 1`.
+    /// Player `p`'s steps from form `f` lie between entries `2f + p` and `2f + p + 1`. Where both
+    /// have the same, they are kept once and the entry between is [`SHARED`].
     bounds: Vec<usize>,
     lookup: HashTable<Form>,
 }
@@ -74,8 +77,18 @@ impl Forms {
     /// Sorted, without repeats.
     #[inline]
     pub(crate) fn options(&self, form: Form, player: Player) -> &[Step] {
-        let at = 2 * form.index() + player.index();
-        &self.steps[self.bounds[at]..self.bounds[at + 1]]
+        let bounds = &self.bounds[2 * form.index()..][..3];
+        let (start, end) = match (bounds[1], player) {
+            (SHARED, _) => (bounds[0], bounds[2]),
+            (middle, Player::One) => (bounds[0], middle),
+            (middle, Player::Two) => (middle, bounds[2]),
+        };
+        &self.steps[start..end]
+    }
+
+    /// Each player's options, where Player 2's are left out if they are Player 1's.
+    pub(crate) fn lists(&self, form: Form) -> impl Iterator<Item = &[Step]> {
+        self.both(form).into_iter().take(2 - usize::from(self.is_even_handed(form)))
     }
 
     fn both(&self, form: Form) -> [&[Step]; 2] {
@@ -88,36 +101,45 @@ impl Forms {
             steps.sort_unstable();
             steps.dedup();
         }
-        let options = options.each_ref().map(Vec::as_slice);
-        let hash = FxBuildHasher.hash_one(options);
-        if let Some(&known) = self.lookup.find(hash, |&form| self.both(form) == options) {
+        let count = 2 - usize::from(options[0] == options[1]);
+        self.intern_lists(&options[..count])
+    }
+
+    /// The same for options that both players have.
+    pub(crate) fn intern_impartial(&mut self, steps: &mut Vec<Step>) -> Form {
+        steps.sort_unstable();
+        steps.dedup();
+        self.intern_lists(std::slice::from_ref(steps))
+    }
+
+    fn intern_lists(&mut self, lists: &[Vec<Step>]) -> Form {
+        let hash = hash_of(lists.iter().map(Vec::as_slice));
+        if let Some(&known) = self.lookup.find(hash, |&form| self.lists(form).eq(lists)) {
             return known;
         }
         let form = Form(self.len() as u32);
-        for steps in options {
+        self.bounds.extend((lists.len() == 1).then_some(SHARED));
+        for steps in lists {
             self.steps.extend(steps);
             self.bounds.push(self.steps.len());
         }
         let mut lookup = std::mem::take(&mut self.lookup);
-        lookup.insert_unique(hash, form, |&form| FxBuildHasher.hash_one(self.both(form)));
+        lookup.insert_unique(hash, form, |&form| hash_of(self.lists(form)));
         self.lookup = lookup;
         form
     }
 
     /// Every form that play can reach from `roots`, with them and [`Form::FINISHED`], in order.
     pub(crate) fn reachable(&self, roots: &[Form]) -> Vec<Form> {
-        let mut seen: rustc_hash::FxHashSet<Form> =
-            roots.iter().copied().chain([Form::FINISHED]).collect();
-        let mut found: Vec<Form> = seen.iter().copied().collect();
+        let mut seen = vec![false; roots.iter().max().map_or(1, |last| last.index() + 1)];
+        let mut is_new = |form: &Form| !std::mem::replace(&mut seen[form.index()], true);
+        let mut found =
+            Vec::from_iter(roots.iter().copied().chain([Form::FINISHED]).filter(&mut is_new));
         let mut next = 0;
         while let Some(&form) = found.get(next) {
-            found.extend(
-                self.both(form)
-                    .into_iter()
-                    .flatten()
-                    .map(|step| step.to)
-                    .filter(|&to| seen.insert(to)),
-            );
+            for steps in self.lists(form) {
+                found.extend(steps.iter().map(|step| step.to).filter(&mut is_new));
+            }
             next += 1;
         }
         found.sort_unstable();
@@ -126,7 +148,7 @@ impl Forms {
 
     /// Whether both players have the same options in this form, whatever lies below it.
     pub(crate) fn is_even_handed(&self, form: Form) -> bool {
-        self.options(form, Player::One) == self.options(form, Player::Two)
+        self.bounds[2 * form.index() + 1] == SHARED
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -134,6 +156,17 @@ impl Forms {
             + self.bounds.capacity() * 8
             + self.lookup.capacity() * 5
     }
+}
+
+fn hash_of<'a>(lists: impl Iterator<Item = &'a [Step]>) -> u64 {
+    let mut hasher = FxHasher::default();
+    for steps in lists {
+        hasher.write_usize(steps.len());
+        steps.iter().for_each(|step| {
+            hasher.write_u64(u64::from(step.to.0) << 8 | u64::from(step.gain as u8))
+        });
+    }
+    hasher.finish()
 }
 
 /// Compiles boards to forms. Boards with the same rules share their work, so once the largest heap
@@ -182,7 +215,9 @@ impl Compiler {
         let root = family.scorer.arena.canonical(start);
         if family.form(root) == Form::UNKNOWN {
             let (task, (codes, options)) = (budget.task("states listed", None), Default::default());
-            Compilation { family, forms, board, budget, task, codes, options }.run(root)?;
+            let is_impartial = board.instance.heaps().is_some();
+            Compilation { family, forms, board, budget, task, codes, options, is_impartial }
+                .run(root)?;
         }
         Ok(family.form(root))
     }
@@ -233,6 +268,8 @@ struct Compilation<'a> {
     task: Task,
     codes: Vec<MoveCode>,
     options: [Vec<Step>; 2],
+    /// Whether it is known that both players have the same moves, so that one's need no listing.
+    is_impartial: bool,
 }
 
 impl Induction for Compilation<'_> {
@@ -249,6 +286,9 @@ impl Induction for Compilation<'_> {
     }
 
     fn list(&mut self, &id: &StateId, player: Player, edges: &mut Vec<Self::Edge>) {
+        if self.is_impartial && player == Player::Two {
+            return;
+        }
         let scorer = &mut self.family.scorer;
         scorer.arena.moves(id, player, &mut self.codes);
         for code in self.codes.drain(..) {
@@ -266,7 +306,10 @@ impl Induction for Compilation<'_> {
             steps.extend(edges.iter().map(|&(to, gain)| Step { to: self.family.form(to), gain }));
         }
         self.family.forms.resize(self.family.scorer.arena.kept(), Form::UNKNOWN);
-        self.family.forms[id.index()] = self.forms.intern(&mut self.options);
+        self.family.forms[id.index()] = match self.is_impartial {
+            true => self.forms.intern_impartial(&mut self.options[0]),
+            false => self.forms.intern(&mut self.options),
+        };
         self.budget.check()
     }
 

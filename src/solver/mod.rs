@@ -1,11 +1,11 @@
 //! Exact results.
 
+mod attempts;
 mod bounded;
 mod compiled;
 mod dominance;
 mod engine;
 pub(crate) mod forms;
-mod pages;
 pub(crate) mod periodic;
 pub(crate) mod plain;
 mod quickest;

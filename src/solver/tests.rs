@@ -28,6 +28,7 @@ const BOARDS: &[&str] = &[
     "takeaway(1)",
     "takeaway(3)",
     "nim(3)",
+    "nim(6)",
     "subtraction(7, [2,3])",
     "domineering(2,2)",
     "domineering(2,3)",
@@ -130,50 +131,6 @@ proptest! {
         let game: Game = piles.iter().map(board).collect::<Vec<_>>().join(" & ").parse().unwrap();
         let [table, search] = [Engine::Table, Engine::Search].map(|engine| solve(&game, engine, &Budget::default()).unwrap());
         prop_assert_eq!((table.margin, table.best_moves), (search.margin, search.best_moves));
-    }
-}
-
-#[test]
-fn a_games_own_advice_changes_no_result() {
-    let budget = &Budget::default();
-    for text in [
-        "hex(3)",
-        "hex(3,4)",
-        "hex(4,3)",
-        "hex(2,5)",
-        "hex(5,1)",
-        "tictactoe",
-        "mnk(3,4,3)",
-        "mnk(3,4,4)",
-        "mnk(2,5,3)",
-        "hexapawn(4,4)",
-        "hexapawn(5,3)",
-        "hexapawn(3,5)",
-        "hexapawn(2,3)",
-        "domineering(4,4)",
-        "domineering(3,6)",
-        "domineering(\"..#..|.....|#...#|.....\")",
-    ] {
-        let game: Game = text.parse().unwrap();
-        let referee = &mut Referee::new(&game).unwrap();
-        let nothing = Compiled::some(referee, |_| false, budget).unwrap();
-        let (mut search, mut plain) =
-            (Search::new(&nothing, referee, budget).unwrap(), super::plain::oracle(&game, budget));
-        let (mut random, mut moves) = (Random::new(1), Vec::new());
-        for _ in 0..100 {
-            let mut position = referee.start();
-            while position.player.is_some() {
-                let found = super::Oracle::margin(&mut search, referee, &position).unwrap();
-                assert_eq!(
-                    found,
-                    plain.margin(referee, &position).unwrap(),
-                    "{text} at {}",
-                    referee.spell(&position)
-                );
-                referee.moves(&position, &mut moves);
-                position = referee.play(&position, moves[random.below(moves.len())]);
-            }
-        }
     }
 }
 

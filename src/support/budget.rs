@@ -25,7 +25,7 @@ const SLACK: u64 = 10 << 20;
 /// let remote = budget.clone();
 /// std::thread::spawn(move || remote.cancel());
 ///
-/// let stopped = commands::solve(&SolveRequest::new("hex(6)".parse()?), &budget).unwrap_err();
+/// let stopped = commands::solve(&SolveRequest::new("connect(7,7,4)".parse()?), &budget).unwrap_err();
 /// assert_eq!(stopped.kind(), ErrorKind::Limit);
 /// # Ok::<(), combined_games::Error>(())
 /// ```
@@ -123,6 +123,12 @@ impl Budget {
     /// the clock.
     pub(crate) fn undivided(&self) -> Self {
         Self { divisible: false, ..self.clone() }
+    }
+
+    /// The threads for work whose amount depends on their timing. Stored results get one: they are
+    /// made side by side already, and must not depend on when a search gives up.
+    pub(crate) fn threads(&self) -> usize {
+        if self.divisible { rayon::current_num_threads() } else { 1 }
     }
 
     /// The budget for jobs that run side by side. Memory that another job holds must not change a

@@ -103,7 +103,7 @@ fn mistakes_are_pointed_at() {
     fails(&["solve", "hexapawn & posion(3)"], 2, &["hexapawn & posion(3)", "^^^^^^", "`poison`"]);
     fails(&["solve", "tic", "--engine", "tabel"], 2, &["'table'"]);
     fails(&["solve", "tic", "--memory", "lots"], 2, &["--memory", "8G"]);
-    cgames(&["solve", "tic"]).env("CGAMES_SIMD", "mmx").assert().code(2);
+    cgames(&["solve", "tic & tic"]).env("CGAMES_SIMD", "mmx").assert().code(2);
     assert!(json_with_code(&["solve", "tick"], 2)["error"].as_str().unwrap().contains("column 1"));
 }
 

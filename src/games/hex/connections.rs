@@ -17,6 +17,7 @@ const MOST_ALTERNATIVES: usize = 3;
 
 /// One player's connections. Points 0 and 1 are that player's sides, then come the other groups of
 /// stones, then the empty cells.
+#[derive(Default)]
 pub(super) struct Connections {
     /// Each point's own cell, or nothing for a side or a group.
     cells: Vec<Cells>,
@@ -31,34 +32,39 @@ fn admit(carriers: &[Cells], carrier: Cells) -> bool {
 }
 
 impl Connections {
-    /// `groups` holds the empty neighbours of each side and group; `around` gives a cell's.
-    pub(super) fn search(groups: &[Cells], empty: Cells, around: impl Fn(Cells) -> Cells) -> Self {
-        let mut cells = vec![0; groups.len()];
-        cells.extend(grid::each(empty).map(|cell| 1 << cell));
-        let pairs = cells.len() * cells.len();
-        let mut found = Self {
-            links: vec![SmallVec::new(); pairs],
-            half_links: vec![Vec::new(); pairs],
-            queue: std::collections::VecDeque::new(),
-            cells,
-        };
-        for a in 0..found.cells.len() {
-            let touching = groups.get(a).copied().unwrap_or_else(|| around(found.cells[a]));
-            for b in a + 1..found.cells.len() {
-                if touching & found.cells[b] != 0 {
-                    found.add_link(a, b, 0);
+    /// Starts afresh, in the memory that it has. `groups` holds the empty neighbours of each side and
+    /// group; `around` gives a cell's.
+    pub(super) fn search(
+        &mut self,
+        groups: &[Cells],
+        empty: Cells,
+        around: impl Fn(Cells) -> Cells,
+    ) {
+        self.cells.clear();
+        self.cells.resize(groups.len(), 0);
+        self.cells.extend(grid::each(empty).map(|cell| 1 << cell));
+        let pairs = self.cells.len() * self.cells.len();
+        self.links.resize(pairs.max(self.links.len()), SmallVec::new());
+        self.half_links.resize(self.links.len(), Vec::new());
+        self.links[..pairs].iter_mut().for_each(SmallVec::clear);
+        self.half_links[..pairs].iter_mut().for_each(Vec::clear);
+        self.queue.clear();
+        for a in 0..self.cells.len() {
+            let touching = groups.get(a).copied().unwrap_or_else(|| around(self.cells[a]));
+            for b in a + 1..self.cells.len() {
+                if touching & self.cells[b] != 0 {
+                    self.add_link(a, b, 0);
                 }
             }
         }
-        while !found.sides_are_linked()
-            && let Some((a, b, carrier)) = found.queue.pop_front()
+        while !self.sides_are_linked()
+            && let Some((a, b, carrier)) = self.queue.pop_front()
         {
-            if found.links[found.pair(a, b)].contains(&carrier) {
-                found.extend(a, b, carrier);
-                found.extend(b, a, carrier);
+            if self.links[self.pair(a, b)].contains(&carrier) {
+                self.extend(a, b, carrier);
+                self.extend(b, a, carrier);
             }
         }
-        found
     }
 
     pub(super) fn sides_are_linked(&self) -> bool {

@@ -1,6 +1,8 @@
 //! Hex: join your two sides with a chain of stones.
 
 mod connections;
+mod cuts;
+mod inferior;
 
 use super::arguments::Arguments;
 use super::catalogue::Entry;
@@ -11,7 +13,7 @@ use super::{
 };
 use crate::support::error::Result;
 use crate::support::random::Random;
-use connections::Connections;
+use inferior::Ring;
 
 pub(super) const HEX: Entry = Entry {
     name: "hex",
@@ -34,6 +36,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
     let rules = Hex {
         grid,
         all: grid.all(),
+        ring: Ring::new(grid),
         sides: [[grid.row(0), grid.row(rows - 1)], [grid.column(0), grid.column(columns - 1)]],
         symmetries: Symmetries::new(grid, &[Transform::Half]),
     };
@@ -43,6 +46,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
 struct Hex {
     grid: Grid,
     all: Cells,
+    ring: Ring,
     sides: [[Cells; 2]; 2],
     symmetries: Symmetries,
 }
@@ -78,21 +82,6 @@ impl Hex {
     fn joins(&self, stones: Cells, player: Player) -> bool {
         let [near, far] = self.sides[player.index()];
         stones & far != 0 && self.spread(near, stones) & far != 0
-    }
-
-    fn connections(&self, stones: &[Cells; 2], player: Player) -> Connections {
-        let (mut own, empty) = (stones[player.index()], self.empty(stones));
-        let mut groups = Vec::new();
-        let mut take = |seeds: Cells, side: Cells, own: &mut Cells| {
-            let group = self.spread(seeds, *own);
-            *own &= !group;
-            groups.push((self.around(group) | side) & empty);
-        };
-        self.sides[player.index()].into_iter().for_each(|side| take(side, side, &mut own));
-        while own != 0 {
-            take(1 << own.trailing_zeros(), 0, &mut own);
-        }
-        Connections::search(&groups, empty, |cell| self.around(cell))
     }
 }
 
@@ -158,33 +147,6 @@ impl Rules for Hex {
 
     fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
         Some(self)
-    }
-}
-
-impl Cuts for Hex {
-    /// A virtual connection decides the game. Otherwise the move must break every threat, and cells
-    /// close to both players' paths come first.
-    fn search_moves(
-        &self,
-        stones: &[Cells; 2],
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        let other = self.connections(stones, player.opponent());
-        let urgent =
-            other.threats().iter().fold(self.empty(stones), |cells, threat| cells & threat);
-        if other.sides_are_linked() || urgent == 0 {
-            return Some(BoardResult::Won(player.opponent()));
-        }
-        let own = self.connections(stones, player);
-        if own.sides_are_linked() || !own.threats().is_empty() {
-            return Some(BoardResult::Won(player));
-        }
-        let first = moves.len();
-        grid::push_cells(urgent, moves);
-        moves[first..]
-            .sort_by_cached_key(|cell| own.remoteness(1 << cell) + other.remoteness(1 << cell));
-        None
     }
 }
 

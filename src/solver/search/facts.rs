@@ -1,48 +1,68 @@
-//! What is known about a form on its own, to cut a search short and to order its moves.
+//! What is known about a board on its own, to cut a search short and to order its moves.
 
-use super::transposition::Bounds;
 use crate::games::Player;
+use crate::games::arena::Outlook;
 use crate::solver::forms::Forms;
 use crate::solver::mex;
+use crate::support::hash;
 
+/// A point, in the unit of [`Facts::alone`].
+pub(super) const POINT: i32 = 100;
+
+/// Its arrays are by player.
 #[derive(Clone, Copy)]
 pub(super) struct Facts {
-    /// The fewest and the most points that the board can still bring Player 1.
-    pub(super) points: Bounds,
-    /// Player 1's margin with this board alone on the table, for each player to move.
+    /// The board's share of a position's key.
+    pub(super) key: u128,
+    /// The least that the board can still bring a player.
+    pub(super) least: [i8; 2],
+    /// How much one move there can add to that.
+    pub(super) surplus: [i8; 2],
+    /// What a player gets by moving first on this board alone, or a guess at it.
     pub(super) alone: [i8; 2],
     /// For an impartial board that every finishing move loses: its Grundy value without those moves.
     pub(super) poisoned: Option<u32>,
 }
 
+impl Facts {
+    pub(super) const FINISHED: Self =
+        Self { key: 0, least: [0; 2], surplus: [0; 2], alone: [0; 2], poisoned: Some(0) };
+
+    /// For a board that is not listed. `kind` tells games apart whose states look the same.
+    pub(super) fn foreseen(outlook: &Outlook, kind: usize, is_misere: bool) -> Self {
+        let [first, second] = outlook.can_win.map(|can_win| -i8::from(can_win));
+        Self {
+            key: hash::wide(&(outlook.key, kind)),
+            least: if is_misere { [first, second] } else { [second, first] },
+            surplus: [0; 2],
+            alone: if is_misere { [0; 2] } else { outlook.estimates },
+            poisoned: None,
+        }
+    }
+}
+
 /// By form.
 pub(super) fn gather(forms: &Forms) -> Vec<Facts> {
-    let mut all = vec![Facts { points: Bounds::exactly(0), alone: [0; 2], poisoned: Some(0) }];
+    let mut all = vec![Facts::FINISHED];
     for form in forms.all().skip(1) {
-        let after = |player: Player| {
-            let all = &all;
-            forms
-                .options(form, player)
-                .iter()
-                .map(move |step| (player.sign() * i32::from(step.gain), all[step.to.index()]))
-        };
-        let every = || Player::BOTH.into_iter().flat_map(after);
-        let points = Bounds {
-            least: every().map(|(points, next)| points + next.points.least).min().unwrap_or(0),
-            most: every().map(|(points, next)| points + next.points.most).max().unwrap_or(0),
-        };
-        let best = Player::BOTH.map(|player| {
-            let margins = after(player)
-                .map(|(points, next)| points as i8 + next.alone[player.opponent().index()]);
-            margins.max_by_key(|&margin| player.sign() * i32::from(margin))
-        });
-        let alone = [0, 1].map(|side| best[side].or(best[1 - side]).unwrap_or(0));
+        let (mut least, mut secured, mut best) = ([i8::MAX; 2], [i8::MIN; 2], [None; 2]);
+        for (own, other, player) in [(0, 1, Player::One), (1, 0, Player::Two)] {
+            for step in forms.options(form, player) {
+                let next = &all[step.to.index()];
+                least[own] = least[own].min(next.least[own] + step.gain);
+                least[other] = least[other].min(next.least[other] - step.gain);
+                secured[own] = secured[own].max(next.least[own] + step.gain);
+                best[own] = best[own].max(Some(step.gain * POINT as i8 - next.alone[other]));
+            }
+        }
+        let surplus = [0, 1].map(|side| secured[side].max(least[side]) - least[side]);
+        let alone = [0, 1].map(|side| best[side].or(best[1 - side].map(|its| -its)).unwrap_or(0));
         let steps = forms.options(form, Player::One).iter().filter(|step| step.gain != -1);
         let values =
             steps.map(|step| all[step.to.index()].poisoned.filter(|_| step.to.index() != 0));
         let poisoned =
             values.collect::<Option<Vec<u32>>>().filter(|_| forms.is_even_handed(form)).map(mex);
-        all.push(Facts { points, alone, poisoned });
+        all.push(Facts { key: hash::wide(&form), least, surplus, alone, poisoned });
     }
     all
 }

@@ -1,223 +1,173 @@
-//! Null-window alpha-beta search in bounded memory.
+//! The search engine: puts a game's questions to the tree that suits it.
 
+mod combination;
 mod facts;
-mod state;
-mod transposition;
+mod sum;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
 
 use super::Oracle;
 use super::compiled::Compiled;
 use crate::combined::{MoveKey, PositionKey, Referee};
-use crate::games::Player;
+use crate::games::{Board, BoardResult, Player, Scoring, Status};
+use crate::search::{Advice, Bounds, Driver, Root};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Result};
-use crate::support::progress::Task;
+use crate::support::error::Result;
 use crate::support::words;
-use state::{BoardState, Choice, SearchState};
-use transposition::{Bounds, TranspositionTable};
+use combination::Combination;
+use facts::Facts;
+use sum::Terms;
+
+/// What a search needs for each move that is waiting to be tried.
+const BYTES_PER_MOVE: f64 = 64.0;
+/// Putting more moves in order takes longer than trying them as they come.
+const MOST_ORDERED_MOVES: usize = 256;
 
 pub(super) struct Search<'a> {
-    state: SearchState<'a>,
-    table: TranspositionTable,
-    /// The stack is explicit, because games can be longer than the call stack is deep.
-    stack: Vec<Frame>,
-    /// Each frame's untried choices, the most promising last.
-    choices: Vec<Choice>,
-    /// Each frame's mark in the arena of each live board.
-    marks: Vec<usize>,
-    live_boards: Vec<usize>,
-    searched: u64,
-    /// Moves listed, and a few for each position.
-    listed: u64,
-    /// What is left of the memory for the stack.
-    stack_budget: Budget,
-    /// Gives up with this error after listing this many moves.
-    patience: Option<(u64, Error)>,
-    task: Task,
-}
-
-/// A question being answered: can `player`, to move, gain `target` or more?
-struct Frame {
-    player: Player,
-    target: i32,
-    first_choice: usize,
-    searched_before: u64,
-    /// The board on which a choice is being tried, as it was before.
-    undo: Option<(usize, BoardState)>,
+    pub(super) driver: Driver,
+    compiled: &'a Compiled,
+    /// By form.
+    facts: Vec<Facts>,
+    /// For a lone sum that is not listed whole.
+    terms: Option<Terms>,
+    budget: Budget,
 }
 
 impl<'a> Search<'a> {
+    /// Whether a search is quick on this board alone without its being listed.
+    pub(super) fn is_made_for(board: &Board) -> bool {
+        board.has_cuts() || Terms::suit(board)
+    }
+
     pub(super) fn new(compiled: &'a Compiled, referee: &Referee, budget: &Budget) -> Result<Self> {
-        let state = SearchState::new(compiled, referee);
-        let free = budget.memory().saturating_sub(state.bytes() as u64);
         let moves: f64 = referee.game().boards().iter().map(|board| board.size().moves).sum();
-        budget.fit(moves * size_of::<Choice>() as f64, || {
+        budget.fit(moves * BYTES_PER_MOVE, || {
             format!("a search among the {} or so moves of a position", words::count(moves))
         })?;
-        Ok(Self {
-            table: TranspositionTable::new(free / 4 * 3)?,
-            live_boards: (0..compiled.starts.len())
-                .filter(|&board| compiled.starts[board].is_none())
-                .collect(),
-            state,
-            stack: Vec::new(),
-            choices: Vec::new(),
-            marks: Vec::new(),
-            searched: 0,
-            listed: 0,
-            stack_budget: budget.with_memory(free / 4),
-            patience: None,
-            task: budget.task("positions searched", None),
-        })
+        let sum =
+            referee.game().lone().filter(|board| compiled.starts == [None] && Terms::suit(board));
+        let terms = sum.map(|sum| Terms::new(sum, &budget.with_memory(budget.memory() / 2)));
+        let terms = budget.unless_too_large(terms.transpose())?.flatten();
+        let facts = facts::gather(&compiled.forms);
+        let used =
+            compiled.bytes() + size_of_val(&facts[..]) + terms.as_ref().map_or(0, Terms::bytes);
+        let driver = Driver::new(&budget.with_memory(budget.memory().saturating_sub(used as u64)))?;
+        Ok(Self { driver, compiled, facts, terms, budget: budget.clone() })
     }
 
-    /// Fails with `error` once more than this many moves have been listed.
-    pub(super) fn giving_up_after(self, moves: u64, error: Error) -> Self {
-        Self { patience: Some((moves, error)), ..self }
+    /// The board of a lone game that has a tree of its own.
+    fn alone(&self, referee: &Referee, position: &PositionKey) -> Option<Board> {
+        let has_tree = |board: &&Board| self.terms.is_some() || board.has_cuts();
+        let board =
+            referee.game().lone().filter(has_tree).filter(|_| self.compiled.starts == [None])?;
+        Some(board.at(referee.arena(0).instance(position.boards[0]), Status::Open))
     }
 
-    /// Drops any question that it gave up on, and gives up again after this many more moves.
-    pub(super) fn allow(&mut self, referee: &mut Referee, moves: u64) {
-        self.stack.clear();
-        self.choices.clear();
-        self.marks.clear();
-        (0..referee.game().boards().len()).for_each(|board| referee.scorer(board).arena.rewind(0));
-        let error = Error::limit("the search gave up");
-        self.patience = Some((self.listed.saturating_add(moves), error));
-    }
-
-    /// Its work so far, in the unit of [`Self::allow`].
-    pub(super) fn listed(&self) -> u64 {
-        self.listed
-    }
-
-    /// The positions that it can remember.
-    pub(super) fn capacity(&self) -> u64 {
-        self.table.capacity()
-    }
-
-    /// Whether `player`, to move on the boards, can gain `target` or more.
-    fn reaches(&mut self, referee: &mut Referee, player: Player, target: i32) -> Result<bool> {
-        let mut answer = self.open(referee, player, target, 0)?;
-        while let Some(frame) = self.stack.last_mut() {
-            if let Some((board, after)) = frame.undo.take() {
-                self.state.put(board, after);
-            }
-            // A choice succeeds exactly when the opponent then fails.
-            let succeeded = answer == Some(false);
-            if !succeeded
-                && self.choices.len() > frame.first_choice
-                && let Some(choice) = self.choices.pop()
-            {
-                frame.undo = Some((choice.board, self.state.put(choice.board, choice.after)));
-                let (opponent, target) = (frame.player.opponent(), choice.gain - frame.target + 1);
-                answer = self.open(referee, opponent, target, choice.board)?;
-            } else {
-                self.close(referee, succeeded);
-                answer = Some(succeeded);
+    fn bounds(&self, referee: &Referee, position: &PositionKey, player: Player) -> Bounds {
+        match self.alone(referee, position) {
+            Some(_) => Bounds { least: -1, most: 1 },
+            None => {
+                Combination::new((self.compiled, &self.facts), referee, position, player).bounds()
             }
         }
-        Ok(answer == Some(true))
     }
 
-    /// Answers a question at once, or pushes a frame for it and gives `None`.
-    fn open(
+    /// Gives `ask` the question whether `player`, to move, can gain `target` or more. On a board
+    /// alone that must be 0 or 1.
+    fn with_root<T>(
+        &mut self,
+        referee: &Referee,
+        position: &PositionKey,
+        (player, target): (Player, i32),
+        ask: impl FnOnce(&mut Driver, &Root<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let board = self.alone(referee, position);
+        let own = match (&board, &mut self.terms) {
+            (Some(board), Some(terms)) => {
+                Some(Root::new(terms.tree(board, player, &self.budget)?, 1))
+            }
+            (Some(board), None) if target > 0 || board.scoring() == Scoring::LastMove => {
+                board.instance.root(player, BoardResult::Won(player))
+            }
+            (Some(board), None) => board.instance.root(player, BoardResult::Drawn),
+            (None, _) => None,
+        };
+        let listed = (self.compiled, &self.facts[..]);
+        let general = || Root::new(Combination::new(listed, referee, position, player), target);
+        ask(&mut self.driver, &own.unwrap_or_else(general))
+    }
+
+    /// Whether the player to move can gain `target` or more.
+    fn reaches(
+        &mut self,
+        referee: &Referee,
+        position: &PositionKey,
+        question: (Player, i32),
+    ) -> Result<bool> {
+        let open = position.open_boards().count() as i32;
+        match (Bounds { least: -open, most: open }).reach(question.1) {
+            Some(answer) => Ok(answer),
+            None => self.with_root(referee, position, question, |driver, root| driver.answer(root)),
+        }
+    }
+
+    /// The moves in the order in which a search would try them, which has proved the most of the first.
+    fn in_order(
         &mut self,
         referee: &mut Referee,
-        player: Player,
+        position: &PositionKey,
         target: i32,
-        last_board: usize,
-    ) -> Result<Option<bool>> {
-        let known = || self.table.get(self.state.key(player)).reach(target);
-        if let Some(answer) = self.state.bounds(player).reach(target).or_else(known) {
-            return Ok(Some(answer));
-        }
-        self.searched += 1;
-        let first_choice = self.choices.len();
-        self.marks.extend(self.live_boards.iter().map(|&board| referee.arena(board).mark()));
-        self.stack.push(Frame {
-            player,
-            target,
-            first_choice,
-            searched_before: self.searched,
-            undo: None,
-        });
-        let mut answer = self
-            .state
-            .choices(referee, player, last_board, &mut self.choices)
-            .map(|gain| gain >= target);
-        self.listed += (8 + self.choices.len() - first_choice) as u64;
-        self.check(referee)?;
-        if answer.is_none() && self.choices.len() == first_choice {
-            self.choices.push(self.state.skip());
-        }
-        // What is already known of the next positions can settle this one, or rule choices out.
-        for choice in &mut self.choices[first_choice..] {
-            match self
-                .table
-                .get(self.state.key_after(player, choice))
-                .reach(choice.gain - target + 1)
-            {
-                Some(false) => answer = Some(true),
-                Some(true) => choice.promise = i32::MIN,
-                None => {}
-            }
-        }
-        match answer {
-            Some(answer) => self.close(referee, answer),
-            None => {
-                self.choices[first_choice..].reverse();
-                self.choices[first_choice..].sort_by_key(|choice| choice.promise);
-            }
-        }
-        Ok(answer)
-    }
-
-    /// Pops the top frame, and remembers its answer.
-    fn close(&mut self, referee: &mut Referee, reached: bool) {
-        let Some(frame) = self.stack.pop() else { return };
-        let bounds = match reached {
-            true => Bounds { least: frame.target, ..Bounds::UNKNOWN },
-            false => Bounds { most: frame.target - 1, ..Bounds::UNKNOWN },
+    ) -> Result<Vec<MoveKey>> {
+        let (mut moves, mut places) = (Vec::new(), FxHashMap::default());
+        referee.moves(position, &mut moves);
+        let can_fail = target > -(position.open_boards().count() as i32);
+        let Some(player) =
+            position.player.filter(|_| can_fail && moves.len() <= MOST_ORDERED_MOVES)
+        else {
+            return Ok(moves);
         };
-        self.table.store(
-            self.state.key(frame.player),
-            bounds,
-            self.searched - frame.searched_before,
-        );
-        self.choices.truncate(frame.first_choice);
-        let marks = self.marks.drain(self.marks.len() - self.live_boards.len()..);
-        self.live_boards
-            .iter()
-            .zip(marks)
-            .for_each(|(&board, mark)| referee.scorer(board).arena.rewind(mark));
-    }
-
-    fn check(&self, referee: &Referee) -> Result<()> {
-        if let Some((_, error)) = self.patience.as_ref().filter(|(most, _)| self.listed > *most) {
-            return Err(error.clone());
+        if let Advice::Try(keys) =
+            self.with_root(referee, position, (player, target), |_, root| Ok(root.advice()))?
+        {
+            places.extend(keys.into_iter().zip(1..));
         }
-        self.task.set(self.searched);
-        let stack = self.stack.capacity() * size_of::<Frame>()
-            + self.choices.capacity() * size_of::<Choice>();
-        let bytes = stack + self.marks.capacity() * 8 + referee.bytes();
-        self.stack_budget.fit(bytes as f64, || {
-            format!(
-                "beside its table, a search {} moves deep",
-                words::count(self.stack.len() as f64)
-            )
-        })
+        let mut placed = Vec::with_capacity(moves.len());
+        for played in moves {
+            self.budget.check()?;
+            let next = referee.play(position, played);
+            let reply =
+                (player.opponent(), player.sign() * (next.lead - position.lead) - target + 1);
+            let is_plain = places.is_empty();
+            let place = |_: &mut Driver, root: &Root<'_>| {
+                Ok(match is_plain.then(|| root.advice()) {
+                    None => places.get(&root.key()).copied().unwrap_or(usize::MAX),
+                    Some(Advice::Answer(true)) => usize::MAX,
+                    Some(Advice::Answer(false)) => 0,
+                    Some(Advice::Try(replies)) => replies.len(),
+                })
+            };
+            placed.push(match next.player {
+                Some(_) => (self.with_root(referee, &next, reply, place)?, played),
+                None => (0, played),
+            });
+        }
+        placed.sort_by_key(|&(place, _)| place);
+        Ok(placed.into_iter().map(|(_, played)| played).collect())
     }
 }
 
 impl Oracle for Search<'_> {
     fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
-        self.state.set_up(referee, position);
-        let Bounds { mut least, mut most } = self.state.bounds(player);
-        let step = if SearchState::is_decisive(referee) { 2 } else { 1 };
+        let Bounds { mut least, mut most } = self.bounds(referee, position, player);
+        // Where every board has a winner, margins go in steps of two.
+        let is_decisive = |board: &Board| board.scoring() == Scoring::LastMove;
+        let step = if referee.game().boards().iter().all(is_decisive) { 2 } else { 1 };
         while least < most {
             let target = least + ((most - least) / step / 2 + 1).min((most - least) / step) * step;
-            if self.reaches(referee, player, target)? {
+            if self.reaches(referee, position, (player, target))? {
                 least = target;
             } else {
                 most = target - step;
@@ -235,15 +185,13 @@ impl Oracle for Search<'_> {
     ) -> Result<bool> {
         let needed = player.sign() * (margin - position.lead);
         let Some(mover) = position.player else { return Ok(needed <= 0) };
-        self.stack_budget.check()?;
-        self.state.set_up(referee, position);
         if mover == player {
-            return self.reaches(referee, mover, needed);
+            return self.reaches(referee, position, (mover, needed));
         }
-        Ok(!self.reaches(referee, mover, 1 - needed)?)
+        Ok(!self.reaches(referee, position, (mover, 1 - needed))?)
     }
 
-    /// Prefers a move that is already proved, since refuting the others can take long.
+    /// The choice does not depend on what the table holds, and so not on the threads.
     fn best_move(
         &mut self,
         referee: &mut Referee,
@@ -251,21 +199,12 @@ impl Oracle for Search<'_> {
         margin: i32,
     ) -> Result<Option<MoveKey>> {
         let Some(player) = position.player else { return Ok(None) };
-        self.secures(referee, position, player, margin)?;
-        let mut moves = Vec::new();
-        if self.searched > 0 {
-            referee.moves(position, &mut moves);
-        }
-        let in_time = |_: &_| self.stack_budget.check().is_ok();
-        let proved = moves.into_iter().take_while(in_time).find(|&played| {
+        for played in self.in_order(referee, position, player.sign() * (margin - position.lead))? {
             let next = referee.play(position, played);
-            self.state.set_up(referee, &next);
-            let opponent = self.table.get(self.state.key(player.opponent()));
-            next.player.is_some() && -opponent.most >= player.sign() * (margin - next.lead)
-        });
-        match proved {
-            Some(played) => Ok(Some(played)),
-            None => Ok(super::solution::keeping(self, referee, position, margin, 1)?.pop()),
+            if self.secures(referee, &next, player, margin)? {
+                return Ok(Some(played));
+            }
         }
+        Ok(None)
     }
 }

@@ -18,31 +18,47 @@ pub(super) struct Shape {
     /// The longest play from each.
     depths: Vec<u32>,
     steps: Steps,
+    /// Of both players, from all states.
+    moves: usize,
     /// The most depth that one move loses.
     pub(super) longest_drop: u32,
 }
 
 /// Where each player's moves lead from each numbered state, and what they gain.
+#[derive(Clone)]
 pub(super) struct Steps {
     bounds: Vec<usize>,
     steps: Vec<(u32, i8)>,
+    /// By state: whether each player also has all the moves of the state before, which are then
+    /// not listed again. So the best of them need not be found again either.
+    extends: Vec<bool>,
 }
 
 impl Steps {
-    fn collect(states: usize, mut list: impl FnMut(usize, Player, &mut Vec<(u32, i8)>)) -> Self {
+    /// `list` adds a state's steps for a player, apart from those that it `extends`.
+    fn collect(
+        extends: Vec<bool>,
+        mut list: impl FnMut(usize, bool, Player, &mut Vec<(u32, i8)>),
+    ) -> Self {
         let (mut bounds, mut steps) = (vec![0], Vec::new());
-        for state in 0..states {
+        for (state, &extends) in extends.iter().enumerate() {
             for player in Player::BOTH {
-                list(state, player, &mut steps);
+                list(state, extends, player, &mut steps);
                 bounds.push(steps.len());
             }
         }
-        Self { bounds, steps }
+        Self { bounds, steps, extends }
     }
 
+    /// Those that are listed for this state.
     #[inline(always)]
     pub(super) fn from(&self, state: usize, side: usize) -> &[(u32, i8)] {
         &self.steps[self.bounds[2 * state + side]..self.bounds[2 * state + side + 1]]
+    }
+
+    #[inline(always)]
+    pub(super) fn extends(&self, state: usize) -> bool {
+        self.extends[state]
     }
 }
 
@@ -51,20 +67,37 @@ impl Shape {
     pub(super) fn new(forms: &Forms, members: &[Form]) -> Self {
         let mut numbers = vec![ABSENT; members.last().map_or(0, |last| last.index() + 1)];
         members.iter().zip(0..).for_each(|(form, number)| numbers[form.index()] = number);
-        let steps = Steps::collect(members.len(), |state, player, steps| {
-            let options = forms.options(members[state], player).iter();
-            steps.extend(options.map(|step| (numbers[step.to.index()], step.gain)));
-        });
-        let (mut depths, mut longest_drop) = (Vec::<u32>::new(), 0);
+        let options = |state: usize, player| forms.options(members[state], player);
+        let extends = |state: usize| {
+            let has_all = |player| options(state, player).starts_with(options(state - 1, player));
+            let is_same = |state: usize| forms.is_even_handed(members[state]);
+            state > 1
+                && has_all(Player::One)
+                && (is_same(state) && is_same(state - 1) || has_all(Player::Two))
+        };
+        let mut moves = 0;
+        let steps = Steps::collect(
+            (0..members.len()).map(extends).collect(),
+            |state, extends, player, steps| {
+                let (all, known) = (
+                    options(state, player),
+                    if extends { options(state - 1, player).len() } else { 0 },
+                );
+                steps.extend(all[known..].iter().map(|step| (numbers[step.to.index()], step.gain)));
+                moves += all.len();
+            },
+        );
+        let (mut depths, mut longest_drop, mut range) = (Vec::<u32>::new(), 0, None);
         for state in 0..members.len() {
-            let below = || {
-                (0..2).flat_map(|side| steps.from(state, side)).map(|&(to, _)| depths[to as usize])
-            };
-            let depth = below().max().map_or(0, |deepest| deepest + 1);
-            longest_drop = longest_drop.max(depth - below().min().unwrap_or(0));
-            depths.push(depth);
+            let below = (0..2).flat_map(|side| steps.from(state, side));
+            range = below.fold(range.filter(|_| steps.extends(state)), |range, &(to, _)| {
+                let (depth, (least, most)) = (depths[to as usize], range.unwrap_or((u32::MAX, 0)));
+                Some((depth.min(least), depth.max(most)))
+            });
+            depths.push(range.map_or(0, |(_, most)| most + 1));
+            longest_drop = longest_drop.max(range.map_or(0, |(least, most)| most + 1 - least));
         }
-        Self { numbers, depths, steps, longest_drop }
+        Self { numbers, depths, steps, moves, longest_drop }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -80,8 +113,9 @@ impl Shape {
         self.numbers.get(form.index()).copied().filter(|&number| number != ABSENT)
     }
 
-    pub(super) fn moves_per_state(&self) -> f64 {
-        self.steps.steps.len() as f64 / self.len() as f64
+    /// Alone along or across the rows, a board is spared the moves that its states extend.
+    pub(super) fn moves_per_state(&self, is_alone: bool) -> f64 {
+        (if is_alone { self.steps.steps.len() } else { self.moves }) as f64 / self.len() as f64
     }
 }
 
@@ -196,13 +230,14 @@ impl Product {
     }
 
     /// Calls `visit` with the number that each move of `side` leads to, the depth that it loses and
-    /// what it gains. Moves on boards in the same state count once.
+    /// what it gains. Moves on boards in the same state count once. `only_new` leaves out the moves
+    /// that a state [extends](Steps::extends).
     #[inline]
     pub(super) fn each_step(
         &self,
         number: usize,
         states: &[u32],
-        side: usize,
+        (side, only_new): (usize, bool),
         mut visit: impl FnMut(usize, usize, i8),
     ) {
         let mut rest = states;
@@ -215,26 +250,42 @@ impl Product {
                 }
                 // The options rise, so taking them in reverse sinks the moved board step by step.
                 let (mut hole, mut others) = (place, number - weights[place][from as usize]);
-                for &(to, gain) in shape.steps.from(from as usize, side).iter().rev() {
-                    while hole > 0 && states[hole - 1] > to {
-                        let passed = states[hole - 1] as usize;
-                        others = others + weights[hole][passed] - weights[hole - 1][passed];
-                        hole -= 1;
+                for listed in (0..=from as usize).rev() {
+                    for &(to, gain) in shape.steps.from(listed, side).iter().rev() {
+                        while hole > 0 && states[hole - 1] > to {
+                            let passed = states[hole - 1] as usize;
+                            others = others + weights[hole][passed] - weights[hole - 1][passed];
+                            hole -= 1;
+                        }
+                        let drop = shape.depths[from as usize] - shape.depths[to as usize];
+                        visit(others + weights[hole][to as usize], drop as usize, gain);
                     }
-                    let drop = shape.depths[from as usize] - shape.depths[to as usize];
-                    visit(others + weights[hole][to as usize], drop as usize, gain);
+                    if only_new || !shape.steps.extends(listed) {
+                        break;
+                    }
                 }
             }
         }
     }
 
+    /// The steps of its board, if it has just one.
+    pub(super) fn lone_steps(&self) -> Option<&Steps> {
+        match &self.axes[..] {
+            [axis] if axis.boards.len() == 1 => Some(&axis.shape.steps),
+            _ => None,
+        }
+    }
+
     /// Every move from every state, listed.
     pub(super) fn steps(&self, budget: &Budget) -> Result<Steps> {
-        let steps = Steps::collect(self.len, |number, player, steps| {
+        if let Some(steps) = self.lone_steps() {
+            return Ok(steps.clone());
+        }
+        let steps = Steps::collect(vec![false; self.len], |number, _, player, steps| {
             if budget.is_over() {
                 return;
             }
-            self.each_step(number, &self.states(number), player.index(), |to, _, gain| {
+            self.each_step(number, &self.states(number), (player.index(), false), |to, _, gain| {
                 steps.push((to as u32, gain))
             });
         });

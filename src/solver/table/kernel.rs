@@ -6,6 +6,7 @@
 
 use super::axis::{Product, Steps};
 use super::cell::{Cell, Fields};
+use crate::support::pages::prefetch;
 
 pub(super) const LANES: usize = 64;
 /// With fewer rows than this, transposing does not pay.
@@ -73,6 +74,8 @@ pub(super) struct Below<'a, C> {
     pub(super) before: &'a [C],
     pub(super) after: &'a [C],
     pub(super) after_offset: usize,
+    /// For a layer of one row that extends the row before: the best of that one's outer moves.
+    pub(super) extended: Option<&'a [C]>,
 }
 
 impl<'a, C> Below<'a, C> {
@@ -92,6 +95,8 @@ impl<'a, C> Below<'a, C> {
 pub(super) struct Scratch<'a, C> {
     tile: Vec<C>,
     sources: Sources<'a, C>,
+    /// The best of the outer moves from the last row that was filled on its own.
+    pub(super) outer_best: Vec<C>,
 }
 
 /// The rows that a tile's moves on the outer boards lead to, each with what the move gains.
@@ -103,7 +108,8 @@ struct Sources<'a, C> {
 
 impl<C> Scratch<'_, C> {
     pub(super) fn new() -> Self {
-        Self { tile: Vec::new(), sources: Sources { rows: Vec::new(), starts: Vec::new() } }
+        let sources = Sources { rows: Vec::new(), starts: Vec::new() };
+        Self { tile: Vec::new(), sources, outer_best: Vec::new() }
     }
 }
 
@@ -170,7 +176,7 @@ fn fill_tile<'a, C: Cell, const SIDES: usize, const N: usize, const ROWS: usize>
     below: &Below<'a, C>,
     rows: &[u32],
     cells: &mut [C],
-    Scratch { tile, sources }: &mut Scratch<'a, C>,
+    Scratch { tile, sources, outer_best }: &mut Scratch<'a, C>,
 ) {
     let blocks = below.row_length.div_ceil(N);
     if tile.len() < (blocks + 1) * N * ROWS + LANES {
@@ -199,16 +205,25 @@ fn fill_tile<'a, C: Cell, const SIDES: usize, const N: usize, const ROWS: usize>
         }
     }
 
+    if ROWS == 1 && below.outer.lone_steps().is_some() {
+        tile.clone_into(outer_best);
+    }
+
     transpose_blocks::<C, ROWS>(tile, spare);
     let columns = tile.as_chunks_mut::<ROWS>().0;
+    let mut inner_best = [[C::default(); ROWS]; SIDES];
     for column in 0..below.row_length {
-        let mut best = [[C::default(); ROWS]; SIDES];
+        if !below.inner.extends(column) {
+            inner_best = [[C::default(); ROWS]; SIDES];
+        }
+        let mut best = inner_best;
         for (side, best) in best.iter_mut().enumerate() {
             let mask = Fields::<SIDES>::mask(side);
-            raise(best, &columns[column], mask, C::default());
             for &(to, gain) in below.inner.from(column, side) {
                 raise(best, &columns[to as usize], mask, Fields::<SIDES>::bonus(side, gain));
             }
+            inner_best[side] = *best;
+            raise(best, &columns[column], mask, C::default());
         }
         for (at, cell) in columns[column].iter_mut().enumerate() {
             *cell = Fields::<SIDES>::settle(std::array::from_fn(|side| best[side][at]));
@@ -233,9 +248,15 @@ impl<'a, C: Cell> Sources<'a, C> {
             let states = below.outer.states(row as usize);
             for side in 0..SIDES {
                 self.starts.push(self.rows.len());
-                below.outer.each_step(row as usize, &states, side, |to, drop, gain| {
-                    self.rows.push((below.row(to, drop), Fields::<SIDES>::bonus(side, gain)));
-                });
+                self.rows.extend(below.extended.map(|best| (best, C::default())));
+                below.outer.each_step(
+                    row as usize,
+                    &states,
+                    (side, below.extended.is_some()),
+                    |to, drop, gain| {
+                        self.rows.push((below.row(to, drop), Fields::<SIDES>::bonus(side, gain)));
+                    },
+                );
             }
         }
         // One more row, with no sources, for the last one to prefetch.
@@ -245,17 +266,6 @@ impl<'a, C: Cell> Sources<'a, C> {
     #[inline(always)]
     fn of(&self, lists: std::ops::Range<usize>) -> &[(&'a [C], C)] {
         &self.rows[self.starts[lists.start]..self.starts[lists.end]]
-    }
-}
-
-/// Source rows are short and scattered, so the processor does not foresee them.
-#[inline(always)]
-fn prefetch<C>(_cell: &C) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it neither reads nor writes.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(_cell).cast());
     }
 }
 

@@ -6,9 +6,9 @@ use super::axis::Product;
 use super::cell::{Cell, Fields};
 use super::kernel::{self, Below, Instructions, LANES, Scratch};
 use crate::games::Player;
-use crate::solver::pages::Pages;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::support::pages::Pages;
 
 /// A smaller layer is not worth waking other threads for.
 const FEWEST_SHARED_CELLS: usize = 1 << 17;
@@ -98,6 +98,8 @@ impl Filling<'_> {
         let task = budget.task("filling the table", Some(outer.len() as u64));
         let (mut store, mut offsets) = (Pages::<C>::zeroed(self.capacity)?, Vec::<usize>::new());
         let (mut end, mut first_kept) = (0, 0);
+        // The row of the layer before, if it had just one, and the best of its outer moves.
+        let mut last: Option<(u32, Vec<C>)> = None;
         for (depth, span) in order.starts.windows(2).enumerate() {
             let (rows, size) =
                 (&order.rows[span[0]..span[1]], order.cells(depth..depth + 1, row_length));
@@ -117,6 +119,10 @@ impl Filling<'_> {
             let (before, rest) = store.split_at_mut(start);
             let (layer, after) = rest.split_at_mut(size);
             let cells = &mut layer[..rows.len() * row_length];
+            let extended = last.take().filter(|&(row, _)| {
+                rows == [row + 1]
+                    && outer.lone_steps().is_some_and(|steps| steps.extends(row as usize + 1))
+            });
             let below = Below {
                 outer,
                 inner,
@@ -126,6 +132,7 @@ impl Filling<'_> {
                 before,
                 after,
                 after_offset: end,
+                extended: extended.as_ref().map(|(_, best)| &best[..]),
             };
             let fill = |scratch: &mut _, (rows, cells): (&[u32], &mut [C])| {
                 kernel::fill::<C, SIDES>(instructions, &below, rows, cells, scratch);
@@ -136,6 +143,8 @@ impl Filling<'_> {
                 let scratch = &mut Scratch::new();
                 let mut tiles = rows.chunks(LANES).zip(cells.chunks_mut(LANES * row_length));
                 tiles.try_for_each(|tile| fill(scratch, tile))?;
+                last =
+                    (rows.len() == 1).then(|| (rows[0], std::mem::take(&mut scratch.outer_best)));
             } else {
                 let tiles = rows.par_chunks(LANES).zip(cells.par_chunks_mut(LANES * row_length));
                 tiles.try_for_each_init(Scratch::new, fill)?;

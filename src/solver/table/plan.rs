@@ -123,9 +123,11 @@ impl Plan {
 
     /// The moves from a cell on the inner boards, or on the outer ones.
     fn moves(&self, inner: bool) -> f64 {
+        let boards =
+            |group: &Group| if inner { group.inner } else { group.boards.len() - group.inner };
+        let is_alone = self.groups.iter().map(boards).sum::<usize>() == 1;
         let moves = self.groups.iter().map(|group| {
-            let boards = if inner { group.inner } else { group.boards.len() - group.inner };
-            group.shape.moves_per_state() * boards.min(group.shape.len()) as f64
+            group.shape.moves_per_state(is_alone) * boards(group).min(group.shape.len()) as f64
         });
         moves.sum::<f64>() / if self.impartial { 2.0 } else { 1.0 }
     }

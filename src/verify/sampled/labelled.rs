@@ -95,7 +95,7 @@ impl Label {
     ) -> Result<Option<Vec<Option<bool>>>> {
         let Some(mover) = position.player else { return Ok(None) };
         let mut value = self.outcome.map(|outcome| outcome.value_for(mover));
-        solver.allow(referee, WORK_FOR_A_CHECK);
+        solver.allow(WORK_FOR_A_CHECK);
         if let Some(label) = value
             && let Some(found) =
                 solver.value(referee, position, mover, 1)?.filter(|&it| it != label)
@@ -106,7 +106,7 @@ impl Label {
                 .error(format!("the label is false: the result of best play is \"{truth}\""))
                 .with_help("`outcome` and `margin` are Player 1's, and `score` is the mover's"));
         }
-        solver.allow(referee, u64::MAX);
+        solver.allow(u64::MAX);
         // With one point at stake and no lead, the margin is the outcome.
         let is_lone = position.lead == 0 && self.position.as_game().most_points() == 1;
         let mut keeps = Vec::new();

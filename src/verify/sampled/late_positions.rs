@@ -142,7 +142,7 @@ impl LatePositions<'_, '_, '_> {
         let work = self.work(WORK_FOR_A_POSITION);
         let (referee, mut moves) = (self.query.referee(), Vec::new());
         let Some(mover) = position.player else { return Ok(None) };
-        self.solver.allow(referee, work);
+        self.solver.allow(work);
         let Some(best) = self.solver.value(referee, position, mover, 1)? else { return Ok(None) };
         referee.moves(position, &mut moves);
         let value = |&played: &MoveKey| {
@@ -156,7 +156,7 @@ impl LatePositions<'_, '_, '_> {
     fn play_out(&mut self, seat: Player, mut line: Vec<MoveKey>, value: i32) -> Result<()> {
         let (mut position, mut moves) = (self.query.after(&line), Vec::new());
         let work = self.work(WORK_FOR_A_RANGE);
-        self.solver.allow(self.query.referee(), work);
+        self.solver.allow(work);
         while let Some(mover) = position.player {
             self.budget.check()?;
             let mut chosen = None;

@@ -40,9 +40,9 @@ fn the_rows_used_and_the_share_of_uniform_play_are_reported() {
     assert_eq!(found["coverage"], json!({ "rows": 1, "rows_used": 1, "uniform_share": 0.75 }));
     assert!(warns(&found, "no row for Player 2"));
 
-    let start = "[......./......./......./......./......./.......] P1 lead 0";
+    let start = format!("[{}] P1 lead 0", ["........"; 7].join("/"));
     let found = verify(
-        "connect(6,7,4)",
+        "connect(7,8,4)",
         format!("position,move,weight\n{start},drop d,1\nbanana,kiwi,1\n"),
         3,
     );

@@ -1,14 +1,15 @@
 //! Domineering: vertical dominoes against horizontal ones.
 
+mod cuts;
+mod strips;
+
 use num_traits::PrimInt;
 
-use super::arguments::Arguments;
-use super::catalogue::Entry;
-use super::grid::{self, Cells, Grid, Neighbours, Symmetries, Transform};
-use super::observation::View;
-use super::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, Splitting,
-};
+use crate::games::arguments::Arguments;
+use crate::games::catalogue::Entry;
+use crate::games::grid::{self, Cells, Grid, Neighbours, Symmetries, Transform};
+use crate::games::observation::View;
+use crate::games::{Board, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
 use crate::support::error::Result;
 
 pub(super) const DOMINEERING: Entry = Entry {
@@ -37,6 +38,9 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
     let rules = Domineering {
         grid,
         free,
+        transposed: (0..grid.area())
+            .map(|cell| (cell % grid.columns * grid.rows + cell / grid.columns) as u8)
+            .collect(),
         first_row: grid.row(0),
         neighbours: Neighbours::new(grid),
         symmetries: Symmetries::new(
@@ -56,6 +60,8 @@ fn read_shape(shape: &str) -> Result<(Grid, Cells)> {
 struct Domineering {
     grid: Grid,
     free: Cells,
+    /// Where each cell goes if rows become columns.
+    transposed: Vec<u8>,
     first_row: Cells,
     neighbours: Neighbours,
     symmetries: Symmetries,
@@ -83,24 +89,6 @@ impl Domineering {
             ..=64 => least_image(part as u64, self.first_row as u64, columns).into(),
             _ => least_image(part, self.first_row, columns),
         }
-    }
-
-    /// How many dominoes the player could place on `free` if left alone.
-    fn room(&self, free: Cells, player: Player) -> i32 {
-        let stride = self.stride(player);
-        let (mut slots, mut room) = (self.slots(free, player), 0);
-        while slots != 0 {
-            let leading = slots & !grid::forward(slots, stride);
-            room += leading.count_ones() as i32;
-            slots &= !(leading | grid::forward(leading, stride));
-        }
-        room
-    }
-
-    /// How many dominoes the player can place on cells that the opponent can never cover.
-    fn reserve(&self, free: Cells, player: Player) -> i32 {
-        let slots = self.slots(free, player.opponent());
-        self.room(free & !(slots | grid::forward(slots, self.stride(player.opponent()))), player)
     }
 }
 
@@ -193,34 +181,6 @@ impl Rules for Domineering {
 
     fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
         Some(self)
-    }
-}
-
-impl Cuts for Domineering {
-    /// A player whose reserve outlasts the opponent's room wins. Otherwise the moves that gain
-    /// most of both come first.
-    fn search_moves(
-        &self,
-        free: &Cells,
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        let opponent = player.opponent();
-        if self.reserve(*free, player) > self.room(*free, opponent) {
-            return Some(BoardResult::Won(player));
-        }
-        if self.reserve(*free, opponent) >= self.room(*free, player) {
-            return Some(BoardResult::Won(opponent));
-        }
-        let first = moves.len();
-        self.moves(free, player, moves);
-        moves[first..].sort_by_cached_key(|&code| {
-            let next = self.play(free, player, code);
-            let worth = |side| self.room(next, side) + self.reserve(next, side);
-            let slots = |side| self.slots(next, side).count_ones() as i32;
-            (worth(opponent) - worth(player), slots(opponent) - slots(player))
-        });
-        None
     }
 }
 

@@ -1,10 +1,13 @@
 //! Hexapawn: two rows of chess pawns.
 
-use super::arguments::Arguments;
-use super::catalogue::Entry;
-use super::grid::{self, Cells, Grid, Symmetries, Transform};
-use super::observation::View;
-use super::{Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Size};
+mod cuts;
+
+use crate::games::arguments::Arguments;
+use crate::games::catalogue::Entry;
+use crate::games::grid::{self, Cells, Grid, Symmetries, Transform};
+use crate::games::observation::View;
+use crate::games::word::Mirror;
+use crate::games::{Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Size};
 use crate::support::error::Result;
 
 pub(super) const HEXAPAWN: Entry = Entry {
@@ -25,6 +28,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
     let Grid { rows, columns } = grid;
     let rules = Hexapawn {
         grid,
+        mirror: Mirror::new(grid),
         goals: [grid.row(0), grid.row(rows - 1)],
         edges: [grid.column(0), grid.column(columns - 1)],
         symmetries: Symmetries::new(grid, &[Transform::LeftRight]),
@@ -34,6 +38,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
 
 struct Hexapawn {
     grid: Grid,
+    mirror: Mirror,
     goals: [Cells; 2],
     edges: [Cells; 2],
     symmetries: Symmetries,
@@ -57,12 +62,6 @@ impl Hexapawn {
         let enemy = pawns[player.opponent().index()];
         let step = ahead & !(pawns[0] | pawns[1]);
         [(ahead & !self.edges[0]) >> 1 & enemy, step, (ahead & !self.edges[1]) << 1 & enemy]
-    }
-
-    /// Moves still to go for the pawn on `cell`.
-    fn distance(&self, cell: usize, player: Player) -> usize {
-        let row = cell / self.grid.columns;
-        if player == Player::One { row } else { self.grid.rows - 1 - row }
     }
 }
 
@@ -139,27 +138,6 @@ impl Rules for Hexapawn {
 
     fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
         Some(self)
-    }
-}
-
-impl Cuts for Hexapawn {
-    /// Takes a win in one; otherwise tries captures first, then the pawns furthest on.
-    fn search_moves(
-        &self,
-        pawns: &[Cells; 2],
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        if self.targets(pawns, player).iter().any(|cells| cells & self.goals[player.index()] != 0) {
-            return Some(BoardResult::Won(player));
-        }
-        let first = moves.len();
-        self.moves(pawns, player, moves);
-        moves[first..].sort_by_key(|&code| {
-            let to = from_and_to(code).1;
-            (pawns[player.opponent().index()] >> to & 1 == 0, self.distance(to, player))
-        });
-        None
     }
 }
 

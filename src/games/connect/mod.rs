@@ -1,11 +1,17 @@
 //! Connect: lines of k with gravity, as in Connect Four.
 
-use super::arguments::Arguments;
-use super::catalogue::Entry;
-use super::grid::{self, Cells, Grid, Symmetries, Transform};
-use super::lines::Lines;
-use super::observation::View;
-use super::{Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size};
+mod cuts;
+mod follow_up;
+
+use crate::games::arguments::Arguments;
+use crate::games::catalogue::Entry;
+use crate::games::grid::{self, Cells, Grid, Symmetries, Transform};
+use crate::games::lines::Lines;
+use crate::games::observation::View;
+use crate::games::word::Mirror;
+use crate::games::{
+    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+};
 use crate::support::error::{Error, Result};
 
 pub(super) const CONNECT: Entry = Entry {
@@ -22,12 +28,17 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
     arguments.count(&[3])?;
     let grid = Grid::from_arguments(arguments, 1)?;
     let length = arguments.number(2, "the length of a line", 1..=128)? as usize;
+    let lines = Lines::new(grid, length);
     let rules = Connect {
         grid,
+        all: grid.all(),
+        odd_rows: grid.select(|row, _| row % 2 == 1),
+        mirror: Mirror::new(grid),
+        centrality: (0..grid.area()).map(|cell| lines.promise(cell, 0, 0)).collect(),
         columns: (0..grid.area()).map(|cell| (cell % grid.columns) as u8).collect(),
         stacks: (0..grid.columns).map(|column| grid.column(column)).collect(),
         floor: grid.row(grid.rows - 1),
-        lines: Lines::new(grid, length),
+        lines,
         symmetries: Symmetries::new(grid, &[Transform::LeftRight]),
     };
     Ok(Board::new("connect", rules))
@@ -36,6 +47,12 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
 /// A move is the cell that the disc comes to rest on.
 struct Connect {
     grid: Grid,
+    all: Cells,
+    /// Counted from 0 at the top.
+    odd_rows: Cells,
+    mirror: Mirror,
+    /// By cell, twice the lines through it.
+    centrality: Vec<i32>,
     /// The column of each cell, which is quicker to look up than to divide out.
     columns: Vec<u8>,
     /// The cells of each column.
@@ -135,33 +152,6 @@ impl Rules for Connect {
 
     fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
         Some(self)
-    }
-}
-
-impl Cuts for Connect {
-    /// Takes a win in one, blocks a threat, and never drops a disc just below one.
-    fn search_moves(
-        &self,
-        discs: &[Cells; 2],
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        let (own, other) = (discs[player.index()], discs[player.opponent().index()]);
-        let landings = self.landings(discs);
-        if self.lines.threats(own, other) & landings != 0 {
-            return Some(BoardResult::Won(player));
-        }
-        let threats = self.lines.threats(other, own);
-        let urgent = threats & landings;
-        let safe = if urgent == 0 { landings } else { urgent }
-            & !grid::forward(threats, self.grid.columns);
-        if urgent.count_ones() > 1 || safe == 0 {
-            return Some(BoardResult::Won(player.opponent()));
-        }
-        let first = moves.len();
-        grid::push_cells(safe, moves);
-        moves[first..].sort_by_cached_key(|&cell| -self.lines.promise(cell as usize, own, other));
-        None
     }
 }
 

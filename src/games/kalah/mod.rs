@@ -1,19 +1,22 @@
 //! Kalah, the commonest mancala game. A whole chain of extra turns is one move.
 
-use std::cmp::Reverse;
+mod cuts;
+mod sowing;
+
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::arguments::{Argument, Arguments};
-use super::catalogue::Entry;
-use super::{
+use crate::games::arguments::{Argument, Arguments};
+use crate::games::catalogue::Entry;
+use crate::games::{
     Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, grid,
     points, spelling,
 };
 use crate::support::error::{Error, Result};
 use crate::support::words;
+use sowing::Sowing;
 
 const MOST_PITS: usize = 8;
 /// All the seeds fit in one byte.
@@ -43,13 +46,13 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
         Some(Argument::Word(word)) if words::fold(word) == "emptycapture" => true,
         Some(_) => return Err(arguments.expected(2, "the word `emptycapture`")),
     };
-    Ok(Board::new("kalah", Kalah { pits, seeds, empty_capture }))
+    Ok(Board::new("kalah", Kalah { pits, seeds, sowing: Sowing::new(pits, empty_capture) }))
 }
 
 struct Kalah {
     pits: usize,
     seeds: u8,
-    empty_capture: bool,
+    sowing: Sowing,
 }
 
 /// For each player, their pits in the order of sowing and then their store.
@@ -65,23 +68,10 @@ impl Kalah {
 
     /// Sows from one pit, and says whether that earns another sowing.
     fn sow(&self, seeds: &mut Seeds, player: Player, pit: usize) -> bool {
-        let (own, store) = (player.index(), self.pits);
-        let (mut side, mut at) = (own, pit);
-        for _ in 0..std::mem::take(&mut seeds[own][pit]) {
-            at += 1;
-            if at > store || (at == store && side != own) {
-                (side, at) = (1 - side, 0);
-            }
-            seeds[side][at] += 1;
-        }
-        if side == own && at < store && seeds[own][at] == 1 {
-            let opposite = std::mem::take(&mut seeds[1 - own][store - 1 - at]);
-            if opposite > 0 || self.empty_capture {
-                seeds[own][at] = 0;
-                seeds[own][store] += opposite + 1;
-            }
-        }
-        !self.store_if_over(seeds) && at == store
+        let mut rows = self.sowing.rows(seeds, player);
+        let again = self.sowing.sow(&mut rows, pit);
+        *seeds = self.sowing.seeds(rows, player);
+        again
     }
 
     /// Once a row is empty, each player stores their own. Says whether one is.
@@ -272,7 +262,7 @@ impl Rules for Kalah {
     }
 
     fn family(&self) -> Option<String> {
-        Some(format!("{} {}", self.pits, self.empty_capture))
+        Some(format!("{} {}", self.pits, self.sowing.empty_capture))
     }
 
     /// Play reaches about a sixth of the ways to lay the seeds in the pits and stores.
@@ -288,30 +278,6 @@ impl Rules for Kalah {
 
     fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
         Some(self)
-    }
-}
-
-impl Cuts for Kalah {
-    /// A store with over half of the seeds has won. Otherwise the moves that store most come first.
-    fn search_moves(
-        &self,
-        seeds: &Seeds,
-        player: Player,
-        moves: &mut Vec<MoveCode>,
-    ) -> Option<BoardResult> {
-        let half = seeds.iter().flatten().sum::<u8>() / 2;
-        if let Some(winner) =
-            Player::BOTH.into_iter().find(|side| seeds[side.index()][self.pits] > half)
-        {
-            return Some(BoardResult::Won(winner));
-        }
-        let mut ranked = SmallVec::<[_; 32]>::new();
-        self.for_all_moves(seeds, player, |code, next| {
-            ranked.push(Reverse((next[player.index()][self.pits], code)));
-        });
-        ranked.sort_unstable();
-        moves.extend(ranked.iter().map(|&Reverse((_, code))| code));
-        None
     }
 }
 

@@ -1,0 +1,33 @@
+//! The moves that a search is to try.
+
+/// Where a game lists the states after its moves, for a search.
+pub struct Options<S> {
+    pub(super) listed: Vec<Listed<S>>,
+    /// What [`Self::push`] gains. Where nothing is drawn, 1 makes every target 1, so that one
+    /// answer serves whoever asks.
+    pub(crate) usual_gain: i32,
+}
+
+pub(super) struct Listed<S> {
+    pub(super) played: S,
+    pub(super) gain: i32,
+    pub(super) rank: i32,
+}
+
+impl<S> Options<S> {
+    pub(crate) fn new() -> Self {
+        Self { listed: Vec::new(), usual_gain: 0 }
+    }
+
+    /// Adds the state after a move. A higher `rank` is tried first, and of equals the one added first.
+    #[inline(always)]
+    pub fn push(&mut self, next: S, rank: i32) {
+        self.push_scoring(next, self.usual_gain, rank);
+    }
+
+    /// The same for a move that scores `gain`, in a game that is won on points.
+    #[inline(always)]
+    pub fn push_scoring(&mut self, next: S, gain: i32, rank: i32) {
+        self.listed.push(Listed { played: next, gain, rank });
+    }
+}

@@ -1,0 +1,238 @@
+//! The transposition table: proved bounds, which threads share without locks.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::Key;
+use crate::support::error::Result;
+use crate::support::pages::{Pages, prefetch};
+
+const WAYS: usize = 4;
+const WORDS: usize = 2 * WAYS;
+const FEWEST_BUCKETS: usize = 1 << 8;
+/// When the table grows, a thread moves this many buckets at a time.
+const BUCKETS_AT_A_TIME: usize = 1 << 14;
+
+/// What the player to move is proved to gain, at least and at most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub(crate) least: i32,
+    pub(crate) most: i32,
+}
+
+impl Bounds {
+    pub(crate) const UNKNOWN: Self = Self { least: -2047, most: 2047 };
+
+    pub(crate) fn exactly(value: i32) -> Self {
+        Self { least: value, most: value }
+    }
+
+    /// What both say.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+
+    /// Whether the gain reaches `target`, if these bounds tell.
+    pub(crate) fn reach(self, target: i32) -> Option<bool> {
+        (self.least >= target || self.most < target).then_some(self.least >= target)
+    }
+}
+
+/// From the top: the key's check, 12 bits for each bound, and 8 for the work that the proof took.
+/// Zero says nothing.
+#[derive(Clone, Copy)]
+struct Record(u64);
+
+impl Record {
+    #[inline(always)]
+    fn new(key: Key, bounds: Bounds, work: u8) -> Self {
+        let (least, most) =
+            (bounds.least - Bounds::UNKNOWN.least, Bounds::UNKNOWN.most - bounds.most);
+        Self(u64::from(key.check) << 32 | (least << 20 | most << 8) as u32 as u64 | u64::from(work))
+    }
+
+    #[inline(always)]
+    fn bounds(self) -> Bounds {
+        let field = |shift: u32| (self.0 >> shift & 0xfff) as i32;
+        Bounds { least: Bounds::UNKNOWN.least + field(20), most: Bounds::UNKNOWN.most - field(8) }
+    }
+
+    #[inline(always)]
+    fn work(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+/// One cache line of entries. An entry is a record, and the key's index XOR that record, so that
+/// halves of two different writes belong to no key (Hyatt and Mann's lockless table).
+type Bucket = [AtomicU64; WORDS];
+
+#[inline(always)]
+fn read(bucket: &Bucket, way: usize) -> (Key, Record) {
+    let (record, sealed) = (bucket[2 * way].load(Relaxed), bucket[2 * way + 1].load(Relaxed));
+    (Key { index: sealed ^ record, check: (record >> 32) as u32 }, Record(record))
+}
+
+#[inline(always)]
+fn is_same(a: Key, b: Key) -> bool {
+    a.index ^ b.index | u64::from(a.check ^ b.check) == 0
+}
+
+/// It starts small, and grows up to a limit.
+pub(super) struct Table {
+    words: Pages<u64>,
+    most_buckets: usize,
+}
+
+impl Table {
+    pub(super) fn new(bytes: u64) -> Result<Self> {
+        // The last growth holds the old table beside one four times its size.
+        let most_buckets = (bytes as usize / 5 * 4 / size_of::<Bucket>()).max(FEWEST_BUCKETS);
+        let mut buckets = most_buckets;
+        while buckets / 4 >= FEWEST_BUCKETS {
+            buckets = buckets.div_ceil(4);
+        }
+        Ok(Self { words: Pages::zeroed(buckets * WORDS)?, most_buckets })
+    }
+
+    /// The entries that it holds at its largest.
+    pub(super) fn capacity(&self) -> u64 {
+        (self.most_buckets * WAYS) as u64
+    }
+
+    /// Grows if `stored` entries crowd it, and gives how many more may come before it should again.
+    pub(super) fn make_room(&mut self, stored: u64) -> u64 {
+        loop {
+            let buckets = self.words.len() / WORDS;
+            let room = ((buckets * WAYS / 4 * 3) as u64).saturating_sub(stored);
+            if buckets == self.most_buckets {
+                return u64::MAX;
+            }
+            if room > 0 {
+                return room;
+            }
+            match Pages::zeroed((buckets * 4).min(self.most_buckets) * WORDS) {
+                Ok(larger) => self.move_to(larger),
+                // Where the system has no more to give, the table stays as it is.
+                Err(_) => self.most_buckets = buckets,
+            }
+        }
+    }
+
+    fn move_to(&mut self, larger: Pages<u64>) {
+        let mut old = std::mem::replace(&mut self.words, larger);
+        let (old, new) = (old.shared().as_chunks::<WORDS>().0, self.shared());
+        let move_all = |buckets: &[Bucket]| {
+            let entries = buckets.iter().flat_map(|bucket| (0..WAYS).map(|way| read(bucket, way)));
+            for (key, record) in entries.filter(|(_, record)| record.work() > 0) {
+                new.put(key, record.bounds(), record.work());
+            }
+        };
+        // The buckets at the ends of a share can meet those of the next in the larger table. They
+        // wait, so that what is kept does not depend on the threads.
+        let shares = old.len().div_ceil(BUCKETS_AT_A_TIME);
+        let share = |index: usize| old.chunks(BUCKETS_AT_A_TIME).nth(index).unwrap_or_default();
+        match shares {
+            1 => move_all(&old[1..]),
+            _ => (0..shares).into_par_iter().for_each(|index| move_all(&share(index)[1..])),
+        }
+        (0..shares).for_each(|index| move_all(&share(index)[..1]));
+    }
+
+    pub(super) fn shared(&mut self) -> SharedTable<'_> {
+        SharedTable(self.words.shared().as_chunks().0)
+    }
+}
+
+/// Threads that write at once may lose an entry, which is then proved again.
+#[derive(Clone, Copy)]
+pub(super) struct SharedTable<'a>(&'a [Bucket]);
+
+impl<'a> SharedTable<'a> {
+    #[inline(always)]
+    fn bucket(self, key: Key) -> &'a Bucket {
+        &self.0[((u128::from(key.index) * self.0.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(self, key: Key) {
+        prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self, key: Key) -> Bounds {
+        let bucket = self.bucket(key);
+        let found = (0..WAYS).fold(Record(0), |found, way| {
+            let (owner, record) = read(bucket, way);
+            select_unpredictable(is_same(owner, key), record, found)
+        });
+        found.bounds()
+    }
+
+    /// Remembers an answer. Those that took the least `work` are forgotten first.
+    #[inline(always)]
+    pub(super) fn store(self, key: Key, target: i32, reached: bool, work: u64) {
+        let Bounds { least, most } = Bounds::UNKNOWN;
+        let bounds = match reached {
+            true => Bounds { least: target.clamp(least, most), most },
+            false => Bounds { least, most: (target - 1).clamp(least, most) },
+        };
+        self.put(key, bounds, 1 + (work | 1).ilog2() as u8);
+    }
+
+    #[inline]
+    fn put(self, key: Key, mut bounds: Bounds, mut work: u8) {
+        let bucket = self.bucket(key);
+        let mut cheapest = usize::MAX;
+        for way in 0..WAYS {
+            let (owner, old) = read(bucket, way);
+            if is_same(owner, key) {
+                (bounds, work, cheapest) = (bounds.and(old.bounds()), work.max(old.work()), way);
+                break;
+            }
+            cheapest = cheapest.min(usize::from(old.work()) * WAYS + way);
+        }
+        let (way, record) = (cheapest % WAYS, Record::new(key, bounds, work).0);
+        bucket[2 * way].store(record, Relaxed);
+        bucket[2 * way + 1].store(key.index ^ record, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bounds_narrow_and_outlast_the_growth_of_the_table() {
+        let (mut table, key) = (Table::new(64 << 20).unwrap(), Key::packed);
+        for number in 0..300_000 {
+            table.make_room(2 * number as u64);
+            let (shared, value) = (table.shared(), number as i32 % 41 - 20);
+            shared.store(key(number), value, true, 1);
+            shared.store(key(number), value + 3, false, 1);
+        }
+        let shared = table.shared();
+        let known = (0..300_000).filter(|&number| shared.get(key(number)) != Bounds::UNKNOWN);
+        let is_right = |&number: &u128| {
+            let least = number as i32 % 41 - 20;
+            assert_eq!(shared.get(key(number)), Bounds { least, most: least + 2 });
+        };
+        assert!(known.inspect(is_right).count() > 285_000);
+        assert!((300_000..600_000).all(|number| shared.get(key(number)) == Bounds::UNKNOWN));
+    }
+
+    #[test]
+    fn halves_of_two_writes_belong_to_neither_key() {
+        let mut table = Table::new(0).unwrap();
+        let (shared, first) = (table.shared(), Key::packed(1));
+        let is_beside = |&key: &Key| std::ptr::eq(shared.bucket(key), shared.bucket(first));
+        let second = (2..).map(Key::packed).find(is_beside).unwrap();
+        shared.store(first, 1, true, 1);
+        shared.store(second, 1, false, 1);
+        let bucket = shared.bucket(first);
+        bucket[0].store(bucket[2].swap(bucket[0].load(Relaxed), Relaxed), Relaxed);
+        assert_eq!([shared.get(first), shared.get(second)], [Bounds::UNKNOWN; 2]);
+    }
+}

@@ -1,0 +1,97 @@
+//! Large zeroed arrays, on huge pages where the system has them.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use super::error::{Error, Remedy, Result};
+use super::{memory, words};
+
+/// Tables are read all over, so with small pages most of their time goes to faults and lookups.
+pub(crate) struct Pages<T>(MmapMut, PhantomData<T>);
+
+impl<T: Pod> Pages<T> {
+    pub(crate) fn zeroed(length: usize) -> Result<Self> {
+        let bytes = length.saturating_mul(size_of::<T>());
+        let pages = MmapMut::map_anon(bytes).map_err(|error| {
+            Error::limit(format!(
+                "the system refused {} of memory: {error}",
+                words::bytes(bytes as f64)
+            ))
+            .with_remedy(Remedy::LessMemory)
+        })?;
+        // Only a hint: without huge pages the work is slower, and no different.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        memory::add(pages.len() as isize);
+        Ok(Self(pages, PhantomData))
+    }
+}
+
+impl Pages<u64> {
+    /// The same words, for threads to share.
+    pub(crate) fn shared(&mut self) -> &[AtomicU64] {
+        let words: &mut [u64] = self;
+        // SAFETY: the two types have one size and representation, a mapping begins on a page and
+        // so is aligned for either, and the exclusive borrow rules out any other access.
+        unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
+    }
+}
+
+/// Starts to load memory that the processor would not foresee.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it neither reads nor writes.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(_value).cast());
+    }
+}
+
+impl<T> Drop for Pages<T> {
+    fn drop(&mut self) {
+        memory::add(-(self.0.len() as isize));
+    }
+}
+
+impl<T: Pod> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl<T: Pod> DerefMut for Pages<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use super::Pages;
+
+    #[test]
+    fn what_threads_write_to_shared_pages_is_in_the_words() {
+        let mut pages = Pages::<u64>::zeroed(1001).unwrap();
+        pages[1000] = 5;
+        let shared = pages.shared();
+        std::thread::scope(|scope| {
+            for _ in 0..3 {
+                scope.spawn(|| {
+                    shared.iter().zip(0..).for_each(|(word, at)| _ = word.fetch_add(at, Relaxed))
+                });
+            }
+        });
+        assert_eq!((pages.len(), pages[0], pages[7], pages[1000]), (1001, 0, 21, 3005));
+    }
+}
