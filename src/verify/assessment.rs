@@ -41,7 +41,13 @@ impl Verifier {
                     _ => reachable.without_classes(),
                 });
                 reachable.and_then(|reachable| {
-                    self.assess_exactly(strategy, seat, &reachable.evaluation(), explain, budget)
+                    self.assess_exactly(
+                        strategy,
+                        seat,
+                        &reachable.evaluation(budget),
+                        explain,
+                        budget,
+                    )
                 })
             }
             _ => self.solved_graph(strategy.symmetry(), budget).and_then(|solved_graph| {
@@ -78,7 +84,12 @@ impl Verifier {
         explain: bool,
         budget: &Budget,
     ) -> Result<Assessment> {
-        let (results, figures) = (evaluation.results(budget)?, evaluation.figures(seat, budget)?);
+        let (results, figures) = evaluation.valued.join(
+            budget,
+            || evaluation.results(budget),
+            || evaluation.figures(seat, budget),
+        );
+        let (results, figures) = (results?, figures?);
         let due = |seat| evaluation.valued.value(Row::START, seat);
         let beatable = Player::or_both(seat)
             .any(|seat| figures.guaranteed[seat.index()].value_for(seat) < due(seat));
@@ -182,14 +193,14 @@ pub(super) fn evaluate_in<'a>(
         strategy.learner().map(|learner| solved_graph.rows_in(learner.graph())).unwrap_or_default();
     let mut filed = Vec::new();
     let evaluation = match strategy {
-        Strategy::Baseline(Baseline::Random) => {
-            Evaluation::walk(valued, |row, weights| weigh_uniformly(adjacency.copies(row), weights))
-        }
+        Strategy::Baseline(Baseline::Random) => Evaluation::walk(valued, budget, |row, weights| {
+            weigh_uniformly(adjacency.copies(row), weights)
+        }),
         Strategy::Baseline(_) => {
-            Evaluation::walk(valued, |row, weights| valued.weigh_best(row, weights))
+            Evaluation::walk(valued, budget, |row, weights| valued.weigh_best(row, weights))
         }
         Strategy::Learned(learner) => {
-            Evaluation::walk(valued, |row, weights| match rows[row.index()] {
+            Evaluation::walk(valued, budget, |row, weights| match rows[row.index()] {
                 Some(learned) => learner.weigh(learned, weights),
                 None => weigh_uniformly(adjacency.copies(row), weights),
             })
@@ -198,7 +209,7 @@ pub(super) fn evaluate_in<'a>(
         Strategy::File(file) => {
             let all;
             (all, filed) = file.bind(solved_graph, budget)?;
-            Evaluation::walk(valued, |row, weights| {
+            Evaluation::walk(valued, budget, |row, weights| {
                 weights.copy_from_slice(&all[adjacency.edges(row)])
             })
         }

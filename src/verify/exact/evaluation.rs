@@ -14,6 +14,9 @@ use crate::verify::verdict::{Rates, tidy};
 pub(in crate::verify) const BYTES_FOR_EACH_ROW: usize = 80;
 pub(in crate::verify) const BYTES_FOR_EACH_EDGE: usize = 8;
 
+/// A smaller graph is not worth waking other threads for.
+const FEWEST_SHARED_ROWS: usize = 1 << 14;
+
 /// Positions with their true margins.
 #[derive(Clone, Copy)]
 pub(in crate::verify) struct ValuedGraph<'a> {
@@ -52,6 +55,29 @@ impl ValuedGraph<'_> {
         });
         let mover = self.adjacency.player(row);
         mover.is_some_and(|mover| own.is_kept_by(next, mover, self.adjacency.lead(row)))
+    }
+
+    /// Does two passes, side by side if that pays. Each adds its numbers in a fixed order, so the
+    /// threads change no digit.
+    pub(in crate::verify) fn join<A: Send, B: Send>(
+        &self,
+        budget: &Budget,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.is_shared(budget) { rayon::join(a, b) } else { (a(), b()) }
+    }
+
+    pub(super) fn by_seat<T: Send>(
+        &self,
+        budget: &Budget,
+        pass: impl Fn(Player) -> T + Sync,
+    ) -> [T; 2] {
+        self.join(budget, || pass(Player::One), || pass(Player::Two)).into()
+    }
+
+    fn is_shared(&self, budget: &Budget) -> bool {
+        self.adjacency.len() >= FEWEST_SHARED_ROWS && budget.threads() > 1
     }
 
     /// The weights of perfect play.
@@ -131,12 +157,30 @@ impl<'a> Evaluation<'a> {
     /// `weigh` gives the policy's weight for each choice of a row; at least one must be above 0.
     pub(in crate::verify) fn walk(
         valued: ValuedGraph<'a>,
-        mut weigh: impl FnMut(Row, &mut [f64]),
+        budget: &Budget,
+        weigh: impl Fn(Row, &mut [f64]) + Sync,
     ) -> Self {
+        if valued.can_loop() || !valued.is_shared(budget) {
+            return Self::walk_in(valued, bit(Player::One) | bit(Player::Two), &weigh);
+        }
+        let [mut all, second] =
+            valued.by_seat(budget, |seat| Self::walk_in(valued, bit(seat), &weigh));
+        for &row in &second.rows {
+            all.seats[row.index()] |= bit(Player::Two);
+            if valued.adjacency.player(row) == Some(Player::Two) {
+                all.offsets[row.index()] = all.weights.len() as u32 + second.offsets[row.index()];
+            }
+        }
+        all.weights.extend(second.weights);
+        all.rows = valued.order.iter().copied().filter(|row| all.seats[row.index()] != 0).collect();
+        all
+    }
+
+    fn walk_in(valued: ValuedGraph<'a>, own_seats: u8, weigh: &impl Fn(Row, &mut [f64])) -> Self {
         let adjacency = valued.adjacency;
         let (mut seats, mut offsets) = (vec![0; adjacency.len()], vec![0; adjacency.len()]);
         let (mut rows, mut weights) = (Vec::new(), Vec::new());
-        seats[Row::START.index()] = bit(Player::One) | bit(Player::Two);
+        seats[Row::START.index()] = own_seats;
         // With cycles there is no order, so a row comes up whenever a move leads to it.
         let (mut order, mut pending) = (valued.order.iter().copied(), vec![Row::START]);
         let mut walked = vec![0; valued.distances.len()];
@@ -211,75 +255,20 @@ impl<'a> Evaluation<'a> {
         links.filter(move |&(choice, _)| weights.is_none_or(|weights| weights[choice] > 0.0))
     }
 
-    /// Sends the chance of each kind of game down from the start.
-    pub(in crate::verify) fn results(&self, budget: &Budget) -> Result<Results> {
-        /// The chance of passing through a row; the pairs are by the policy's seat.
-        #[derive(Clone, Copy, Default)]
-        struct Flow {
-            self_play: f64,
-            random: [f64; 2],
-            perfect: [f64; 2],
-        }
-        let (valued, adjacency) = (self.valued, self.valued.adjacency);
-        if valued.can_loop() {
-            return self.results_with_cycles(budget);
-        }
-        let (mut flows, mut results) = (vec![Flow::default(); adjacency.len()], Results::default());
-        flows[Row::START.index()] = Flow { self_play: 1.0, random: [1.0; 2], perfect: [1.0; 2] };
-        for &row in &self.rows {
-            let (flow, margin) = (flows[row.index()], valued.margin(row));
-            let Some(mover) = adjacency.player(row) else {
-                results.self_play[tally_index(margin, Player::One)] += flow.self_play;
-                for seat in Player::BOTH {
-                    let at = tally_index(margin, seat);
-                    results.against_random[seat.index()][at] += flow.random[seat.index()];
-                    results.against_perfect[seat.index()][at] += flow.perfect[seat.index()];
-                }
-                continue;
-            };
-            let (links, own, other) =
-                (adjacency.links(row), mover.index(), mover.opponent().index());
-            if let Some(weights) = self.weights(row) {
-                let scale = weights.iter().sum::<f64>().recip();
-                for (next, weight) in links.iter().zip(weights).filter(|(_, weight)| **weight > 0.0)
-                {
-                    let (next, chance) = (&mut flows[next.index()], weight * scale);
-                    next.self_play += flow.self_play * chance;
-                    next.random[own] += flow.random[own] * chance;
-                    next.perfect[own] += flow.perfect[own] * chance;
-                }
-            }
-            if self.reaches(row, mover.opponent()) {
-                let choices = || {
-                    links.iter().zip(adjacency.copies(row).iter().map(|&copies| f64::from(copies)))
-                };
-                let random = flow.random[other] / choices().map(|(_, copies)| copies).sum::<f64>();
-                for (&next, copies) in choices() {
-                    flows[next.index()].random[other] += random * copies;
-                }
-                // Perfect play comes to few of the rows.
-                if flow.perfect[other] > 0.0 {
-                    let best = || choices().filter(|&(&next, _)| valued.margin(next) == margin);
-                    let perfect =
-                        flow.perfect[other] / best().map(|(_, copies)| copies).sum::<f64>();
-                    for (&next, copies) in best() {
-                        flows[next.index()].perfect[other] += perfect * copies;
-                    }
-                }
-            }
-        }
-        Ok(results)
-    }
-
     pub(in crate::verify) fn figures(
         &self,
         seat: Option<Player>,
         budget: &Budget,
     ) -> Result<Figures> {
-        let [first, second] = Player::BOTH.map(|seat| match self.valued.can_loop() {
+        let in_seat = |seat| match self.valued.can_loop() {
             true => self.against_the_best_with_cycles(seat, budget),
             false => Ok(self.against_the_best(seat)),
-        });
+        };
+        let ([first, second], optimal_share) = self.valued.join(
+            budget,
+            || self.valued.by_seat(budget, in_seat),
+            || self.optimal_share(seat),
+        );
         let (first, second) = (first?, second?);
         Ok(Figures {
             guaranteed: [
@@ -287,7 +276,7 @@ impl<'a> Evaluation<'a> {
                 Outcome::of_margin((-second.0).into()),
             ],
             best_response: [tidy(-second.1), tidy(-first.1)],
-            optimal_share: self.optimal_share(seat),
+            optimal_share,
         })
     }
 

@@ -2,6 +2,7 @@
 
 pub(super) mod cycles;
 pub(super) mod evaluation;
+mod flows;
 mod markov;
 pub(super) mod reachable_graph;
 pub(super) mod solved_graph;

@@ -90,11 +90,13 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
         &self.query.graph
     }
 
-    pub(in crate::verify) fn evaluation(&self) -> Evaluation<'_> {
+    pub(in crate::verify) fn evaluation(&self, budget: &Budget) -> Evaluation<'_> {
         let Self { query, order, margins, distances, weights: all, classes, .. } = self;
         let adjacency = &query.graph.adjacency;
         let valued = ValuedGraph { adjacency, order, margins, distances, classes };
-        Evaluation::walk(valued, |row, weights| weights.copy_from_slice(&all[adjacency.edges(row)]))
+        Evaluation::walk(valued, budget, |row, weights| {
+            weights.copy_from_slice(&all[adjacency.edges(row)])
+        })
     }
 
     /// Makes room for the rows that are new, and if asked looks up their margins.

@@ -124,7 +124,7 @@ impl Verifier {
                 self.tablebase()?;
                 let query = &mut self.query(strategy, budget)?;
                 let reachable = ReachableGraph::whole(query, budget)?;
-                let evaluation = reachable.evaluation();
+                let evaluation = reachable.evaluation(budget);
                 let weigh = |row, weights: &mut Vec<f64>| {
                     weights.extend(evaluation.weights(row).unwrap_or_default());
                 };
@@ -153,7 +153,7 @@ impl Verifier {
             .transpose()?
             .and_then(Result::ok);
         let unfolded = real.map(|real| {
-            Evaluation::walk(real.valued(), |row, weights| {
+            Evaluation::walk(real.valued(), budget, |row, weights| {
                 let class = real.classes[row.index()];
                 let (links, copies) = (
                     solved_graph.graph.adjacency.links(class),
