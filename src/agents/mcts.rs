@@ -15,7 +15,11 @@ pub(super) const KIND: Kind = Kind {
     name: "mcts",
     summary: "Monte Carlo tree search that keeps its statistics",
     presets: &[("default", &[]), ("uct", &[("solver", "false"), ("c", "1.4142135623730951")])],
-    build: |settings| Method::learning(settings.read::<Mcts>()?, Some(carry), settings),
+    build: |settings| {
+        let mcts = settings.read::<Mcts>()?;
+        let mcts = Mcts { fresh_tree: settings.optional_flag("fresh_tree")?, ..mcts };
+        Method::learning(mcts, Some(carry), settings)
+    },
 };
 
 /// A count's bits as an `f32`, without this many at the end, leave its nine leading binary digits.
@@ -43,6 +47,8 @@ struct Mcts {
     rollouts: Whole<1, 1_000_000>,
     solver: bool,
     epsilon: Real<0, 1>,
+    #[serde(skip)]
+    fresh_tree: bool,
     #[serde(skip)]
     path: Vec<Descent>,
     /// By row, the visits of all its choices once each has one; otherwise 0, or absent.
@@ -78,6 +84,7 @@ impl Default for Mcts {
             rollouts: Whole(1),
             solver: true,
             epsilon: Real(0.0),
+            fresh_tree: false,
             path: Vec::new(),
             totals: Vec::new(),
         }
@@ -101,6 +108,16 @@ fn proof(entries: &[Statistics]) -> (f32, bool) {
 }
 
 impl Mcts {
+    fn search(&mut self, table: &mut Table<Statistics>, row: Row, random: &mut Random) {
+        for _ in 0..self.simulations.0 {
+            if table.halted() || self.solver && proof(table.entries(row)).1 {
+                break;
+            }
+            let result = self.descend(table, row, random);
+            self.back_up(table, result);
+        }
+    }
+
     /// An untried choice if there is one, and otherwise the highest upper confidence bound.
     #[inline]
     fn select(&mut self, row: Row, entries: &[Statistics], random: &mut Random) -> usize {
@@ -241,12 +258,11 @@ impl Learner for Mcts {
         row: Row,
         random: &mut Random,
     ) -> Option<usize> {
-        for _ in 0..self.simulations.0 {
-            if table.halted() || self.solver && proof(table.entries(row)).1 {
-                break;
-            }
-            let result = self.descend(table, row, random);
-            self.back_up(table, result);
+        if self.fresh_tree {
+            self.totals.clear();
+            table.relearn_apart(row, |tree| self.search(tree, Row::START, random));
+        } else {
+            self.search(table, row, random);
         }
         Some(match random.unit() < self.epsilon.0 {
             true => table.random_choice(row, random),

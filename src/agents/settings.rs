@@ -144,6 +144,17 @@ impl Settings {
         Ok(count)
     }
 
+    /// The same for a flag, which is recorded only if it is set.
+    pub(super) fn optional_flag(&mut self, key: &'static str) -> Result<bool> {
+        self.optional.push(key);
+        let flag =
+            self.find(key).map_or(Ok(false), |given| bool::deserialize(Field(key, given)))?;
+        if flag {
+            self.record(key, flag.into());
+        }
+        Ok(flag)
+    }
+
     /// Records and gives the settings that nothing has asked for, typed by how they read.
     pub(super) fn take_the_rest(&mut self) -> Map<String, Value> {
         let typed = |Setting { key, value, .. }: &Setting| {

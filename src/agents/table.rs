@@ -6,7 +6,7 @@ use super::Reward;
 use super::pretraining::BoardTables;
 use crate::combined::LONGEST_GAME;
 use crate::games::Player;
-use crate::graph::{PositionGraph, Row};
+use crate::graph::{MoveGenerator, PositionGraph, Row};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -164,6 +164,26 @@ impl<E: Copy> Table<E> {
     #[inline]
     pub fn halted(&mut self) -> bool {
         self.check().map_err(|error| self.stop = Some(error)).is_err()
+    }
+
+    /// Gives `learn` a new table that starts at the position of `row`, and keeps only the entries
+    /// of that start.
+    pub(super) fn relearn_apart(&mut self, row: Row, learn: impl FnOnce(&mut Self)) {
+        let referee = &self.graph.generator.referee;
+        let position = referee.position(self.graph.position(row));
+        let mut generator =
+            match MoveGenerator::new(position.as_game(), self.graph.generator.symmetry()) {
+                Ok(generator) => generator,
+                Err(error) => return self.stop = Some(error),
+            };
+        generator.referee.move_cap = referee.move_cap;
+        let apart =
+            Self::new(PositionGraph::new(generator), self.fresh, self.reward, self.budget.clone());
+        let mut apart = Self { most_points: self.most_points, ..apart };
+        learn(&mut apart);
+        self.entries_mut(row).copy_from_slice(apart.entries(Row::START));
+        self.steps += apart.steps;
+        self.stop = self.stop.take().or(apart.stop);
     }
 
     /// Reads what the next step from a row will need, so that in a large table the waits for memory
