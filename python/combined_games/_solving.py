@@ -19,6 +19,7 @@ def solve(
     engine: Literal["auto", "table", "search", "plain"] = "auto",
     positions: PathLike | None = None,
     best_moves: bool = False,
+    margin_only: bool = False,
     ending: Ending | None = None,
     from_: str | None = None,
     after: str | None = None,
@@ -31,6 +32,7 @@ def solve(
         engine: How to solve it.
         positions: A CSV file with a column `position` or `moves`. `rows` then answers for each.
         best_moves: Whether each of those rows lists its best moves too.
+        margin_only: Leave out the best moves and the line, which can take far longer.
         ending: When a last-move-wins board ends.
         from_: A position to start at, such as "[X../.O./...] [4] P1 lead 0".
         after: Moves to start after, such as "A:b2, B:take 1".

@@ -230,7 +230,8 @@ fn solve(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
     let (game, engine) = (game(given, call)?, given.choice("engine", bindings::ENGINES)?);
     let Some(file) = given.path("positions")? else {
         let mut request = SolveRequest::new(game);
-        request.engine = engine.unwrap_or_default();
+        (request.engine, request.margin_only) =
+            (engine.unwrap_or_default(), given.flag("margin_only")?);
         return work(move |budget| Answer::of(&commands::solve(&request, budget)?));
     };
     let mut request = SolvePositionsRequest::new(game, file);

@@ -31,13 +31,16 @@ pub(super) struct Arguments {
     /// Also list the best moves of each row
     #[arg(long, requires = "positions")]
     best_moves: bool,
+    /// Leave out the best moves and the line, which can take far longer than the margin
+    #[arg(long, conflicts_with = "best_moves")]
+    margin_only: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let (game, engine) = (arguments.game.read(shared)?, arguments.engine);
     let Some(file) = arguments.positions.clone() else {
-        let solved =
-            shared.call(|budget| commands::solve(&SolveRequest { game, engine }, budget))?;
+        let request = SolveRequest { game, engine, margin_only: arguments.margin_only };
+        let solved = shared.call(|budget| commands::solve(&request, budget))?;
         output::show(shared, &solved)?;
         return Ok(Status::Done);
     };
@@ -90,11 +93,11 @@ impl Text for SolveResult {
             }
             None => listed(line, *line_complete),
         };
-        rows.extend([
-            ("best moves", listed(best_moves, solution.best_moves_complete)),
-            ("a best line", line),
-            ("engine", (*engine).to_owned()),
-        ]);
+        if solution.best_moves_complete || !best_moves.is_empty() {
+            rows.push(("best moves", listed(best_moves, solution.best_moves_complete)));
+            rows.push(("a best line", line));
+        }
+        rows.push(("engine", (*engine).to_owned()));
         output::labelled(rows)
     }
 }

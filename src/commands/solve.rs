@@ -17,12 +17,14 @@ pub struct SolveRequest {
     pub game: Game,
     /// How to solve it.
     pub engine: Engine,
+    /// Whether to leave out the best moves and the line, which can take far longer than the margin.
+    pub margin_only: bool,
 }
 
 impl SolveRequest {
     /// The request with its defaults.
     pub fn new(game: Game) -> Self {
-        Self { game, engine: Engine::Auto }
+        Self { game, engine: Engine::Auto, margin_only: false }
     }
 }
 
@@ -43,7 +45,9 @@ pub struct SolveResult {
 /// # Errors
 ///
 /// If the game is too large for the budget.
-pub fn solve(SolveRequest { game, engine }: &SolveRequest, budget: &Budget) -> Result<SolveResult> {
-    let solution = theory::solve_within(game, *engine, Detail::Line, budget)?;
+pub fn solve(request: &SolveRequest, budget: &Budget) -> Result<SolveResult> {
+    let SolveRequest { game, engine, margin_only } = request;
+    let detail = if *margin_only { Detail::Margin } else { Detail::Line };
+    let solution = theory::solve_within(game, *engine, detail, budget)?;
     Ok(SolveResult { subject: game.into(), solution })
 }
