@@ -19,6 +19,9 @@ ROOT = Path(__file__).resolve().parent.parent
 # Each is a module in peers/, with the packages that it needs from PyPI.
 TOPICS: dict[str, list[str]] = {
     "solver": [],
+    "search": [],
+    "auto": [],
+    "connect_four": ["bitbully"],
     "sweeps": [],
     "classes": [],
     "loops": [],

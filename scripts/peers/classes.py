@@ -1,28 +1,13 @@
 """Rules for any number of boards, and the cost of the audit, against the last release."""
 
-import os
-import subprocess
 import tempfile
 from pathlib import Path
 
-from .common import Row, Run, duration, fastest, run, times
+from .common import Row, Run, duration, fastest, released, run, times
 
-RELEASE = "b5a8249"
 DOZEN = "copies(cupcake(20), 12)"
 THOUSAND = "each(cupcake(pow(n, 5)) for n in 1..1000)"
 RULESETS = ["cupcake(n)", "subtraction(n, [1,2,3])", "subtraction(n, [1,3,4])"]
-
-
-def released(folder: Path) -> Path:
-    """The binary that CGAMES_RELEASED names, or else a build of the last release."""
-    if given := os.environ.get("CGAMES_RELEASED"):
-        return Path(given)
-    root, source = Path(__file__).resolve().parents[2], folder / "release"
-    subprocess.run(["git", "clone", "--quiet", root, source], check=True)
-    subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=source, check=True)
-    build = ["cargo", "build", "--release", "--locked", "--target-dir", "target"]
-    subprocess.run(build, cwd=source, check=True)
-    return source / "target/release/cgames"
 
 
 def cost(result: Run) -> str:

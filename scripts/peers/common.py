@@ -2,13 +2,16 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+RELEASE = "b5a8249"
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ def run(
             [sys.executable, "-I", "-S", "-c", STARTER, str(report.fileno()), *command],
             stdin=subprocess.DEVNULL,
             stdout=output,
+            stderr=None if check else subprocess.DEVNULL,
             env={**os.environ, **(env or {})},
             pass_fds=[report.fileno()],
             check=True,
@@ -73,6 +77,22 @@ def fastest(
 ) -> Run:
     """The quickest of several runs, which is the one that the machine disturbed least."""
     return min((run(command, env) for _ in range(repeats)), key=lambda result: result.seconds)
+
+
+def released(folder: Path) -> Path:
+    """The binary that CGAMES_RELEASED names, or else a build of the last release."""
+    if given := os.environ.get("CGAMES_RELEASED"):
+        return Path(given)
+    root, source = Path(__file__).resolve().parents[2], folder / "release"
+    subprocess.run(["git", "clone", "--quiet", root, source], check=True)
+    subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=source, check=True)
+    build = ["cargo", "build", "--release", "--locked", "--target-dir", "target"]
+    subprocess.run(build, cwd=source, check=True)
+    return source / "target/release/cgames"
+
+
+def median_and_range(values: Sequence[float], show: Callable[[float], str]) -> str:
+    return f"{show(statistics.median(values))} ({show(min(values))} to {show(max(values))})"
 
 
 def duration(seconds: float) -> str:

@@ -19,11 +19,11 @@ runs = 2
 OVERSIZED = [
     "solve 'nim(15000000) & poison(2)'",
     "solve 'copies(poison(3),500)'",
-    "solve 'copies(tictactoe,5)' --engine search",
+    "solve 'copies(tictactoe,7)' --engine search",
     "solve 'cutcake(50,50) & hexapawn' --engine plain",
     "solve 'nim(3000) & nim(3001) & nim(3002)' --engine table",
     "solve 'graph(\"{chain}\") & poison(900)'",
-    "solve 'connect(6,7,4)' --engine search --positions {openings}",
+    "solve 'connect(7,8,4)' --engine search --positions {openings}",
     "solve 'checkers(6,4) & checkers(4,4) & hexapawn'",
     "solve 'cupcake(3000) & cupcake(3001) & mutorere'",
     "solve 'checkers(5,6)' --engine plain",

@@ -2,7 +2,7 @@
 
 OpenSpiel's side is the CPU time of the work alone. Ours is that of a whole process, with its start
 and its verification; only for MCTS is a process that plays no game subtracted, since it solves the
-game. Each side is given the best of three tries.
+game. Each side is given the best of three tries; MCTS instead takes turns, over several seeds.
 """
 
 import csv
@@ -20,12 +20,13 @@ import pyspiel
 from open_spiel.python import policy, rl_environment
 from open_spiel.python.algorithms import best_response, tabular_qlearner
 
-from .common import Row, duration, run, times
+from .common import Row, duration, fastest, median_and_range, run, times
 
 # OpenSpiel's defaults, in our terms.
 SAME_Q = ["preset=textbook", "alpha=0.1", "epsilon=0.2"]
 UCT_C, SIMULATIONS = 2, 100_000
-TRIES = 3
+SAME_MCTS = ["fresh_tree=true", "solver=false", f"c={UCT_C}", f"simulations={SIMULATIONS}"]
+TRIES, MCTS_GAMES = 3, 7
 SEEDS = range(1, 6)
 PEER_STEP, OUR_STEP, MOST_GAMES = 5_000, 200, 1_000_000
 
@@ -104,44 +105,40 @@ def q_speed(cgames: Path) -> Row:
     return rate_row(work, "games", ours, theirs)
 
 
-def simulations_in(saved: Path) -> int:
-    """A simulation ends at a move that is new to the tree, or at one that ends the game."""
-    with saved.open() as file:
-        rows = (json.loads(line.rstrip(",\n")) for line in file if line.startswith('{"position"'))
-        entries = (entry for row in rows for entry in row["entries"])
-        done: int = sum(e["visits"] if e["proved"] else min(e["visits"], 1) for e in entries)
-    if done == 0 or done % SIMULATIONS != 0:
-        raise RuntimeError(f"{done} simulations are not those of a whole number of moves")
-    return done
-
-
 def mcts_speed(cgames: Path, game: str, peer_game: str) -> Row:
-    """One game of plain UCT against itself, with one rollout a simulation."""
+    """Games of plain UCT against itself: a fresh tree a move, and one rollout a simulation."""
     loaded = pyspiel.load_game(peer_game)
 
-    def peer_game_of_searches() -> int:
-        evaluator = pyspiel.RandomRolloutEvaluator(1, 1)
-        bot = pyspiel.MCTSBot(loaded, evaluator, UCT_C, SIMULATIONS, 4000, False, 1, False)
-        state, done = loaded.new_initial_state(), 0
+    def their_rate(seed: int) -> float:
+        evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+        bot = pyspiel.MCTSBot(loaded, evaluator, UCT_C, SIMULATIONS, 4000, False, seed, False)
+        state, done, started = loaded.new_initial_state(), 0, time.process_time()
         while not state.is_terminal():
             root = bot.mcts_search(state)
             done += root.explore_count
             state.apply_action(root.best_child().action)
-        return done
+        return done / (time.process_time() - started)
 
-    theirs = peer_rate(peer_game_of_searches)
-    settings = ["solver=false", f"c={UCT_C}", f"simulations={SIMULATIONS}"]
-    command = train(cgames, game, "mcts", 1, *settings)
-    with tempfile.TemporaryDirectory() as folder:
-        saved = Path(folder) / "learner.json"
-        run([*command, "--save", saved])
-        idle = our_seconds(train(cgames, game, "mcts", 0, *settings))
-        ours = simulations_in(saved) / (our_seconds(command) - idle)
-    work = (
-        f"MCTS on `{game}`, {SIMULATIONS:,} simulations a move "
-        "(only cgames keeps its tree and merges transpositions)"
+    def our_rate(seed: int) -> float:
+        command = [*train(cgames, game, "mcts", 1, *SAME_MCTS), "--seed", str(seed)]
+        with tempfile.TemporaryDirectory() as folder:
+            saved = Path(folder) / "learner.json"
+            run([*command, "--save", saved])
+            rows = json.loads(saved.read_text())["rows"]
+        done: int = sum(entry["visits"] for row in rows for entry in row["entries"])
+        if done == 0 or done % SIMULATIONS != 0:
+            raise RuntimeError(f"{done} simulations are not those of a whole number of moves")
+        idle = our_seconds(train(cgames, game, "mcts", 0, *SAME_MCTS))
+        return done / (run(command).cpu_seconds - idle)
+
+    turns = [(our_rate(seed), their_rate(seed)) for seed in range(1, MCTS_GAMES + 1)]
+    ours, theirs = (f"{statistics.median(side):,.0f}" for side in zip(*turns, strict=True))
+    return Row(
+        f"MCTS on `{game}`, with a fresh tree and {SIMULATIONS:,} simulations for each move",
+        f"{ours} simulations/s",
+        f"OpenSpiel: {theirs} simulations/s",
+        median_and_range([own / other for own, other in turns], times),
     )
-    return rate_row(work, "simulations", ours, theirs)
 
 
 def best_response_speed(cgames: Path) -> Row:
@@ -173,6 +170,20 @@ def checkpoint_share(cgames: Path, game: str, episodes: int) -> Row:
     return Row(work, duration(whole), baseline, f"{share:.0%} of the run")
 
 
+def checkpoint_threads(cgames: Path, game: str) -> Row:
+    """What one more checkpoint adds to a run, apart from the listing that all of them share."""
+
+    def seconds(threads: int) -> float:
+        command: list[str | Path] = [cgames, "train", game, "--agent", "q", "--episodes", "1000"]
+        command += ["--set", "symmetry=false", "--threads", str(threads), "--checkpoints"]
+        many, one = (fastest([*command, str(count)]).seconds for count in (101, 1))
+        return (many - one) / 100
+
+    one, two = seconds(1), seconds(2)
+    work = f"A checkpoint on `{game}` without symmetry, two threads against one"
+    return Row(work, duration(two), duration(one), times(one / two))
+
+
 def peer_games_until_sound(cgames: Path, seed: int) -> int:
     """Rounded down to a checkpoint, which favours OpenSpiel."""
     numpy.random.seed(seed)
@@ -196,10 +207,6 @@ def our_games_until_sound(cgames: Path, agent: str, settings: list[str], seed: i
     raise RuntimeError(f"`{agent}` is not sound after {MOST_GAMES:,} games with seed {seed}")
 
 
-def median_and_range(games: list[int]) -> str:
-    return f"{statistics.median(games):,.0f} ({min(games):,} to {max(games):,})"
-
-
 def games_until_sound(cgames: Path) -> Iterator[Row]:
     theirs = [peer_games_until_sound(cgames, seed) for seed in SEEDS]
     for agent, settings, differences in [
@@ -210,8 +217,8 @@ def games_until_sound(cgames: Path) -> Iterator[Row]:
         ours = [our_games_until_sound(cgames, agent, settings, seed) for seed in SEEDS]
         yield Row(
             f"Games until `{agent}` is sound on Tic-Tac-Toe ({differences})",
-            median_and_range(ours),
-            f"OpenSpiel's Q-learner: {median_and_range(theirs)}",
+            median_and_range(ours, "{:,.0f}".format),
+            "OpenSpiel's Q-learner: " + median_and_range(theirs, "{:,.0f}".format),
             times(statistics.median(theirs) / statistics.median(ours)),
         )
 
@@ -223,4 +230,5 @@ def measure(cgames: Path) -> Iterator[Row]:
     yield best_response_speed(cgames)
     for episodes in (100_000, 1_000_000):
         yield checkpoint_share(cgames, "hexapawn & tictactoe", episodes)
+    yield checkpoint_threads(cgames, "hexapawn & tictactoe")
     yield from games_until_sound(cgames)

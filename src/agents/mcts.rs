@@ -25,7 +25,7 @@ pub(super) const KIND: Kind = Kind {
 /// A count's bits as an `f32`, without this many at the end, leave its nine leading binary digits.
 const DROPPED_BITS: u32 = 15;
 
-/// The root of the logarithm of each such count from 1 up. Every step down the tree waits for it.
+/// The root of the logarithm of each such count from 1 up.
 static ROOT_LOGS: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let count = |index: u32| f32::from_bits(1_f32.to_bits() + (index << DROPPED_BITS));
     (0..=64 << (23 - DROPPED_BITS))
@@ -51,9 +51,25 @@ struct Mcts {
     fresh_tree: bool,
     #[serde(skip)]
     path: Vec<Descent>,
-    /// By row, the visits of all its choices once each has one; otherwise 0, or absent.
+    /// By row; absent or 0 until each of its choices has had a visit.
     #[serde(skip)]
-    totals: Vec<i64>,
+    totals: Vec<Total>,
+}
+
+/// The visits of all the choices of a row.
+#[derive(Clone, Copy, Default)]
+struct Total {
+    visits: i64,
+    /// `c` times the root of their logarithm. It is worked out on the way up, because every step on
+    /// the way down would wait for it.
+    reach: f32,
+}
+
+impl Total {
+    #[inline]
+    fn new(visits: i64, c: f32) -> Self {
+        Self { visits, reach: c * root_log(visits) }
+    }
 }
 
 /// One step of a simulation.
@@ -121,21 +137,23 @@ impl Mcts {
     /// An untried choice if there is one, and otherwise the highest upper confidence bound.
     #[inline]
     fn select(&mut self, row: Row, entries: &[Statistics], random: &mut Random) -> usize {
-        let mut visits = self.totals.get(row.index()).copied().unwrap_or(0);
-        if visits == 0 {
+        let mut total = self.totals.get(row.index()).copied().unwrap_or_default();
+        if total.visits == 0 {
             let untried = || entries.iter().enumerate().filter(|(_, entry)| entry.visits == 0);
             let fresh = untried().count();
             if fresh > 0 {
                 return untried().nth(random.below(fresh)).map_or(0, |(choice, _)| choice);
             }
-            visits = entries.iter().map(|entry| i64::from(entry.visits)).sum();
-            self.totals.resize(self.totals.len().max(row.index() + 1), 0);
-            self.totals[row.index()] = visits;
+            total = Total::new(
+                entries.iter().map(|entry| i64::from(entry.visits)).sum(),
+                self.c.0 as f32,
+            );
+            self.totals.resize(self.totals.len().max(row.index() + 1), Total::default());
+            self.totals[row.index()] = total;
         }
-        let reach = self.c.0 as f32 * root_log(visits);
         let bounds = entries.iter().map(|entry| match self.solver && entry.proved {
             true => f32::MIN,
-            false => entry.mean + reach * entry.doubt,
+            false => entry.mean + total.reach * entry.doubt,
         });
         let higher = |a: (usize, f32), b: (usize, f32)| select_unpredictable(b.1 > a.1, b, a);
         bounds.enumerate().reduce(higher).map_or(0, |(choice, _)| choice)
@@ -211,8 +229,9 @@ impl Mcts {
     fn back_up(&mut self, table: &mut Table<Statistics>, (mut reward, mut exact): (f32, bool)) {
         for Descent { row, edge, sign } in self.path.drain(..).rev() {
             let entry = &mut table.entries[edge as usize];
-            if let Some(total) = self.totals.get_mut(row.index()) {
-                *total += i64::from(*total > 0 && entry.visits < u32::MAX);
+            if let Some(total) = self.totals.get_mut(row.index()).filter(|total| total.visits > 0) {
+                *total =
+                    Total::new(total.visits + i64::from(entry.visits < u32::MAX), self.c.0 as f32);
             }
             entry.visits = entry.visits.saturating_add(1);
             entry.mean = if exact {

@@ -37,6 +37,8 @@ pub struct Budget {
     ceiling: i64,
     /// Set for good once the jobs that share this budget have met their ceiling.
     crowded: Option<Arc<AtomicBool>>,
+    /// Set once another way of doing the same work has succeeded.
+    beaten: Option<Arc<AtomicBool>>,
     /// On a coarse clock, which is cheap enough to read at every step.
     deadline: Option<(coarsetime::Instant, Duration)>,
     divisible: bool,
@@ -73,6 +75,7 @@ impl Budget {
             memory,
             ceiling: ceiling.unwrap_or(i64::MAX),
             crowded: None,
+            beaten: None,
             deadline,
             divisible: true,
             shared,
@@ -88,6 +91,7 @@ impl Budget {
     #[inline]
     pub fn is_cancelled(&self) -> bool {
         self.shared.cancelled.load(Ordering::Relaxed)
+            || self.beaten.as_ref().is_some_and(|beaten| beaten.load(Ordering::Relaxed))
     }
 
     /// What the call is doing now, the outermost work first.
@@ -129,6 +133,23 @@ impl Budget {
     /// made side by side already, and must not depend on when a search gives up.
     pub(crate) fn threads(&self) -> usize {
         if self.divisible { rayon::current_num_threads() } else { 1 }
+    }
+
+    /// Does the same work in two ways at once, and stops one when the other succeeds. If both fail,
+    /// the error is the first's. With no thread to spare, the second waits for the first.
+    pub(crate) fn race<T: Send>(
+        &self,
+        first: impl FnOnce(&Self) -> Result<T> + Send,
+        second: impl FnOnce(&Self) -> Result<T> + Send,
+    ) -> Result<T> {
+        let beaten = Arc::<AtomicBool>::default();
+        let half = &Self { beaten: Some(beaten.clone()), ..self.with_memory(self.memory / 2) };
+        let finish = |result: Result<T>| result.inspect(|_| beaten.store(true, Ordering::Relaxed));
+        let (first, second) = rayon::join(
+            || finish(first(half)),
+            || finish(half.check().and_then(|()| second(half))),
+        );
+        first.or_else(|error| second.map_err(|_| error))
     }
 
     /// The budget for jobs that run side by side. Memory that another job holds must not change a

@@ -49,9 +49,18 @@ pub(crate) fn solve_within(
     let Some(board) = game.lone().filter(suited) else {
         return solver::solve_in_detail(game, engine, detail, budget);
     };
+    let by_values = |budget: &Budget| by_values(game, board, detail, budget);
+    let by_engines = |budget: &Budget| solver::solve_in_detail(game, engine, detail, budget);
+    // Values are far quicker on a board that soon falls apart, and a search on one that does not.
+    let is_unclear = board.operator().is_none() && !has_formula(board);
+    if is_unclear
+        && budget.threads() > 1
+        && let Some(solution) = budget.unless_too_large(budget.race(by_values, by_engines))?
+    {
+        return Ok(solution);
+    }
     // A form can be out of reach where a search for the winner alone is not.
-    by_values(game, board, detail, budget)
-        .or_else(|error| solver::solve_in_detail(game, engine, detail, budget).map_err(|_| error))
+    by_values(budget).or_else(|error| by_engines(budget).map_err(|_| error))
 }
 
 fn suits_values(board: &Board) -> bool {

@@ -7,7 +7,21 @@ use serde_json::json;
 
 use crate::common::{BINARY, cgames, fails, json, json_with_code, reference, text};
 
-const SLOW_OUTCOMES: [&str; 1] = ["domineering(7,7)"];
+/// These take more than a second or so.
+const SLOW_OUTCOMES: [&str; 12] = [
+    "connect(4,9,4)",
+    "connect(4,10,4)",
+    "connect(5,7,4)",
+    "connect(5,8,4)",
+    "connect(6,7,4)",
+    "connect(7,6,4)",
+    "connect(8,5,4)",
+    "connect(10,4,4)",
+    "kalah(5,5,emptycapture)",
+    "kalah(5,6,emptycapture)",
+    "kalah(6,4,emptycapture)",
+    "kalah(6,5,emptycapture)",
+];
 
 fn assert_margins(table: &str, engines: &[&str]) {
     for row in reference(table) {
@@ -20,11 +34,10 @@ fn assert_margins(table: &str, engines: &[&str]) {
 }
 
 fn assert_outcomes(slow: bool) {
-    for row in reference("outcomes.csv")
-        .iter()
-        .filter(|row| SLOW_OUTCOMES.contains(&&*row["game"]) == slow)
-    {
-        assert_eq!(json(&["solve", &row["game"]])["outcome"], row["outcome"], "{row:?}");
+    let rows = ["outcomes.csv", "outcomes-large.csv"].into_iter().flat_map(reference);
+    for row in rows.filter(|row| SLOW_OUTCOMES.contains(&&*row["game"]) == slow) {
+        let solved = json(&["solve", &row["game"], "--margin-only"]);
+        assert_eq!(solved["outcome"], row["outcome"], "{row:?}");
     }
 }
 
@@ -68,6 +81,25 @@ fn auto_says_what_it_chose() {
     assert_eq!((&huge["engine"], &huge["margin"]), (&json!("periodic"), &json!(1)));
     // Theorem 8.1 of the paper.
     assert_eq!(json(&["solve", "copies(poison(30), 20)"])["outcome"], "D");
+}
+
+#[test]
+fn the_margin_alone_says_that_its_moves_are_left_out() {
+    let games = [
+        "tictactoe",
+        "hexapawn & poison(4)",
+        "nim(3) + nim(5)",
+        "copies(cupcake(20), 12)",
+        "tic & poison(1000000000)",
+    ];
+    for game in games {
+        let (whole, alone) = (json(&["solve", game]), json(&["solve", game, "--margin-only"]));
+        assert_eq!(alone["margin"], whole["margin"], "{game}");
+        let rest =
+            ["best_moves", "best_moves_complete", "line", "line_complete"].map(|key| &alone[key]);
+        assert_eq!(json!(rest), json!([[], false, [], false]), "{game}");
+        assert!(!text(&["solve", game, "--margin-only"]).contains("best"));
+    }
 }
 
 #[test]

@@ -138,3 +138,36 @@ fn table(columns: usize) -> Vec<[i16; 2]> {
     }
     by_strip.into_iter().map(|at| graphs[usize::from(at)].mean_and_temperature).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_have_the_means_and_temperatures_of_their_values() {
+        // In quarters, of 1, -1, *, ±1, {2|-1/2}, 1/2 and -1/2. A number's temperature is minus
+        // one over its denominator.
+        for (columns, free, expected) in [
+            (1, 0b1_1, [4, -4]),
+            (2, 0b00_11, [-4, -4]),
+            (2, 0b01_11, [0, 0]),
+            (2, 0b11_11, [0, 4]),
+            (3, 0b111_111, [3, 5]),
+            (5, 0b11111_11111, [2, -2]),
+            (3, 0b001_111, [-2, -2]),
+        ] {
+            assert_eq!(table(columns)[free], expected.map(|it| it * UNIT as i16 / 4), "{free:b}");
+        }
+    }
+
+    #[test]
+    fn a_shorter_strip_is_worth_the_same_in_the_longest_table() {
+        let longest = table(LONGEST);
+        for columns in 1..LONGEST {
+            for (free, worth) in table(columns).into_iter().enumerate() {
+                let (upper, lower) = (free % (1 << columns), free >> columns);
+                assert_eq!(longest[(lower << LONGEST | upper) << 1], worth);
+            }
+        }
+    }
+}

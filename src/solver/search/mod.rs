@@ -122,9 +122,11 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<MoveKey>> {
         let (mut moves, mut places) = (Vec::new(), FxHashMap::default());
         referee.moves(position, &mut moves);
+        // A lone board without cuts has no order of its own.
+        let has_order = referee.game().lone().is_none_or(Self::is_made_for);
         let can_fail = target > -(position.open_boards().count() as i32);
         let Some(player) =
-            position.player.filter(|_| can_fail && moves.len() <= MOST_ORDERED_MOVES)
+            position.player.filter(|_| has_order && can_fail && moves.len() <= MOST_ORDERED_MOVES)
         else {
             return Ok(moves);
         };

@@ -76,7 +76,7 @@ impl ValuedGraph<'_> {
         self.join(budget, || pass(Player::One), || pass(Player::Two)).into()
     }
 
-    fn is_shared(&self, budget: &Budget) -> bool {
+    pub(super) fn is_shared(&self, budget: &Budget) -> bool {
         self.adjacency.len() >= FEWEST_SHARED_ROWS && budget.threads() > 1
     }
 

@@ -7,74 +7,82 @@ use crate::games::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
+/// The chance of passing through a row. The arrays are by the policy's seat.
+#[derive(Clone, Copy)]
+struct Flow<const SEATS: usize> {
+    self_play: f64,
+    random: [f64; SEATS],
+    perfect: [f64; SEATS],
+}
+
+impl<const SEATS: usize> Flow<SEATS> {
+    const NONE: Self = Self { self_play: 0.0, random: [0.0; SEATS], perfect: [0.0; SEATS] };
+}
+
 impl Evaluation<'_> {
     pub(in crate::verify) fn results(&self, budget: &Budget) -> Result<Results> {
-        let valued = self.valued;
-        if valued.can_loop() {
+        if self.valued.can_loop() {
             return self.results_with_cycles(budget);
         }
-        let in_seats = || valued.by_seat(budget, |seat| self.against_opponents(seat));
-        let (seats, self_play) = valued.join(budget, in_seats, || self.against_itself());
-        let [against_random, against_perfect] = [0, 1].map(|kind| seats.map(|seat| seat[kind]));
-        Ok(Results { self_play, against_random, against_perfect })
-    }
-
-    /// Each move that the policy may make, and its chance.
-    #[inline]
-    fn chances(&self, row: Row) -> impl Iterator<Item = (Row, f64)> {
-        let weights = self.weights(row).unwrap_or_default();
-        let scale = weights.iter().sum::<f64>().recip();
-        let moves = self.valued.adjacency.links(row).iter().zip(weights);
-        moves
-            .filter(|(_, weight)| **weight > 0.0)
-            .map(move |(&next, weight)| (next, weight * scale))
-    }
-
-    fn against_itself(&self) -> [f64; 3] {
-        let (mut flows, mut results) = (vec![0.0; self.valued.adjacency.len()], [0.0; 3]);
-        flows[Row::START.index()] = 1.0;
-        for &row in &self.rows {
-            match flows[row.index()] {
-                0.0 => {}
-                flow if self.valued.adjacency.player(row).is_none() => {
-                    results[tally_index(self.valued.margin(row), Player::One)] += flow;
-                }
-                flow => self
-                    .chances(row)
-                    .for_each(|(next, chance)| flows[next.index()] += flow * chance),
-            }
+        if !self.valued.is_shared(budget) {
+            return Ok(self.send(Player::BOTH, true));
         }
-        results
+        let [mut all, second] =
+            self.valued.by_seat(budget, |seat| self.send([seat], seat == Player::One));
+        all.against_random[1] = second.against_random[1];
+        all.against_perfect[1] = second.against_perfect[1];
+        Ok(all)
     }
 
-    /// Against random play, and against perfect play.
-    fn against_opponents(&self, seat: Player) -> [[f64; 3]; 2] {
+    /// The results in these seats; the others are left at 0.
+    fn send<const SEATS: usize>(&self, seats: [Player; SEATS], self_play: bool) -> Results {
         let (valued, adjacency) = (self.valued, self.valued.adjacency);
-        let (mut flows, mut results) = (vec![[0.0; 2]; adjacency.len()], [[0.0; 3]; 2]);
-        flows[Row::START.index()] = [1.0; 2];
-        for &row in self.rows.iter().filter(|&&row| self.reaches(row, seat)) {
-            let ([random, perfect], margin) = (flows[row.index()], valued.margin(row));
+        let (mut flows, mut results) = (vec![Flow::NONE; adjacency.len()], Results::default());
+        flows[Row::START.index()] =
+            Flow { self_play: f64::from(self_play), random: [1.0; SEATS], perfect: [1.0; SEATS] };
+        for &row in self.rows.iter().filter(|&&row| SEATS == 2 || self.reaches(row, seats[0])) {
+            let (flow, margin) = (flows[row.index()], valued.margin(row));
             let Some(mover) = adjacency.player(row) else {
-                results[0][tally_index(margin, seat)] += random;
-                results[1][tally_index(margin, seat)] += perfect;
+                results.self_play[tally_index(margin, Player::One)] += flow.self_play;
+                for (index, seat) in seats.into_iter().enumerate() {
+                    let at = tally_index(margin, seat);
+                    results.against_random[seat.index()][at] += flow.random[index];
+                    results.against_perfect[seat.index()][at] += flow.perfect[index];
+                }
                 continue;
             };
-            if mover == seat {
-                for (next, chance) in self.chances(row) {
-                    let next = &mut flows[next.index()];
-                    *next = [next[0] + random * chance, next[1] + perfect * chance];
+            let [own, other] = [mover, mover.opponent()]
+                .map(|player| seats.iter().position(|&seat| seat == player));
+            let links = adjacency.links(row);
+            if let Some(weights) =
+                self.weights(row).filter(|_| own.is_some() || flow.self_play > 0.0)
+            {
+                let scale = weights.iter().sum::<f64>().recip();
+                for (next, weight) in links.iter().zip(weights).filter(|(_, weight)| **weight > 0.0)
+                {
+                    let (next, chance) = (&mut flows[next.index()], weight * scale);
+                    next.self_play += flow.self_play * chance;
+                    if let Some(own) = own {
+                        next.random[own] += flow.random[own] * chance;
+                        next.perfect[own] += flow.perfect[own] * chance;
+                    }
                 }
-                continue;
             }
-            let copies = || adjacency.copies(row).iter().map(|&copies| f64::from(copies));
-            let choices = || adjacency.links(row).iter().zip(copies());
-            let each = random / copies().sum::<f64>();
-            choices().for_each(|(next, copies)| flows[next.index()][0] += each * copies);
+            let Some(other) = other.filter(|_| self.reaches(row, mover.opponent())) else {
+                continue;
+            };
+            let choices =
+                || links.iter().zip(adjacency.copies(row).iter().map(|&copies| f64::from(copies)));
+            let random = flow.random[other] / choices().map(|(_, copies)| copies).sum::<f64>();
+            choices()
+                .for_each(|(next, copies)| flows[next.index()].random[other] += random * copies);
             // Perfect play comes to few of the rows.
-            if perfect > 0.0 {
+            if flow.perfect[other] > 0.0 {
                 let best = || choices().filter(|&(&next, _)| valued.margin(next) == margin);
-                let each = perfect / best().map(|(_, copies)| copies).sum::<f64>();
-                best().for_each(|(next, copies)| flows[next.index()][1] += each * copies);
+                let perfect = flow.perfect[other] / best().map(|(_, copies)| copies).sum::<f64>();
+                best().for_each(|(next, copies)| {
+                    flows[next.index()].perfect[other] += perfect * copies
+                });
             }
         }
         results

@@ -261,3 +261,17 @@ fn a_defeat_is_annotated_alike_with_and_without_a_table() {
     });
     assert_eq!(with, without);
 }
+
+#[test]
+fn threads_change_no_digit_of_a_verification() {
+    // It has some 70,000 positions, which is enough for the passes to be shared.
+    let verifier = verifier("hexapawn & tictactoe");
+    for text in ["q", "menace symmetry=false", "random"] {
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let run = pool.install(|| train(&verifier, text, 3000, 1));
+            (run.checkpoints, serde_json::to_string(&run.verification).unwrap())
+        });
+        assert_eq!(one, three, "{text}");
+    }
+}

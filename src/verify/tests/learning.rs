@@ -307,3 +307,25 @@ fn alphabeta_is_sound_in_a_quarter_of_the_steps_that_bounds_needs() {
         assert_eq!(other.verification.certain, Some(false), "{game}");
     }
 }
+
+#[test]
+fn with_a_fresh_tree_mcts_keeps_only_the_positions_of_its_games() {
+    let verifier = verifier("tictactoe");
+    let [kept, fresh] = ["false", "true"].map(|fresh| {
+        let text = format!("mcts solver=false simulations=3000 fresh_tree={fresh}");
+        train(&verifier, &text, 1, 1).checkpoints[0].clone()
+    });
+    assert!(kept.table_size > 100 && fresh.table_size <= 9);
+    assert_eq!(fresh.training.unwrap().draws, 1.0);
+    assert!(fresh.steps > Some(9 * 3000));
+}
+
+/// Identical boards change places in a row, and the new tree must number its moves in the same way.
+#[test]
+fn a_fresh_tree_that_proves_its_moves_gives_them_to_the_right_choices() {
+    for game in ["copies(tic, 2) & poison(2)", "nim(2) & nim(3) & hexapawn(3,2) & hexapawn(3,2)"] {
+        let text = "mcts simulations=20000 fresh_tree=true epsilon=1";
+        let run = train(&verifier(game), text, 1500, 1);
+        assert_eq!(run.verification.verdict, Verdict::Sound, "{game}");
+    }
+}

@@ -19,7 +19,7 @@ fn warns(found: &Value, part: &str) -> bool {
 
 #[test]
 fn a_file_that_matches_nothing_gets_no_verdict() {
-    for game in ["tictactoe", "tictactoe & tictactoe", "connect(6,7,4)"] {
+    for game in ["tictactoe", "tictactoe & tictactoe", "connect(7,8,4)"] {
         refused(game, "position,move,weight\nbanana,kiwi,1\n", &["line 2"]);
     }
     refused(
