@@ -5,6 +5,7 @@ use super::catalogue::Entry;
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::lines::Lines;
 use super::observation::View;
+use super::word::Word;
 use super::{
     Board, BoardResult, Cuts, Key, Layout, MoveCode, Observable, Options, Player, Playouts, Rules,
     Scoring, Size,
@@ -173,6 +174,21 @@ impl Cuts for Mnk {
         let marks =
             self.lines.shifts::<Cells, 0>().without_idle_owners(grid::seen_by(*marks, player));
         self.grid.key(self.symmetries.least(marks), false)
+    }
+
+    fn estimate(&self, marks: &[Cells; 2], player: Player) -> i8 {
+        let ([own, other], shifts) =
+            (grid::seen_by(*marks, player), self.lines.shifts::<Cells, 0>());
+        if shifts.threats(own, other) != 0 {
+            return 100;
+        }
+        let pairs = |own, other| shifts.pairs(own, other).map(Word::count).iter().sum::<i32>();
+        let open = |blockers: Cells| shifts.within(!blockers).map(Word::count).iter().sum::<i32>();
+        match shifts.threats(other, own).count() {
+            2.. => -100,
+            _ => (8 * (pairs(own, other) - pairs(other, own)) + 2 * (open(other) - open(own)))
+                .clamp(-90, 90) as i8,
+        }
     }
 
     fn can_win(&self, marks: &[Cells; 2], player: Player) -> bool {

@@ -27,6 +27,8 @@ const COST_PER_TRIAL_MOVE: f64 = 40.0;
 /// A game that seems hopeless gets a short trial: shorter still under a small memory limit.
 const MOST_HOPELESS_MOVES: f64 = 1e8;
 const BYTES_PER_HOPELESS_MOVE: f64 = 4.0;
+/// A game's cuts decide some huge boards almost at once, but may be slow on each position.
+const MOST_HOPELESS_MOVES_ALONE: f64 = 5e3;
 
 /// Gives `read` an engine and its name, until one can do its work.
 pub(super) struct Attempts<'a, F> {
@@ -77,7 +79,8 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
         .with_remedy(Remedy::MoreMemory)
         .with_remedy(Remedy::SearchEngine);
         // Well guided, alpha-beta visits under the square root of the positions. Each takes 16 bytes.
-        let exponent = if game.lone().is_some_and(Search::is_made_for) { 0.45 } else { 0.65 };
+        let is_guided = game.lone().is_some_and(Search::is_made_for);
+        let exponent = if is_guided { 0.45 } else { 0.65 };
         let is_hopeless = 16.0 * positions.powf(exponent) > memory;
         if compiled.is_whole() {
             let mut trial = plan.cost() / COST_PER_TRIAL_MOVE;
@@ -96,7 +99,14 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
                 return Ok(found);
             }
         }
-        if is_hopeless { Err(too_large) } else { self.search(compiled, f64::INFINITY, &too_large) }
+        match (is_hopeless, is_guided) {
+            (false, _) => self.search(compiled, f64::INFINITY, &too_large),
+            (true, false) => Err(too_large),
+            (true, true) => {
+                let trial = self.search(compiled, MOST_HOPELESS_MOVES_ALONE, &too_large);
+                budget.unless_too_large(trial)?.ok_or(too_large)
+            }
+        }
     }
 
     /// Lists the boards for which that pays, unless a trial with the larger ones unlisted succeeds.

@@ -84,6 +84,13 @@ fn auto_says_what_it_chose() {
 }
 
 #[test]
+fn a_huge_board_that_its_cuts_decide_is_not_refused() {
+    // The player whose sides are nearer wins, whoever starts.
+    assert_eq!(json(&["solve", "hex(3,20)", "--margin-only"])["outcome"], "N");
+    assert_eq!(json(&["solve", "hex(20,3)", "--margin-only"])["outcome"], "P");
+}
+
+#[test]
 fn the_margin_alone_says_that_its_moves_are_left_out() {
     let games = [
         "tictactoe",

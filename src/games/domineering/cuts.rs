@@ -25,6 +25,11 @@ impl Cuts for Domineering {
         }
     }
 
+    fn estimate(&self, &free: &Cells, player: Player) -> i8 {
+        let moves = |side| self.room(free, side) + self.reserve(free, side);
+        (10 * (moves(player) - moves(player.opponent()))).clamp(-90, 90) as i8
+    }
+
     #[inline(always)]
     fn key(&self, &free: &Cells, player: Player) -> Key {
         let [free] = self.symmetries.least([free & self.neighbours.around(free)]);

@@ -60,12 +60,31 @@ impl Cuts for Hex {
         })
     }
 
+    fn estimate(&self, stones: &[Cells; 2], player: Player) -> i8 {
+        match [player, player.opponent()].map(|side| self.stones_needed(stones, side)) {
+            [1, _] => 100,
+            [own, other] => (20 * (other - own) + 10).clamp(-90, 90) as i8,
+        }
+    }
+
     fn key(&self, stones: &[Cells; 2], player: Player) -> Key {
         self.grid.key(self.symmetries.least(*stones), player == Player::Two)
     }
 }
 
 impl Hex {
+    /// The fewest that would join the player's sides, or more than the board holds if none can.
+    fn stones_needed(&self, stones: &[Cells; 2], player: Player) -> i32 {
+        let ([near, far], own) = (self.sides[player.index()], stones[player.index()]);
+        let (mut reached, mut needed) = (self.spread(near, own), 0);
+        while reached & far == 0 && needed <= self.grid.area() as i32 {
+            let added = (self.around(reached) | near) & self.empty(stones);
+            reached = self.spread(reached | added, own | reached | added);
+            needed += 1;
+        }
+        needed
+    }
+
     fn connect(&self, connections: &mut Connections, stones: &[Cells; 2], player: Player) {
         let (mut own, empty) = (stones[player.index()], self.empty(stones));
         let mut groups = SmallVec::<[Cells; 32]>::new();

@@ -20,6 +20,14 @@ impl Cuts for Hexapawn {
         }
     }
 
+    fn estimate(&self, pawns: &[Cells; 2], player: Player) -> i8 {
+        let [own, other] = grid::seen_by(*pawns, player);
+        match self.wins_race([own, other], player) {
+            true => 100,
+            false => (25 * (own.count() - other.count())).clamp(-90, 90) as i8,
+        }
+    }
+
     #[inline(always)]
     fn key(&self, pawns: &[Cells; 2], player: Player) -> Key {
         match self.grid.fits_a_word() {

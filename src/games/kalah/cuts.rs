@@ -31,6 +31,11 @@ impl Cuts for Kalah {
         lead(&self.sowing.rows(seeds, player))
     }
 
+    fn estimate(&self, seeds: &Seeds, player: Player) -> i8 {
+        let rows = self.sowing.rows(seeds, player);
+        (200 * lead(&rows) / in_play(&rows).max(1)).clamp(-100, 100) as i8
+    }
+
     fn can_win(&self, seeds: &Seeds, player: Player) -> bool {
         let rows = self.sowing.rows(seeds, player);
         lead(&rows) + in_play(&rows) > 0
