@@ -1,6 +1,7 @@
 //! Kalah, the commonest mancala game. A whole chain of extra turns is one move.
 
 mod cuts;
+mod look_ahead;
 mod sowing;
 
 use std::convert::Infallible;

@@ -4,7 +4,7 @@ use super::{MOST_PITS, Seeds};
 use crate::games::{Player, grid};
 
 /// The board as the mover sees it: the mover's side first. A row has a byte for each pit.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Rows {
     pub(super) pits: [u64; 2],
     pub(super) stores: [u8; 2],
@@ -17,18 +17,34 @@ impl Rows {
         (self.pits[side].wrapping_mul(u64::MAX / 255) >> 56) as u8
     }
 
+    #[inline(always)]
+    pub(super) fn lead(&self) -> i32 {
+        i32::from(self.stores[0]) - i32::from(self.stores[1])
+    }
+
+    #[inline(always)]
+    pub(super) fn in_play(&self) -> i32 {
+        i32::from(self.seeds_in(0) + self.seeds_in(1))
+    }
+
+    /// As the opponent sees it.
+    #[inline(always)]
+    pub(super) fn turned(self) -> Self {
+        Self { pits: [self.pits[1], self.pits[0]], stores: [self.stores[1], self.stores[0]] }
+    }
+
     /// How many pits of a side hold seeds.
     #[inline(always)]
     pub(super) fn choices(&self, side: usize) -> i32 {
         nonzero_bytes(self.pits[side])
     }
 
-    /// The mover's pits that hold seeds.
+    /// The mover's pits that hold seeds, the nearest to the store first.
     #[inline(always)]
     pub(super) fn filled(&self) -> impl Iterator<Item = usize> + use<> {
         let mut left = self.pits[0];
         std::iter::from_fn(move || {
-            let pit = (left != 0).then(|| left.trailing_zeros() as usize / 8)?;
+            let pit = left.checked_ilog2()? as usize / 8;
             left &= !(0xff << (8 * pit));
             Some(pit)
         })
