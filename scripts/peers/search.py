@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .common import Row, Run, duration, fastest, median_and_range, released, run, times
-from .solver import cost, solve, within
+from .common import Row, Run, fastest, released, run, times
+from .solver import cost, solve, two_threads, within
 
 AGAINST_THE_RELEASE = [
     "domineering(7,7)",
@@ -31,20 +31,6 @@ def against_the_release(cgames: Path, before: Path, game: str) -> Row:
     return Row(f"`{game}`", cost(ours), baseline, f"{two}; on one thread {one}")
 
 
-def two_threads(cgames: Path, game: str) -> Row:
-    turns = [
-        [run(solve(cgames, game, "--engine", "search", "--threads", count)) for count in "12"]
-        for _ in range(5)
-    ]
-    one, two = (min(result.seconds for result in side) for side in zip(*turns, strict=True))
-    ratios = median_and_range([first.seconds / second.seconds for first, second in turns], precise)
-    return Row(f"`{game}` by search, two threads against one", duration(two), duration(one), ratios)
-
-
-def precise(ratio: float) -> str:
-    return f"{ratio:.2f}x"
-
-
 def published_outcomes(cgames: Path) -> Iterator[Row]:
     solved: dict[str, dict[str, Run]] = {}
     with OUTCOMES.open(newline="") as file:
@@ -65,5 +51,5 @@ def measure(cgames: Path) -> Iterator[Row]:
         before = released(Path(folder))
         yield from (against_the_release(cgames, before, game) for game in AGAINST_THE_RELEASE)
     yield from (within(cgames, game, MEGABYTES) for game in LARGE)
-    yield from (two_threads(cgames, game) for game in SHARED)
+    yield from (two_threads(cgames, game, "search") for game in SHARED)
     yield from published_outcomes(cgames)

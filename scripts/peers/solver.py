@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from .common import Row, Run, duration, fastest, run, times
+from .common import Row, Run, duration, fastest, median_and_range, run, times
 
 THREE_BOARDS = "hexapawn & tictactoe & poison(10)"
 KERNEL = "hex(3) & domineering(4,4) & tictactoe"
 LARGE = ["copies(tictactoe, 4)", "copies(hexapawn, 8)", "copies(poison(30), 20)"]
-LONE = ["domineering(6,6)", "hex(5)", "mnk(4,4,4)", "hexapawn(5,5)"]
+LONE = ["mnk(4,4,4)", "hexapawn(5,5)"]
 PLAIN_LIMITS = ["--memory", "8G", "--timeout", "3m"]
 
 
@@ -61,6 +61,17 @@ def kernel(cgames: Path) -> list[Row]:
     ]
 
 
+def two_threads(cgames: Path, game: str, engine: str) -> Row:
+    turns = [
+        [run(solve(cgames, game, "--engine", engine, "--threads", count)) for count in "12"]
+        for _ in range(5)
+    ]
+    one, two = (min(result.seconds for result in side) for side in zip(*turns, strict=True))
+    ratios = [first.seconds / second.seconds for first, second in turns]
+    work = f"`{game}` by {engine}, two threads against one"
+    return Row(work, duration(two), duration(one), median_and_range(ratios, "{:.2f}x".format))
+
+
 def heap_scaling(cgames: Path) -> Row:
     small, large = (
         fastest(solve(cgames, f"tictactoe & poison({heap})", "--engine", "table"))
@@ -76,6 +87,7 @@ def measure(cgames: Path) -> list[Row]:
     return [
         against_plain(cgames, THREE_BOARDS, 30),
         *kernel(cgames),
+        two_threads(cgames, f"{KERNEL} & poison(12)", "table"),
         within(cgames, "copies(tictactoe, 3)", 150),
         *(within(cgames, game, 16 * 1024) for game in LARGE),
         *(against_plain(cgames, game, 2 * 1024) for game in LONE),

@@ -42,10 +42,11 @@ pub struct Verifier {
     pub(crate) effort: u32,
 }
 
-/// The share of the limits for solving a game that no table holds.
+/// The share of the limits for solving a game that no table holds. It has one thread, so that
+/// whether it gives up is the same in every run.
 pub(super) fn for_search(budget: &Budget) -> Budget {
     let memory = budget.memory();
-    budget.with_memory(memory.min(SEARCH_MEMORY).max(memory / 32)).with_half_the_time()
+    budget.with_memory(memory.min(SEARCH_MEMORY).max(memory / 32)).with_half_the_time().undivided()
 }
 
 impl Verifier {
