@@ -93,16 +93,17 @@ def one_set(cgames: Path, folder: Path, name: str) -> Row:
 
 
 def empty_board(cgames: Path) -> Iterator[Row]:
-    two, one = (
-        run(solve(cgames, GAME, "--margin-only", "--memory", "4G", "--threads", count))
-        for count in "21"
-    )
+    two = run(solve(cgames, GAME, "--margin-only", "--memory", "4G", "--threads", "2"))
+    one = run(solve(cgames, GAME, "--margin-only", "--memory", "100M", "--threads", "1"))
     results, theirs = by_bitbully([""])
     if not results == [two.json()["margin"]] == [one.json()["margin"]]:
         raise RuntimeError("BitBully disagrees on the empty board")
-    ratios = f"{times(theirs / two.seconds)}; on one thread {times(theirs / one.seconds)}"
-    baseline = f"BitBully, which has one thread: {duration(theirs)}"
-    yield Row(f"The outcome of `{GAME}`", cost(two), baseline, ratios)
+    for work, ours in [
+        (f"The outcome of `{GAME}` on one thread, in about BitBully's memory", one),
+        ("The same on two threads, in up to 4 GB", two),
+    ]:
+        baseline = f"BitBully, on one thread: {duration(theirs)}"
+        yield Row(work, cost(ours), baseline, times(theirs / ours.seconds))
     whole = run(solve(cgames, GAME, "--memory", "4G"))
     yield Row("The same with every best move and a line", cost(whole))
 

@@ -134,7 +134,8 @@ def mcts_speed(cgames: Path, game: str, peer_game: str) -> Row:
     turns = [(our_rate(seed), their_rate(seed)) for seed in range(1, MCTS_GAMES + 1)]
     ours, theirs = (f"{statistics.median(side):,.0f}" for side in zip(*turns, strict=True))
     return Row(
-        f"MCTS on `{game}`, with a fresh tree and {SIMULATIONS:,} simulations for each move",
+        f"MCTS on `{game}`, with a fresh tree and {SIMULATIONS:,} simulations for each move "
+        "(only cgames merges transpositions)",
         f"{ours} simulations/s",
         f"OpenSpiel: {theirs} simulations/s",
         median_and_range([own / other for own, other in turns], times),
