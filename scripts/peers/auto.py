@@ -38,7 +38,7 @@ GAMES = [
     "hexapawn & tictactoe & domineering(3,4) & poison(7)",
     "misere(tictactoe) & misere(hex(3)) & hexapawn",
     "kalah(3,2) & tictactoe & nim(5)",
-    "clobber(2,4) & nogo(2,4) & toppling(\"XOXXO\")",
+    'clobber(2,4) & nogo(2,4) & toppling("XOXXO")',
     "tictactoe & hex(3) & tictactoe",
     "cutcake(4,5) & domineering(3,4) & hexapawn",
     # Copies.
