@@ -52,7 +52,7 @@ def by_pons(lines: list[str]) -> tuple[list[int], float]:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
-    command, started = [Path(os.environ["PONS_SOLVER"]).resolve(), "-w"], children_seconds()
+    command, started = [os.path.abspath(os.environ["PONS_SOLVER"]), "-w"], children_seconds()
     # It looks for its book in the working folder.
     with tempfile.TemporaryDirectory() as empty:
         asked = "".join(f"{line}\n" for line in lines)
