@@ -94,7 +94,8 @@ def one_set(cgames: Path, folder: Path, name: str) -> Row:
 
 def empty_board(cgames: Path) -> Iterator[Row]:
     two = run(solve(cgames, GAME, "--margin-only", "--memory", "4G", "--threads", "2"))
-    one = run(solve(cgames, GAME, "--margin-only", "--memory", "100M", "--threads", "1"))
+    small = ["--engine", "search", "--memory", "100M", "--threads", "1"]
+    one = run(solve(cgames, GAME, "--margin-only", *small))
     results, theirs = by_bitbully([""])
     if not results == [two.json()["margin"]] == [one.json()["margin"]]:
         raise RuntimeError("BitBully disagrees on the empty board")
