@@ -108,7 +108,7 @@ pub fn verify(request: &VerifyRequest, budget: &Budget) -> Result<VerifyResult> 
         && !request.search_only
     {
         subject.warnings.push(
-            "the game is too large to list, so it is not known whether play can reach every row"
+            "the game was not listed, so it is not known whether play can reach every row"
                 .to_owned(),
         );
     }

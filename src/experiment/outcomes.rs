@@ -259,7 +259,7 @@ impl Finished<'_> {
     }
 }
 
-pub(super) fn shares(rates: &Rates) -> [f64; 3] {
+fn shares(rates: &Rates) -> [f64; 3] {
     [rates.wins, rates.draws, rates.losses].map(rounded)
 }
 

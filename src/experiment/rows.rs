@@ -260,6 +260,7 @@ rows! {
     } + {
         steps_1: u64,
         steps_2: u64,
+        games: u32,
     }
 
     TransferRow in "transfer.csv" {

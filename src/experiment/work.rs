@@ -9,7 +9,7 @@ use super::jobs::Job;
 use super::ledger::Ledger;
 use super::manifest::Manifest;
 use super::outcomes::{self, Finished, RunRows};
-use super::rows::{CrossPlayRow, Text};
+use super::rows::{CrossPlayRow, Text, rounded};
 use crate::combined::Game;
 use crate::conjecture::Settings;
 use crate::support::budget::Budget;
@@ -93,9 +93,9 @@ impl Work<'_, '_> {
                     &format!("{name}\n{first_name}\n{second_name}\n{run}"),
                 );
                 let game = &self.experiment.games[game];
-                let rates =
+                let played =
                     verify::cross_play(game, first, second, CROSS_PLAY_GAMES, seed, self.budget)?;
-                let [wins, draws, losses] = outcomes::shares(&rates);
+                let [wins, draws, losses] = [played.wins, played.draws, played.losses].map(rounded);
                 let [game, player_1, player_2] = [name, first_name, second_name].map(Text::from);
                 rows.push(CrossPlayRow {
                     game,
@@ -107,6 +107,7 @@ impl Work<'_, '_> {
                     losses,
                     steps_1: *steps_1,
                     steps_2: *steps_2,
+                    games: Some(played.different),
                 });
             }
         }

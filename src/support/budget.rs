@@ -123,8 +123,18 @@ impl Budget {
         half
     }
 
-    /// Makes [`Self::with_half_the_time`] do nothing, for stored results, which must not depend on
-    /// the clock.
+    /// Keeps a tenth of the whole time back, for a rougher method to use if this work runs out. Within
+    /// that last tenth it keeps back half of what is left.
+    pub(crate) fn with_time_in_reserve(&self) -> Self {
+        let mut most = self.clone();
+        if let Some((end, whole)) = most.deadline.as_mut().filter(|_| self.divisible) {
+            let half = end.duration_since(coarsetime::Instant::now()) / 2;
+            *end -= Duration::from(half).min(*whole / 10).into();
+        }
+        most
+    }
+
+    /// Keeps the time from being divided, for stored results, which must not depend on the clock.
     pub(crate) fn undivided(&self) -> Self {
         Self { divisible: false, ..self.clone() }
     }
@@ -186,8 +196,7 @@ impl Budget {
     pub(crate) fn spent(&self) -> Error {
         if !self.is_over() {
             self.crowded.iter().for_each(|crowded| crowded.store(true, Ordering::Relaxed));
-            let limit = words::bytes(self.shared.limit as f64);
-            return Error::limit(format!("stopped at the memory limit of {limit}"))
+            return Error::limit(format!("stopped at {}", self.whole_memory_in_words()))
                 .with_remedy(Remedy::MoreMemory);
         }
         match self.deadline.filter(|_| !self.is_cancelled()) {
@@ -227,8 +236,42 @@ impl Budget {
 
     #[cold]
     fn too_large(&self, bytes: f64, what: &str) -> Error {
-        let (needed, allowed) = (words::bytes(bytes), words::bytes(self.memory as f64));
-        Error::limit(format!("{what} needs an estimated {needed}; the memory limit is {allowed}"))
+        let (needed, allowed) = (words::bytes(bytes), self.memory_in_words());
+        Error::limit(format!("{what} needs an estimated {needed}, which is over {allowed}"))
             .with_remedy(Remedy::MoreMemory)
+    }
+
+    /// Names what estimates are held against: the user's limit, or this work's share of it.
+    pub(crate) fn memory_in_words(&self) -> String {
+        let [own, whole] = [self.memory, self.shared.limit].map(|bytes| words::bytes(bytes as f64));
+        match own == whole {
+            true => self.whole_memory_in_words(),
+            false => format!("this step's {own} share of {}", self.whole_memory_in_words()),
+        }
+    }
+
+    fn whole_memory_in_words(&self) -> String {
+        format!("the memory limit of {}", words::bytes(self.shared.limit as f64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_of_the_memory_is_not_called_the_limit() {
+        let budget = Budget::new(Limits::default().with_memory(8 << 30));
+        let refusal = |budget: &Budget| budget.fit(1e12, || "it".to_owned()).unwrap_err().to_string();
+        assert!(refusal(&budget).ends_with("over the memory limit of 8 GB"));
+        let part = refusal(&budget.with_memory(256 << 20));
+        assert!(part.ends_with("256 MB share of the memory limit of 8 GB"), "{part}");
+    }
+
+    #[test]
+    fn a_reserve_is_a_tenth_of_the_time() {
+        let budget = Budget::new(Limits::default().with_timeout(Duration::from_secs(1000)));
+        let end = |budget: &Budget| budget.deadline.unwrap().0;
+        assert_eq!(end(&budget).duration_since(end(&budget.with_time_in_reserve())).as_secs(), 100);
     }
 }

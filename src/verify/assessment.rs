@@ -34,7 +34,7 @@ impl Verifier {
         let exact = match strategy {
             Strategy::Baseline(Baseline::Follow) | Strategy::Batch(_) => {
                 let query = &mut self.query(strategy, budget)?;
-                let hurried = budget.with_half_the_time();
+                let hurried = budget.with_time_in_reserve();
                 let whole = self.tablebase().and_then(|_| ReachableGraph::whole(query, &hurried));
                 let reachable = whole.map(|reachable| match strategy {
                     Strategy::Batch(_) => reachable,
@@ -100,7 +100,7 @@ impl Verifier {
         let mut assessment = self.conclude(strategy, seat, &results, Some(beatable));
         let verification = &mut assessment.verification;
         verification.best_response = Some(figures.best_response);
-        verification.exploitability = Some(tidy(excess / 2.0));
+        verification.set_exploitability(tidy(excess / 2.0), beatable);
         verification.optimal_share = Some(figures.optimal_share);
         verification.guaranteed = Some(figures.guaranteed);
         if let Some((seat, (way, cycle))) =
@@ -135,15 +135,26 @@ impl Verifier {
                 Err(_) => true_outcome.filter(|_| beatable == Some(false)),
             }
         };
-        let conclusion =
-            seat.map_or(self_play.conclusion(), against_perfect).filter(|_| certain != Some(false));
-        let verdict = match seat {
-            Some(_) if self.tablebase().is_err() && beatable.is_none() => Verdict::Unverified,
-            _ => Verdict::of(true_outcome, conclusion, beatable),
+        let shown = seat.map_or(self_play.conclusion(), against_perfect);
+        // Games that were cut off could still have gone any way.
+        let is_open = results.rests_on_cut_off_games(seat);
+        let conclusion = match (is_open, beatable) {
+            (false, _) => shown,
+            // A policy that nobody can beat always ends at the true outcome against best play.
+            (true, Some(false)) => true_outcome,
+            (true, _) => None,
         };
         let lost = seat.filter(|&seat| true_outcome.is_some_and(|truth| truth.value_for(seat) < 0));
-        let lost = lost.map(|seat| {
-            format!("{seat} loses under best play, so any policy is sound in that seat")
+        let verdict = match seat {
+            _ if lost.is_some() => Verdict::Undecided,
+            Some(_) if self.tablebase().is_err() && beatable.is_none() => Verdict::Unverified,
+            _ if certain == Some(false) => Verdict::of(true_outcome, None, beatable),
+            _ if is_open && conclusion.is_none() => Verdict::Unverified,
+            _ => Verdict::of(true_outcome, conclusion, beatable),
+        };
+        let conclusion = conclusion.filter(|_| certain != Some(false) && lost.is_none());
+        let note = lost.map(|seat| {
+            format!("{seat} loses under best play, so there is nothing to secure in that seat")
         });
         Assessment {
             verification: Verification {
@@ -154,7 +165,9 @@ impl Verifier {
                 verdict,
                 coverage: None,
                 evidence: None,
-                warnings: lost.into_iter().collect(),
+                warnings: Vec::new(),
+                note,
+                is_out_of_time: false,
                 guaranteed: None,
                 best_response: None,
                 exploitability: None,

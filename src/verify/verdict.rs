@@ -6,9 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Refutation};
 use crate::combined::Outcome;
+use crate::games::Player;
 
 /// The conclusion is read from the statistics of this many games of self-play.
 pub(super) const CONCLUSION_GAMES: u32 = 1000;
+
+/// Why a policy that can be beaten has an exploitability of 0.
+pub(crate) const UNEXPLOITABLE: &str = "the games that beat it earn an opponent nothing on average: \
+    they need a gamble that does not pay, or their chance is 0 or too small to show";
 
 /// How a policy's conclusion stands against the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -21,7 +26,7 @@ pub enum Verdict {
     Lucky,
     /// The conclusion is not the true outcome.
     Wrong,
-    /// The statistics support no conclusion.
+    /// The statistics support no conclusion, or the only seat that is judged is lost anyway.
     Undecided,
     /// The game is too large to solve, or the policy to check, within the limits.
     Unverified,
@@ -73,9 +78,12 @@ impl Rates {
     /// The outcome of self-play whose 95% Wilson interval lies above one half.
     pub(super) fn conclusion(&self) -> Option<Outcome> {
         let shares = [(Outcome::N, self.wins), (Outcome::D, self.draws), (Outcome::P, self.losses)];
-        let clear = |&(_, share): &(Outcome, f64)| wilson(share, CONCLUSION_GAMES.into()).0 > 0.5;
-        shares.into_iter().find(clear).map(|(outcome, _)| outcome)
+        shares.into_iter().find(|&(_, share)| is_clear_majority(share)).map(|(outcome, _)| outcome)
     }
+}
+
+pub(super) fn is_clear_majority(share: f64) -> bool {
+    wilson(share, CONCLUSION_GAMES.into()).0 > 0.5
 }
 
 /// Rounds away the noise of summing in one order or another, and the sign of a zero.
@@ -123,6 +131,13 @@ pub struct Verification {
     pub certain: Option<bool>,
     /// Why some figures are missing.
     pub reason: Option<String>,
+    /// Whether that is the time limit, and not the size of the game.
+    #[serde(skip)]
+    pub(crate) is_out_of_time: bool,
+    /// What explains a surprising verdict: a seat that is lost anyway, or a policy that can be beaten
+    /// although its exploitability is 0.
+    #[serde(default)]
+    pub note: Option<String>,
     /// A game in which it does worse than the true outcome.
     pub refutation: Option<Refutation>,
     /// For a policy file, how much of it came into play.
@@ -132,6 +147,22 @@ pub struct Verification {
     /// What may not be as the policy's author meant.
     #[serde(skip)]
     pub warnings: Vec<String>,
+}
+
+impl Verification {
+    /// Whether the only seat that is judged is lost under best play.
+    pub(crate) fn has_nothing_to_secure(&self) -> bool {
+        let seat = self.seat.and_then(|seat| Player::BOTH.get(usize::from(seat) - 1));
+        seat.zip(self.true_outcome).is_some_and(|(&seat, truth)| truth.value_for(seat) < 0)
+    }
+
+    /// A lost seat gets none, since a 0 there would flatter any policy.
+    pub(super) fn set_exploitability(&mut self, figure: f64, is_beatable: bool) {
+        self.exploitability = Some(figure).filter(|_| !self.has_nothing_to_secure());
+        if is_beatable && figure == 0.0 {
+            self.note = Some(UNEXPLOITABLE.to_owned());
+        }
+    }
 }
 
 /// How much of a policy file came into play. In a game too large to list, this counts the positions

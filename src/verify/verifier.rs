@@ -34,7 +34,7 @@ pub struct Verifier {
     /// The value of every position.
     tablebase: Result<Tablebase>,
     /// Some games that are too large for `tablebase` can still be solved from the start.
-    true_margin: Option<i32>,
+    true_margin: Result<i32>,
     /// The positions up to symmetry, and the real ones; each is listed when first needed.
     classes: OnceLock<Result<SolvedGraph>>,
     real: OnceLock<Result<SolvedGraph>>,
@@ -46,7 +46,7 @@ pub struct Verifier {
 /// whether it gives up is the same in every run.
 pub(super) fn for_search(budget: &Budget) -> Budget {
     let memory = budget.memory();
-    budget.with_memory(memory.min(SEARCH_MEMORY).max(memory / 32)).with_half_the_time().undivided()
+    budget.with_memory(memory.min(SEARCH_MEMORY).max(memory / 32)).with_time_in_reserve().undivided()
 }
 
 impl Verifier {
@@ -77,14 +77,14 @@ impl Verifier {
 
     fn solved_from_the_start(mut self, budget: &Budget) -> Result<Self> {
         // Only a table solves a game that can loop.
-        if self.true_margin.is_none() && !self.game.can_loop() {
+        if self.true_margin.is_err() && !self.game.can_loop() {
             let solved = budget.excusing_limits(theory::solve_within(
                 &self.game,
                 Engine::Auto,
                 Detail::Margin,
                 &for_search(budget),
             ))?;
-            self.true_margin = solved.ok().map(|solution| solution.margin);
+            self.true_margin = solved.map(|solution| solution.margin);
         }
         Ok(self)
     }
@@ -95,13 +95,13 @@ impl Verifier {
         let most = MOST_LISTED_STATES.max(budget.memory() as f64 / 64.0);
         let tablebase = match game.boards().iter().find(|board| board.size().states > most && !game.can_loop()) {
             Some(board) => Err(Error::limit(format!(
-                "{board} has an estimated {} states: too many to list within the memory limit of {}",
+                "{board} has an estimated {} states: too many to list within {}",
                 words::count(board.size().states),
-                words::bytes(budget.memory() as f64)
+                budget.memory_in_words()
             ))
             .with_help("this needs the value of every position; the command `solve` needs far fewer")
             .with_remedy(Remedy::MoreMemory)),
-            None => budget.excusing_limits(Tablebase::new(game, &budget.with_half_the_time()))?,
+            None => budget.excusing_limits(Tablebase::new(game, &budget.with_time_in_reserve()))?,
         };
         Self::with_table(game, tablebase)
     }
@@ -109,8 +109,8 @@ impl Verifier {
     fn with_table(game: &Game, tablebase: Result<Tablebase>) -> Result<Self> {
         let mut referee = Referee::new(game)?;
         let start = referee.start();
-        let true_margin =
-            tablebase.as_ref().ok().map(|tablebase| tablebase.margin(&referee, &start));
+        let true_margin = tablebase.as_ref().map(|tablebase| tablebase.margin(&referee, &start));
+        let true_margin = true_margin.map_err(Error::clone);
         let (classes, real) = Default::default();
         Ok(Self { game: game.clone(), tablebase, true_margin, classes, real, effort: 1 })
     }
@@ -186,11 +186,16 @@ impl Verifier {
     }
 
     pub(crate) fn true_margin(&self) -> Option<i32> {
-        self.true_margin
+        self.true_margin.as_ref().ok().copied()
+    }
+
+    /// The limit that left the true outcome unknown.
+    pub(super) fn why_unsolved(&self) -> Option<&Error> {
+        self.true_margin.as_ref().err()
     }
 
     pub(crate) fn true_outcome(&self) -> Option<Outcome> {
-        self.true_margin.map(Outcome::of_margin)
+        self.true_margin().map(Outcome::of_margin)
     }
 
     /// The true outcome of each of the referee's positions, searched for if there is no table.
@@ -234,7 +239,7 @@ impl Verifier {
     }
 
     pub(super) fn solved_graph(&self, symmetry: bool, budget: &Budget) -> Result<&SolvedGraph> {
-        let budget = &budget.with_half_the_time();
+        let budget = &budget.with_time_in_reserve();
         let classes = || {
             SolvedGraph::of_classes(
                 MoveGenerator::new(&self.game, true)?,

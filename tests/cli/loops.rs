@@ -98,10 +98,46 @@ fn a_policy_that_keeps_a_win_but_circles_is_not_sound() {
     // It wins with probability 1, but it may circle for ever.
     let wavering = verify("[a] P1 lead 0,to b,1\n[a] P1 lead 0,to end,1\n", 1);
     assert_eq!((&wavering["verdict"], &wavering["exploitability"]), (&json!("lucky"), &json!(0.0)));
+    assert!(wavering["note"].as_str().unwrap().contains("nothing on average"));
 
     fails(&["solve", &game.replace("loopy(", "graph(")], 2, &["a -> b -> a", "`loopy`"]);
     let unnamed = json(&["solve", &game.replace(", \"a\"", "")]);
     assert!(unnamed["warnings"][0].as_str().unwrap().contains("starts on the first, `a`"));
+}
+
+/// Player 1 goes round a ring of so many nodes, or else wins or loses, with these weights.
+fn verify_on_a_ring(nodes: usize, [round, win, lose]: [&str; 3], flags: &[&str]) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let edge = |node| format!("n{node},n{},{},\n", (node + 1) % nodes, node % 2 + 1);
+    let ring = String::from_iter((0..nodes).map(edge));
+    fs::write(folder.path().join("ring.csv"), format!("from,to,player,result\n{ring}n0,w,1,N\nn0,l,1,P\n"))
+        .unwrap();
+    let rows = [("n1", round), ("w", win), ("l", lose)]
+        .map(|(to, weight)| format!("[n0] P1 lead 0,to {to},{weight}\n"));
+    fs::write(folder.path().join("policy.csv"), format!("position,move,weight\n{}", rows.concat())).unwrap();
+    let command = ["verify", "loopy('ring.csv', 'n0')", "--policy", "policy.csv", "--json"];
+    let output = cgames(&command).args(flags).current_dir(folder.path()).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn a_policy_that_leaves_its_cycle_slowly_has_exact_figures() {
+    // It wins nine times in ten, so an opponent earns 0.2 more than the true result, in one seat of two.
+    for (nodes, round) in [(2, "1e7"), (2, "1e30"), (400, "1e12")] {
+        let found = verify_on_a_ring(nodes, [round, "9", "1"], &[]);
+        assert_eq!((&found["verdict"], &found["exploitability"]), (&json!("lucky"), &json!(0.1)));
+        assert_eq!(found["self_play"]["wins"], 0.9);
+    }
+}
+
+#[test]
+fn games_that_are_cut_off_give_no_conclusion() {
+    let large = verify_on_a_ring(3000, ["1e12", "9", "1"], &[]);
+    assert_eq!((&large["verdict"], &large["conclusion"]), (&json!("unverified"), &json!(null)));
+    assert!(large["note"].as_str().unwrap().contains("cut off"));
+    // Play that is certain to circle is a draw, however few of its moves are made.
+    assert_eq!(verify_on_a_ring(2, ["1", "0", "0"], &["--search-only"])["conclusion"], "D");
+    assert_eq!(verify_on_a_ring(2, ["1e7", "9", "1"], &["--search-only"])["conclusion"], json!(null));
 }
 
 #[test]

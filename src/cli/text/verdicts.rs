@@ -35,11 +35,16 @@ fn lines(found: &Verification) -> Vec<Line> {
         Verdict::Sound => "the conclusion is right, and the policy secures it from both seats",
         Verdict::Lucky => "the conclusion is right, but the policy can be beaten",
         Verdict::Wrong => "the conclusion is not the true outcome",
+        Verdict::Undecided if found.has_nothing_to_secure() => "there is nothing to secure",
         Verdict::Undecided if found.certain == Some(false) => "the learner does not know yet",
         Verdict::Undecided => "the statistics support no conclusion",
-        Verdict::Unverified if is_unsound => {
+        Verdict::Unverified if is_unsound && found.true_outcome.is_none() => {
             "the true outcome is unknown, but two games prove that the policy is not sound"
         }
+        Verdict::Unverified if is_unsound => {
+            "its conclusion is unknown, but the policy can be beaten"
+        }
+        Verdict::Unverified if found.is_out_of_time => "the time ran out before it was checked",
         Verdict::Unverified => "the game is too large to check within the limits",
     };
     let conclusion = match (found.conclusion, found.certain) {
@@ -55,11 +60,12 @@ fn lines(found: &Verification) -> Vec<Line> {
     let exploitability = match found.exploitability {
         Some(figure) => Some(format!("{}, on a scale from 0 to 1", decimal(figure))),
         None => (found.verdict == Verdict::Lucky)
-            .then(|| "not measured: the game is too large to list".to_owned()),
+            .then(|| "not measured, because of the limit below".to_owned()),
     };
     let lines = [
         ("verdict", Some(format!("{}: {meaning}", found.verdict))),
         ("exploitability", exploitability),
+        ("note", found.note.clone()),
         (
             "seat",
             found.seat.map(|seat| {

@@ -65,6 +65,7 @@ impl Evaluation<'_> {
             self_play: shares(play(None, &uniform)?),
             against_random: by_seat(&uniform)?,
             against_perfect: by_seat(&|valued, row, weights| valued.weigh_best(row, weights))?,
+            ..Results::default()
         })
     }
 

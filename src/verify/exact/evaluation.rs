@@ -8,7 +8,7 @@ use crate::graph::Adjacency;
 use crate::solver::Value;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::verify::verdict::{Rates, tidy};
+use crate::verify::verdict::{Rates, is_clear_majority, tidy};
 
 /// The most memory that a valued graph and one evaluation of it take, beyond the graph.
 pub(in crate::verify) const BYTES_FOR_EACH_ROW: usize = 80;
@@ -136,9 +136,24 @@ pub(in crate::verify) struct Results {
     /// The policy's, in each seat.
     pub(in crate::verify) against_random: [[f64; 3]; 2],
     pub(in crate::verify) against_perfect: [[f64; 3]; 2],
+    /// Those of `self_play` that were sampled and cut off, and so count as their lead.
+    pub(in crate::verify) cut_off: [f64; 3],
+    /// The same for `against_perfect`.
+    pub(in crate::verify) cut_off_against_perfect: [[f64; 3]; 2],
 }
 
 impl Results {
+    /// Whether the conclusion could be another, had the games that were cut off been played out.
+    pub(in crate::verify) fn rests_on_cut_off_games(&self, only: Option<Player>) -> bool {
+        let (all, cut) = only.map_or((self.self_play, self.cut_off), |seat| {
+            (self.against_perfect[seat.index()], self.cut_off_against_perfect[seat.index()])
+        });
+        let [games, open] = [all, cut].map(|amounts| amounts.iter().sum::<f64>());
+        all.iter().zip(cut).any(|(all, cut)| {
+            is_clear_majority((all - cut) / games) != is_clear_majority((all - cut + open) / games)
+        })
+    }
+
     /// The mean over the seats that a policy plays.
     pub(in crate::verify) fn mean(by_seat: [[f64; 3]; 2], only: Option<Player>) -> Rates {
         let [first, second] = by_seat;

@@ -1,6 +1,10 @@
 //! A fixed policy makes a game a Markov decision process, and two make it a Markov chain. Where play
-//! can loop these have cycles, so their figures are found by iteration, between bounds.
+//! can loop these have cycles, so their figures are found by iteration, between bounds. A small
+//! component that iteration is slow on is solved directly.
 
+use rustc_hash::FxHashMap;
+
+use super::elimination::{Chain, State, Target, least_values};
 use crate::graph::{Adjacency, Components, Row};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -12,6 +16,9 @@ const WHOLE_ERROR: f64 = 1e-7;
 const MOST_WORK: f64 = 1e8;
 const MOST_SWEEPS: f64 = 3000.0;
 const SWEEPS_A_LEAP: usize = 12;
+/// After so many sweeps, a component of at most so many rows is solved directly.
+const SWEEPS_BEFORE_ELIMINATION: usize = 200;
+const MOST_ELIMINATED_ROWS: usize = 1000;
 
 /// Rows in which chance or an opponent moves. One without moves is an end. Results are Player 1's:
 /// 1, 0 or -1.
@@ -129,6 +136,9 @@ impl<'a> Process<'a> {
             if left <= allowed {
                 break;
             }
+            if is_time_to_eliminate(rows, sweep) && self.drain_directly(rows, flows)? {
+                return Ok(0.0);
+            }
             self.spend(rows)?;
             for &row in rows {
                 let (flow, (targets, chances)) =
@@ -159,6 +169,22 @@ impl<'a> Process<'a> {
         Ok(left)
     }
 
+    /// The same by elimination, which leaves nothing. Gives whether it could.
+    fn drain_directly(&self, rows: &[Row], flows: &mut [f64]) -> Result<bool> {
+        let places: FxHashMap<Row, usize> = rows.iter().copied().zip(0..).collect();
+        let moves = |row: Row| self.links(row).zip(self.moves(row).1.iter().copied());
+        let target = |next| places.get(&next).map_or(Target::Outside(0.0), |&at| Target::Inside(at));
+        let within = |at: usize| moves(rows[at]).map(|(next, chance)| (target(next), chance));
+        let Some(chain) = Chain::new(rows.len(), within, self.budget)? else { return Ok(false) };
+        let entering = rows.iter().map(|row| std::mem::take(&mut flows[row.index()])).collect();
+        for (&row, visits) in rows.iter().zip(chain.visits(entering)) {
+            for (next, chance) in moves(row).filter(|(next, _)| !places.contains_key(next)) {
+                flows[next.index()] += visits * chance;
+            }
+        }
+        Ok(true)
+    }
+
     /// The expected result against an opponent who makes it least. This is interval iteration: a lower
     /// and an upper bound close in on it, and they meet because each end component counts as one row.
     pub(super) fn least_expected(&self) -> Result<f64> {
@@ -167,7 +193,7 @@ impl<'a> Process<'a> {
         let mut bounds = Vec::from_iter(extremes.iter().map(|pair| pair.map(f64::from)));
         let width = |[lower, upper]: [f64; 2]| upper - lower;
         let lesser = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].min(b[1])];
-        let mut together = rustc_hash::FxHashMap::<u32, Vec<&[Row]>>::default();
+        let mut together = FxHashMap::<u32, Vec<&[Row]>>::default();
         for rows in ends.each().filter(|rows| ends.is_on_a_cycle(rows[0])) {
             together.entry(components.number(rows[0])).or_default().push(rows);
         }
@@ -175,10 +201,19 @@ impl<'a> Process<'a> {
             let exits = rows.iter().flat_map(|&row| self.links(row));
             let exits = exits.filter(|&next| !components.are_joined(rows[0], next));
             let allowed = exits.map(|next| width(bounds[next.index()])).fold(0.0, f64::max);
-            let (allowed, mut has_swept) = (allowed + STEP_ERROR, false);
-            while !std::mem::replace(&mut has_swept, true)
-                || rows.iter().any(|row| width(bounds[row.index()]) > allowed)
-            {
+            for sweep in 1_usize.. {
+                let is_close = |row: &Row| width(bounds[row.index()]) <= allowed + STEP_ERROR;
+                if sweep > 1 && rows.iter().all(is_close) {
+                    break;
+                }
+                if is_time_to_eliminate(rows, sweep)
+                    && let Some(values) = self.least_directly(rows, &ends, &bounds)?
+                {
+                    for (row, value) in rows.iter().zip(values) {
+                        bounds[row.index()] = [value - allowed / 2.0, value + allowed / 2.0];
+                    }
+                    break;
+                }
                 self.spend(rows)?;
                 for &row in rows.iter().rev().filter(|&&row| !ends.is_on_a_cycle(row)) {
                     let (targets, chances) = self.moves(row);
@@ -203,6 +238,38 @@ impl<'a> Process<'a> {
         }
         let [lower, upper] = bounds[Row::START.index()];
         (upper - lower < WHOLE_ERROR).then_some(lower.midpoint(upper)).ok_or_else(too_slow)
+    }
+
+    /// The value of each of a component's rows, with its exits at the middle of their bounds.
+    fn least_directly(
+        &self,
+        rows: &[Row],
+        ends: &Components,
+        bounds: &[[f64; 2]],
+    ) -> Result<Option<Vec<f64>>> {
+        // The first row of an end component stands for it all.
+        let first = |row: Row| rows.iter().position(|&other| ends.are_joined(row, other));
+        let place = |(at, &row)| (row, first(row).filter(|_| ends.is_on_a_cycle(row)).unwrap_or(at));
+        let places: FxHashMap<Row, usize> = rows.iter().enumerate().map(place).collect();
+        let target = |next: Row| match (places.get(&next), bounds[next.index()]) {
+            (Some(&at), _) => Target::Inside(at),
+            (None, [lower, upper]) => Target::Outside(lower.midpoint(upper)),
+        };
+        let state = |&row: &Row| {
+            if ends.is_on_a_cycle(row) {
+                let members = rows.iter().filter(|&&other| ends.are_joined(row, other));
+                let exits = members.flat_map(|&member| self.links(member));
+                let exits = exits.filter(|&next| !ends.are_joined(row, next)).map(target);
+                let stay = Target::Outside(self.results[row.index()].into());
+                State::Choice([stay].into_iter().chain(exits).collect())
+            } else if self.is_chosen(row) {
+                State::Choice(self.links(row).map(target).collect())
+            } else {
+                let chances = self.moves(row).1.iter().copied();
+                State::Chance(self.links(row).map(target).zip(chances).collect())
+            }
+        };
+        least_values(&Vec::from_iter(rows.iter().map(state)), self.budget)
     }
 
     /// The greatest sets of rows that chance cannot leave and that the opponent need not, as the
@@ -233,6 +300,10 @@ impl<'a> Process<'a> {
             }
         }
     }
+}
+
+fn is_time_to_eliminate(rows: &[Row], sweep: usize) -> bool {
+    sweep == SWEEPS_BEFORE_ELIMINATION && rows.len() <= MOST_ELIMINATED_ROWS
 }
 
 fn too_slow() -> Error {

@@ -1,6 +1,7 @@
 //! Exact policy evaluation and best response, over positions that have been listed.
 
 pub(super) mod cycles;
+mod elimination;
 pub(super) mod evaluation;
 mod flows;
 mod markov;

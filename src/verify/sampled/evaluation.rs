@@ -10,7 +10,7 @@ use crate::combined::{MoveKey, Referee};
 use crate::games::Player;
 use crate::solver::{BoundedSolver, LONGEST_LINE};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Remedy, Result};
 use crate::support::random::Random;
 use crate::verify::assessment::Assessment;
 use crate::verify::exact::evaluation::Results;
@@ -30,6 +30,9 @@ const POSITIONS_FROM_A_GAME: u64 = 2000;
 const POSITIONS_FOR_A_PROOF: [u64; 2] = [50_000, 5_000_000];
 /// A policy that searches is asked about fewer: each such number of simulations counts as one.
 const SIMULATIONS_FOR_A_POSITION: u64 = 4;
+
+const TOO_MANY_CUT_OFF: &str =
+    "so many sampled games were cut off that they could decide the conclusion, so none is drawn";
 
 /// One policy, while it is played and searched.
 struct Trial<'a> {
@@ -74,14 +77,19 @@ impl Verifier {
         // With the value of every position, a search can stop at the first mistake.
         let probed = self
             .tablebase()
-            .and_then(|_| probe(&mut trial.query, seat, &budget.with_half_the_time()));
+            .and_then(|_| probe(&mut trial.query, seat, &budget.with_time_in_reserve()));
         let probed = budget.excusing_limits(probed)?;
         let needs_adversary = probed.is_err();
         let mut evidence =
             explain.then(|| trial.gather(&results, needs_adversary, budget)).transpose()?;
+        let mut proof = Ok(());
         if self.true_outcome().is_some() && needs_adversary {
-            let _ = budget.excusing_limits(trial.prove(explain, &budget.with_half_the_time()))?;
+            proof = budget.excusing_limits(trial.prove(explain, &budget.with_time_in_reserve()))?;
         }
+        // The game's size is not to blame for a step that only ran out of time.
+        let limits = [Some(reason), self.why_unsolved(), probed.as_ref().err(), proof.as_ref().err()];
+        let late = limits.into_iter().flatten().find(|it| it.remedies().contains(&Remedy::MoreTime));
+        let late = late.cloned();
         let (guaranteed, beatable, defeat, reason) = match probed {
             Ok((worst, defeat)) => (Some(worst), Some(defeat.is_some()), defeat, reason.clone()),
             Err(reason) => {
@@ -107,12 +115,16 @@ impl Verifier {
         let cut = query.referee().move_cap.map_or(String::new(), |cap| {
             format!("; sampled games are cut off after {cap} moves, and scored by the lead")
         });
-        verification.reason = Some(format!("{}{cut}", reason.message()));
+        verification.is_out_of_time = late.is_some();
+        verification.reason = Some(format!("{}{cut}", late.unwrap_or(reason).message()));
+        if verification.conclusion.is_none() && results.rests_on_cut_off_games(seat) {
+            verification.note.get_or_insert_with(|| TOO_MANY_CUT_OFF.to_owned());
+        }
         if let (Some(outcome), Some(false)) = (self.true_outcome(), beatable) {
             // Nobody can beat the true outcome, and the best opponent can always get it.
             let earned = Player::BOTH.map(|seat| outcome.value_for(seat).into());
             verification.best_response = seat.is_none().then_some(earned);
-            verification.exploitability = Some(0.0);
+            verification.set_exploitability(0.0, false);
         }
         // Without a table, each move of the defeat takes a search.
         let wanted =
@@ -140,14 +152,10 @@ impl Trial<'_> {
             Player::BOTH.into_iter().for_each(|seat| defeats.note(seat, line, margin));
         };
         let self_play = sample(&mut [query], Player::One, CONCLUSION_GAMES, random, budget, both)?;
-        let mut results = Results { self_play, ..Results::default() };
-        let baselines = [
-            (Baseline::Random, &mut results.against_random),
-            (Baseline::Perfect, &mut results.against_perfect),
-        ];
-        for (baseline, tallies) in
-            baselines.into_iter().take(1 + usize::from(verifier.tablebase().is_ok()))
-        {
+        let mut results =
+            Results { self_play: self_play.all, cut_off: self_play.cut_off, ..Results::default() };
+        let baselines = [Baseline::Random, Baseline::Perfect].into_iter();
+        for baseline in baselines.take(1 + usize::from(verifier.tablebase().is_ok())) {
             let other = &mut verifier.query(Strategy::Baseline(baseline), budget)?;
             for seat in Player::BOTH {
                 let seen = |line: &[MoveKey], margin| {
@@ -159,8 +167,13 @@ impl Trial<'_> {
                     }
                 };
                 let games = BASELINE_GAMES * verifier.effort;
-                tallies[seat.index()] =
-                    sample(&mut [query, other], seat, games, random, budget, seen)?;
+                let played = sample(&mut [query, other], seat, games, random, budget, seen)?;
+                if baseline == Baseline::Random {
+                    results.against_random[seat.index()] = played.all;
+                } else {
+                    results.against_perfect[seat.index()] = played.all;
+                    results.cut_off_against_perfect[seat.index()] = played.cut_off;
+                }
             }
         }
         Ok(results)
@@ -185,7 +198,7 @@ impl Trial<'_> {
         } else if let Err(limit) = budget.excusing_limits(self.search(
             &mut evidence,
             attack,
-            &budget.with_half_the_time(),
+            &budget.with_time_in_reserve(),
         ))? {
             evidence.omitted = Some(limit.message().to_owned());
         }

@@ -1,8 +1,9 @@
 //! Games drawn by chance, for what cannot be listed.
 
 use crate::agents::{draw, endless_game};
-use crate::combined::{Game, LONGEST_GAME, MoveKey, PositionKey};
+use crate::combined::{Game, LONGEST_GAME, MoveKey, PositionKey, Referee};
 use crate::games::Player;
+use crate::graph::PositionSet;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -74,9 +75,33 @@ struct Branch {
     positions: Vec<PositionKey>,
     games: u32,
     line: Vec<MoveKey>,
+    /// How many of its last moves were the only ones that their policy could make.
+    forced: usize,
 }
 
-/// The wins, draws and losses of `queries[0]` in `seat`. A single query plays both sides.
+impl Branch {
+    /// Whether its forced moves have gone round a cycle, which they then do for ever.
+    fn is_endless(&self, referee: &mut Referee) -> bool {
+        let (mut position, mut met) = (referee.start(), PositionSet::default());
+        self.forced > 0
+            && self.line.iter().zip((0..self.line.len()).rev()).any(|(&played, later)| {
+                position = referee.play(&position, played);
+                later <= self.forced && !met.insert(position.clone()).1
+            })
+    }
+}
+
+/// Sampled games, as wins, draws and losses.
+#[derive(Default)]
+pub(in crate::verify) struct Sample {
+    pub(in crate::verify) all: [f64; 3],
+    /// Those that were cut off before their end was known. They count as their lead.
+    pub(in crate::verify) cut_off: [f64; 3],
+    /// How many different games there were.
+    different: u32,
+}
+
+/// The games of `queries[0]` in `seat`. A single query plays both sides.
 /// `seen` is shown the moves of each different game, and its margin unless it was cut off.
 ///
 /// Games that have gone alike so far move together, so a policy is asked once for all of them.
@@ -87,9 +112,10 @@ pub(in crate::verify) fn sample(
     random: &mut Random,
     budget: &Budget,
     mut seen: impl FnMut(&[MoveKey], Option<i32>),
-) -> Result<[f64; 3]> {
+) -> Result<Sample> {
     let positions = queries.iter_mut().map(|query| query.referee().start()).collect();
-    let (mut tally, mut pending) = ([0.0; 3], vec![Branch { positions, games, line: Vec::new() }]);
+    let mut pending = vec![Branch { positions, games, line: Vec::new(), forced: 0 }];
+    let mut sample = Sample::default();
     let (batch, last, mut wave) = (queries[0].batch_size(), queries.len() - 1, Vec::new());
     let cap = queries[0].referee().move_cap;
     let asked = |branch: &Branch| {
@@ -115,13 +141,23 @@ pub(in crate::verify) fn sample(
         for mut branch in wave.drain(..) {
             let Some(odds) = asked(&branch).and_then(|at| odds[at].next()) else {
                 let PositionKey { lead, player, .. } = branch.positions[0];
-                tally[tally_index(lead, seat)] += f64::from(branch.games);
+                let (result, games) = (tally_index(lead, seat), f64::from(branch.games));
+                sample.all[result] += games;
+                sample.different += 1;
+                if player.is_some() && !branch.is_endless(queries[0].referee()) {
+                    sample.cut_off[result] += games;
+                }
                 seen(&branch.line, player.is_none().then_some(lead));
                 continue;
             };
             if branch.line.len() == LONGEST_GAME {
                 return Err(endless_game());
             }
+            let possible = match &odds {
+                (_, Some(weights)) => weights.iter().filter(|&&weight| weight > 0.0).count(),
+                (moves, None) => moves.len(),
+            };
+            let forced = if possible == 1 { branch.forced + 1 } else { 0 };
             let mut picks = pick_many(&odds, branch.games, random)?.into_iter();
             while let Some((played, games)) = picks.next() {
                 let mut line = if picks.len() == 0 {
@@ -132,14 +168,24 @@ pub(in crate::verify) fn sample(
                 line.push(played);
                 let each = queries.iter_mut().zip(&branch.positions);
                 let next = each.map(|(query, position)| query.referee().play(position, played));
-                pending.push(Branch { positions: next.collect(), games, line });
+                pending.push(Branch { positions: next.collect(), games, line, forced });
             }
         }
     }
-    Ok(tally)
+    Ok(sample)
 }
 
-/// Player 1's results over some games between two policies that need no solver.
+/// Player 1's shares of some games.
+#[derive(Debug)]
+pub(crate) struct CrossPlay {
+    pub(crate) wins: f64,
+    pub(crate) draws: f64,
+    pub(crate) losses: f64,
+    /// How many of the games differ.
+    pub(crate) different: u32,
+}
+
+/// Games between two policies that need no solver.
 pub(crate) fn cross_play(
     game: &Game,
     first: &Policy,
@@ -147,10 +193,13 @@ pub(crate) fn cross_play(
     games: u32,
     seed: u64,
     budget: &Budget,
-) -> Result<Rates> {
+) -> Result<CrossPlay> {
     let mut first = PolicyQuery::new(game, first.strategy(), None, budget)?;
     let mut second = PolicyQuery::new(game, second.strategy(), None, budget)?;
     let random = &mut Random::for_purpose(seed, "cross-play");
-    sample(&mut [&mut first, &mut second], Player::One, games.max(1), random, budget, |_, _| ())
-        .map(Rates::of)
+    let queries = &mut [&mut first, &mut second];
+    let Sample { all, different, .. } =
+        sample(queries, Player::One, games.max(1), random, budget, |_, _| ())?;
+    let Rates { wins, draws, losses } = Rates::of(all);
+    Ok(CrossPlay { wins, draws, losses, different })
 }

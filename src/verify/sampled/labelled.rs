@@ -3,6 +3,7 @@
 use super::evidence::{Accuracy, AccuracySums};
 use crate::agents::Baseline;
 use crate::combined::{MoveKey, Outcome, Position, PositionKey, Referee};
+use crate::games::Player;
 use crate::solver::BoundedSolver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -10,7 +11,7 @@ use crate::support::source::Place;
 use crate::verify::policy::Strategy;
 use crate::verify::{Policy, Verifier};
 
-/// A labelled outcome is checked if that takes the solver no more work than this.
+/// A label is checked if that takes the solver no more work than this.
 const WORK_FOR_A_CHECK: u64 = 2000;
 
 /// A position in which somebody is to move, and what is known of it.
@@ -84,6 +85,39 @@ impl Verifier {
 }
 
 impl Label {
+    /// Fails if a move that is listed loses some of the margin, or one that is not keeps it.
+    fn check_best_moves(
+        &self,
+        solver: &mut BoundedSolver<'_>,
+        referee: &mut Referee,
+        position: &PositionKey,
+        moves: &[MoveKey],
+    ) -> Result<()> {
+        let (Some(listed), Some(mover)) = (&self.best_moves, position.player) else { return Ok(()) };
+        let mut best = position.lead * mover.sign() + referee.game().most_points() as i32;
+        loop {
+            match reaches(solver, referee, position, mover, best)? {
+                Some(true) => break,
+                Some(false) => best -= 1,
+                None => return Ok(()),
+            }
+        }
+        for &played in moves {
+            let next = referee.play(position, played);
+            let fault = match (reaches(solver, referee, &next, mover, best)?, listed.contains(&played)) {
+                (Some(true), false) => "is not listed, but keeps the margin",
+                (Some(false), true) => "is listed, but does not keep the margin",
+                _ => continue,
+            };
+            let name = referee.move_name(position, played);
+            return Err(self
+                .place
+                .error(format!("the label is false: the move `{name}` {fault}"))
+                .with_help("`best_moves` has every move that keeps the margin, and no other"));
+        }
+        Ok(())
+    }
+
     /// Whether each move keeps the outcome. It searches only after moves that have weight.
     fn keeps(
         &self,
@@ -106,6 +140,8 @@ impl Label {
                 .error(format!("the label is false: the result of best play is \"{truth}\""))
                 .with_help("`outcome` and `margin` are Player 1's, and `score` is the mover's"));
         }
+        solver.allow(WORK_FOR_A_CHECK);
+        self.check_best_moves(solver, referee, position, moves)?;
         solver.allow(u64::MAX);
         // With one point at stake and no lead, the margin is the outcome.
         let is_lone = position.lead == 0 && self.position.as_game().most_points() == 1;
@@ -130,4 +166,18 @@ impl Label {
         }
         Ok(Some(keeps))
     }
+}
+
+/// Whether best play puts `player` at least `margin` points ahead, if the solver can tell.
+fn reaches(
+    solver: &mut BoundedSolver<'_>,
+    referee: &mut Referee,
+    position: &PositionKey,
+    player: Player,
+    margin: i32,
+) -> Result<Option<bool>> {
+    if margin >= 0 {
+        return solver.secures(referee, position, player, margin);
+    }
+    Ok(solver.secures(referee, position, player.opponent(), 1 - margin)?.map(|is_held| !is_held))
 }

@@ -90,6 +90,15 @@ fn baselines_give_known_figures_in_every_table() {
 }
 
 #[test]
+fn cross_play_counts_the_games_that_differ() {
+    // Perfect play takes both tokens. Random play may also take one, and leave the other.
+    let desk = Desk::with("games = ['cupcake(2)']\nagents = ['perfect', 'random']");
+    desk.run("out", &[]);
+    let games = rows(&desk.path("out/cross_play.csv")).into_iter().map(|row| row["games"].clone());
+    assert_eq!(Vec::from_iter(games), ["1", "1", "2", "2"]);
+}
+
+#[test]
 fn the_manifest_records_the_solvers_part_in_training() {
     let agents = "[{ kind = 'q' }, { kind = 'menace', opponent = 'Perfect' }, { kind = 'mcts', stop = 'sound' }]";
     let desk =

@@ -61,12 +61,14 @@ fn version_1_jobs_resume_and_merge_to_the_results_of_a_new_run() {
     desk.run("new-2", &["--shard", "2/2"]);
     for out in ["merged", "unfinished"] {
         for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "comparison.csv"] {
-            // Those jobs did not count their steps.
+            // Those jobs did not count their steps, or their games of cross-play.
             let without_steps = |out: &str| {
                 let mut rows = rows(&desk.path(&format!("{out}/{file}")));
                 rows.retain(|row| row.get("measure").is_none_or(|name| !name.contains("steps")));
                 for row in &mut rows {
-                    row.retain(|name, _| !name.contains("steps") && name != "exploitability_area");
+                    row.retain(|name, _| {
+                        !name.contains("steps") && !["exploitability_area", "games"].contains(&&**name)
+                    });
                 }
                 rows
             };

@@ -49,6 +49,9 @@ fn a_faulty_row_is_refused_with_its_line() {
         ("moves,outcome,score\nb2,N,1\n", "disagree"),
         ("moves,outcome\nb2,won\n", "won"),
         ("moves,best_moves\nb2,\"a1, b2\"\n", "b2"),
+        // After a1, only b2 holds the draw; after b2, each corner does.
+        ("moves,best_moves\na1,\"b2, c3\"\n", "`c3` is listed, but does not keep"),
+        ("moves,best_moves\nb2,\"a1, c1, a3\"\n", "`c3` is not listed, but keeps"),
         ("moves,score\nb2,high\n", "not a number"),
     ] {
         let rows = file(rows);

@@ -57,9 +57,12 @@ fn a_learner_with_one_seat_and_its_file_are_judged_in_that_seat() {
 }
 
 #[test]
-fn a_seat_that_is_lost_anyway_is_said_to_be() {
-    let found = json(&["verify", "cupcake(3)", "--agent", "random", "--seat", "first"]);
-    assert!(found["warnings"][0].as_str().unwrap().contains("any policy is sound"));
+fn a_seat_that_is_lost_anyway_has_nothing_to_secure() {
+    for (game, seat) in [("cupcake(3)", "first"), ("cupcake(4)", "second")] {
+        let found = json_with_code(&["verify", game, "--agent", "random", "--seat", seat], 1);
+        assert_eq!((&found["verdict"], &found["exploitability"]), (&json!("undecided"), &json!(null)));
+        assert!(found["note"].as_str().unwrap().contains("nothing to secure"));
+    }
 }
 
 #[test]

@@ -117,3 +117,11 @@ fn a_spreadsheets_copy_reads_like_the_clean_file() {
         untidy.replace(';', "\t").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(verify("tictactoe", wide, 1), expected);
 }
+
+#[test]
+fn a_step_that_runs_out_of_time_blames_the_time() {
+    let command = ["verify", "connect(4,5,4) & nim(3)", "--agent", "random", "--timeout", "2"];
+    let output = crate::common::cgames(&command).output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(said.contains("time limit of 2s") && !said.contains("too large"), "{said}");
+}
