@@ -53,11 +53,10 @@ fn operation(input: &mut Input<'_>, loosest: usize) -> Parsed<Expr> {
             tokens::deepen(input)?;
             let right = operation(input, level + 1)?;
             if is_caret && could_be_power(&left, &right) {
-                let place = since(input, at);
-                place.source.warn(format!(
-                    "{place}: in `{}`, `^` is XOR; write pow(a,b) for a power, or xor(a,b) for XOR",
-                    place.text().split_whitespace().collect::<Vec<_>>().join(" ")
-                ));
+                let error = since(input, at).error("this `^` could be a power or XOR");
+                return Err(error
+                    .with_help("write pow(a,b) for a power, or xor(a,b) for XOR")
+                    .into());
             }
             let kind = ExprKind::Binary(operator, Box::new([left, right]));
             left = Expr { kind, place: since(input, at) };
@@ -66,7 +65,8 @@ fn operation(input: &mut Input<'_>, loosest: usize) -> Parsed<Expr> {
     })
 }
 
-/// Whether a number stands next to a `^`, other than in the usual `a % 3 ^ b % 3`.
+/// Whether a `^` touches an operand, or has a number next to it other than in the usual
+/// `a % 3 ^ b % 3`.
 fn could_be_power(left: &Expr, right: &Expr) -> bool {
     fn has_number_at(end: usize, expression: &Expr) -> bool {
         let text = expression.place.text();
@@ -81,7 +81,12 @@ fn could_be_power(left: &Expr, right: &Expr) -> bool {
     let is_residue = matches!(right.kind, ExprKind::Binary(Operator::Remainder, _));
     let follows_modulus =
         left.place.text().trim_end_matches(char::is_numeric).trim_end().ends_with('%');
-    has_number_at(0, right) || has_number_at(1, left) && !(is_residue && follows_modulus)
+    let gap = &left.place.source.text()[left.place.span.end..right.place.span.start];
+    let is_space = |c| words::plain_char(c).is_whitespace();
+    let is_spaced = gap.starts_with(is_space) && gap.ends_with(is_space);
+    !is_spaced
+        || has_number_at(0, right)
+        || has_number_at(1, left) && !(is_residue && follows_modulus)
 }
 
 fn next_operator(input: &mut Input<'_>, loosest: usize) -> Option<(usize, Operator)> {

@@ -100,16 +100,15 @@ fn what_is_not_supported_or_not_clear_is_named() {
 }
 
 #[test]
-fn a_caret_beside_a_number_warns_that_it_is_no_power() {
-    let warns = |text| {
-        let source = crate::support::source::Source::inline("then", text);
-        super::parse_expression(&source).unwrap();
-        source.warnings().iter().any(|warning| warning.contains("pow(a,b)"))
-    };
-    for text in ["10^18", "(n%5)^2 <= 7", "n^2+1", "3*2^n", "n % 2^k", "n^(2)", "n^-1", "2^n % 3"] {
-        assert!(warns(text), "{text}");
+fn a_caret_that_could_be_a_power_is_refused() {
+    let read = |text| super::parse_expression(&crate::support::source::Source::inline("", text));
+    let touching = ["10^18", "m^n", "m ^n", "m↑n", "(a-1)^(2*b)", "n % 2^k", "2^n % 3"];
+    for text in touching.into_iter().chain(["10 ^ 18", "3 * 2 ^ n", "n ^ (2)", "n ^ -1"]) {
+        let error = read(text).unwrap_err().to_string();
+        assert!(error.contains("pow(a,b)") && error.contains("xor(a,b)"), "{text}");
     }
-    for text in ["a ^ b", "a % 3 ^ b % 3 ^ (c - 1) % 3", "(a-1)^(2*b)", "xor(n,2)", "n ⊕ 1"] {
-        assert!(!warns(text), "{text}");
+    for text in ["a ^ b\n^ c", "a % 3 ^ b % 3 ^ (c - 1) % 3", "(a-1) ^ (2*b)", "xor(n,2)", "n⊕1"]
+    {
+        assert!(read(text).is_ok(), "{text}");
     }
 }
