@@ -3,10 +3,12 @@
 use super::{CheckResult, ClassesResult, GrundyResult, GrundySeries, SweepResult};
 use crate::conjecture::sweep::{Row, Sweep, Value};
 use crate::conjecture::{Failures, Finding, Named};
-use crate::report::typeset::{b_file, code, tabular, text, value};
+use crate::report::typeset::{BETWEEN_TABLES, b_file, code, paragraphs, tabular, text, value};
 use crate::support::error::{Error, Result};
 
 const VALUES_IN_A_ROW: usize = 12;
+/// What fits across a page, with two for each gap between columns. A wider grid is cut into strips.
+const CHARACTERS_ACROSS: usize = 50;
 
 fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(text).into()
@@ -21,9 +23,9 @@ impl SweepResult {
         }
     }
 
-    /// A LaTeX `tabular` for each grid.
+    /// Each grid as LaTeX tables that fit a page.
     pub fn latex(&self) -> String {
-        Vec::from_iter(self.tables().into_iter().flat_map(grids)).join("\n")
+        Vec::from_iter(self.tables().into_iter().flat_map(grids)).join(BETWEEN_TABLES)
     }
 
     /// The margins or the shown values, as a b-file for the OEIS. True is 1 and false is 0.
@@ -59,23 +61,30 @@ fn grids(sweep: &Sweep) -> Vec<String> {
     }
     let grid = sweep.grid([usize::MAX; _]);
     let corner = code(&format!("{} \\ {}", grid.rows.0, grid.columns.0));
-    let heading =
-        Vec::from_iter([corner].into_iter().chain(grid.columns.1.iter().map(|it| value(it))));
-    let panel = |(name, cells): &(String, ndarray::Array2<_>)| {
-        let rows = grid.rows.1.iter().zip(cells.rows()).map(|(label, cells)| {
-            let cell =
-                |cell: &Option<i64>| cell.map_or(String::new(), |it| value(&sweep.label(it)));
-            [value(label)].into_iter().chain(cells.iter().map(cell)).collect()
-        });
-        let columns = format!("r|{}", "r".repeat(grid.columns.1.len()));
-        let name = if name.is_empty() { String::new() } else { code(name) + "\\par\n" };
-        name + &tabular(&columns, [heading.clone()].into_iter().chain(rows))
-    };
-    grid.panels.iter().map(panel).collect()
+    let labels = sweep.rows.iter().map(|&(_, result)| sweep.label(result));
+    let widest = labels.chain(grid.columns.1.iter().cloned()).map(|it| it.chars().count()).max();
+    let abreast = (CHARACTERS_ACROSS / (widest.unwrap_or(0) + 2)).max(1);
+    let mut tables = Vec::new();
+    for (name, cells) in &grid.panels {
+        for (at, labels) in grid.columns.1.chunks(abreast).enumerate() {
+            let heading = [corner.clone()].into_iter().chain(labels.iter().map(|it| value(it)));
+            let rows = grid.rows.1.iter().zip(cells.rows()).map(|(label, cells)| {
+                let cell =
+                    |cell: &Option<i64>| cell.map_or(String::new(), |it| value(&sweep.label(it)));
+                let cells = cells.iter().skip(at * abreast).take(abreast);
+                [value(label)].into_iter().chain(cells.map(cell)).collect()
+            });
+            let columns = format!("r|{}", "r".repeat(labels.len()));
+            let name =
+                if name.is_empty() { String::new() } else { code(name) + "\\par\\nopagebreak\n" };
+            tables.push(name + &tabular(&columns, [heading.collect()].into_iter().chain(rows)));
+        }
+    }
+    tables
 }
 
 impl GrundyResult {
-    /// The values, or the terms of the sum, as a LaTeX `tabular`.
+    /// The values, or the terms of the sum, as a LaTeX table.
     pub fn latex(&self) -> String {
         let number = |number: &dyn ToString| value(&number.to_string());
         match self {
@@ -112,7 +121,7 @@ impl GrundyResult {
 }
 
 impl CheckResult {
-    /// A LaTeX `tabular` of the claims, and one for each list of counterexamples.
+    /// A LaTeX table of the claims, and one for each list of counterexamples.
     pub fn latex(&self) -> String {
         let claim = |finding: &Finding| {
             let name = match self {
@@ -125,9 +134,9 @@ impl CheckResult {
         let findings = self.findings();
         let heading = row(["claim", "verdict", "range", "counterexample"]);
         let rows = [heading].into_iter().chain(findings.iter().copied().map(claim));
-        let claims = tabular(r"p{.25\linewidth}lp{.25\linewidth}p{.25\linewidth}", rows);
+        let claims = paragraphs(&[0.3, 0.17, 0.26, 0.27], rows);
         let lists = findings.iter().filter_map(|finding| finding.counterexamples.as_ref());
-        Vec::from_iter([claims].into_iter().chain(lists.filter_map(failures))).join("\n")
+        Vec::from_iter([claims].into_iter().chain(lists.filter_map(failures))).join(BETWEEN_TABLES)
     }
 }
 
@@ -142,18 +151,16 @@ fn failures(Failures { cases, .. }: &Failures) -> Option<String> {
 }
 
 impl ClassesResult {
-    /// A LaTeX `tabular` of the classes, and one of the rule if it has one.
+    /// A LaTeX table of the classes, and one of the rule if it has one.
     pub fn latex(&self) -> String {
         let classes =
             self.classes.iter().map(|it| vec![code(&it.name), code(&it.members.join(", "))]);
         let cases = self.cases.iter().map(|case| vec![code(&case.margin), code(&case.when)]);
-        let columns = r"lp{.75\linewidth}";
-        let rule = self
-            .rule
-            .iter()
-            .map(|_| tabular(columns, [row(["margin", "when"])].into_iter().chain(cases.clone())));
+        let rule = self.rule.iter().map(|_| {
+            paragraphs(&[0.3, 0.7], [row(["margin", "when"])].into_iter().chain(cases.clone()))
+        });
         let classes =
-            tabular(columns, [row(["count", "of boards like"])].into_iter().chain(classes));
-        Vec::from_iter([classes].into_iter().chain(rule)).join("\n")
+            paragraphs(&[0.3, 0.7], [row(["count", "of boards like"])].into_iter().chain(classes));
+        Vec::from_iter([classes].into_iter().chain(rule)).join(BETWEEN_TABLES)
     }
 }

@@ -37,6 +37,19 @@ fn sequences_come_out_as_b_files() {
 }
 
 #[test]
+fn latex_is_ascii_and_no_table_is_larger_than_a_page() {
+    let latex = |command: &[&str]| text(&[command, &["--format", "latex"]].concat());
+    let signs = latex(&claim("poison(α)", &["α=1..3"], "α ≠ 2", "margin ≥ −1"));
+    assert!(signs.is_ascii() && signs.contains(r"margin \ensuremath{\geq} {-}1"), "{signs}");
+    let grid = latex(&["sweep", "cupcake(m) & cupcake(n)", "--for", "m=1..80", "--for", "n=1..30"]);
+    assert_eq!(grid.matches(['N', 'D', 'P']).count(), 80 * 30);
+    for table in grid.split(r"\end{tabular}") {
+        assert!(table.matches(r"\\").count() < 40, "{table}");
+        assert!(table.lines().all(|row| row.matches('&').count() <= 10), "{table}");
+    }
+}
+
+#[test]
 fn tables_come_out_as_latex() {
     let latex = |command: &[&str]| text(&[command, &["--format", "latex"]].concat());
     let grid = latex(&["sweep", "cupcake(m) & cupcake(n)", "--for", "m=2..3", "--for", "n=2..3"]);
