@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
@@ -79,7 +79,11 @@ pub(super) struct GameArguments {
 impl GameArguments {
     pub(super) fn read(&self, shared: &Shared) -> Result<Game> {
         let game = shared.game(&self.game)?.with_ending(shared.ending.unwrap_or_default());
-        game.starting(self.from.as_deref(), self.after.as_deref())
+        shared.call(|budget| {
+            // The command gets what is left of the budget.
+            *shared.begun.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());
+            game.starting(self.from.as_deref(), self.after.as_deref())
+        })
     }
 }
 

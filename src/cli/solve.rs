@@ -79,7 +79,8 @@ impl Text for SolveResult {
             (
                 "distance",
                 match moves {
-                    0 => "0: endless play gives this margin too".to_owned(),
+                    0 if *line_complete && line.is_empty() => "0: the game is over".to_owned(),
+                    0 => "0: the lead is already the margin".to_owned(),
                     _ => format!(
                         "{moves}: the moves of both players, against the longest resistance"
                     ),

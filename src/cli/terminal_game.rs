@@ -35,13 +35,13 @@ pub(super) fn hold(
         if let Some(skipper) = game.skipped() {
             writeln!(screen, "{skipper} has no move, and skips.")?;
         }
-        let played = match game.position().legal_moves() {
-            Ok(moves) if game.awaits_person() => match ask(game, &moves, shared, input, screen)? {
+        let played = match game.position().as_game().check_width() {
+            Ok(()) if game.awaits_person() => match ask(game, shared, input, screen)? {
                 Answer::Move(played) => Ok(played),
                 Answer::Undo => continue,
                 Answer::Quit => return writeln!(screen, "Left unfinished.").map(Ok),
             },
-            moves => moves.and_then(|_| shared.call(|budget| game.reply(budget))),
+            checked => checked.and_then(|()| shared.call(|budget| game.reply(budget))),
         };
         match played.and_then(|played| game.play(&played).map(|()| played)) {
             Ok(played) => writeln!(screen, "{player} plays {played}")?,
@@ -55,13 +55,14 @@ pub(super) fn hold(
 
 fn ask(
     game: &mut Match,
-    moves: &[Move],
     shared: &Shared,
     input: &mut dyn BufRead,
     screen: &mut dyn Write,
 ) -> io::Result<Answer> {
     let position = game.position().clone();
-    writeln!(screen, "\n{}\n\n{}", position.draw().join("\n"), menu(moves))?;
+    let moves = if position.is_wide() { Vec::new() } else { position.move_keys() };
+    let moves = Vec::from_iter(moves.into_iter().map(|key| position.move_of(key)));
+    writeln!(screen, "\n{}\n\n{}", position.draw().join("\n"), menu(&moves))?;
     while let Some(player) = position.player().filter(|_| !super::interrupt::was_received()) {
         write!(screen, "{player}> ")?;
         screen.flush()?;
@@ -96,6 +97,9 @@ fn ask(
 }
 
 fn menu(moves: &[Move]) -> String {
+    if moves.is_empty() {
+        return "There are too many moves to number, so type the name of one.".to_owned();
+    }
     let shown =
         (1..).zip(moves).take(MOST_MOVES_SHOWN).map(|(number, name)| format!("{number}) {name}"));
     let mut shown: Vec<String> = shown.collect();

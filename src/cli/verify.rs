@@ -46,6 +46,7 @@ pub(super) struct Arguments {
     positions: Option<PathBuf>,
     /// In a game too large to list, play and search this many times as much
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "positions")]
+    #[arg(value_parser = count(0..=u32::MAX))]
     effort: u32,
     /// Make no table of the game, and judge by sampling and search as in a large one
     #[arg(long)]

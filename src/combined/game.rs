@@ -153,9 +153,14 @@ impl Game {
         self.player.filter(|_| self.resumed).unwrap_or(self.boards[0].starter)
     }
 
+    /// An estimate of the moves in one position.
+    pub(crate) fn width(&self) -> f64 {
+        self.boards.iter().map(|board| board.size().moves).sum()
+    }
+
     /// Fails if a position would have too many moves to list.
-    pub(super) fn check_width(&self) -> Result<()> {
-        let moves: f64 = self.boards.iter().map(|board| board.size().moves).sum();
+    pub(crate) fn check_width(&self) -> Result<()> {
+        let moves = self.width();
         if moves <= MOST_MOVES {
             return Ok(());
         }

@@ -7,6 +7,8 @@ use super::{Game, MoveKey, Outcome};
 use crate::games::{Board, MoveCode, Player, Status};
 use crate::support::error::{Error, Result};
 
+const MOST_MOVES_OFFERED: f64 = 1e5;
+
 /// The boards, the player to move and the lead. Cheap to clone, and playing never changes it, so an
 /// earlier position is its own undo.
 ///
@@ -66,7 +68,17 @@ impl Position {
     /// If there are over 20 million, as on a huge Nim heap.
     pub fn legal_moves(&self) -> Result<Vec<Move>> {
         self.player().map_or(Ok(()), |_| self.0.check_width())?;
-        Ok(self.move_keys().into_iter().map(|key| Move { from: self.clone(), key }).collect())
+        Ok(self.move_keys().into_iter().map(|key| self.move_of(key)).collect())
+    }
+
+    /// A move that is known to be legal.
+    pub(crate) fn move_of(&self, key: MoveKey) -> Move {
+        Move { from: self.clone(), key }
+    }
+
+    /// Whether it has more moves than are listed for a person.
+    pub(crate) fn is_wide(&self) -> bool {
+        self.player().is_some() && self.0.width() > MOST_MOVES_OFFERED
     }
 
     /// The same for a game that is known to have few enough.

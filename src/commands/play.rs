@@ -10,11 +10,12 @@ use super::train::AgentChoice;
 use crate::agents::SavedLearner;
 use crate::combined::{Game, Move, Outcome, Position, Referee};
 use crate::games::Player;
-use crate::solver::{self, Tablebase};
+use crate::solver::{self, Detail, Engine, Tablebase};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 use crate::support::words;
+use crate::theory;
 use crate::verify::{Plan, Policy, Verifier};
 
 /// Whom a person plays against.
@@ -229,12 +230,18 @@ impl Match {
     ///
     /// If the game is over, or perfect play is out of reach within the budget.
     pub fn reply(&mut self, budget: &Budget) -> Result<Move> {
+        self.position().player().ok_or_else(game_over)?;
         let mut moves = match &self.policy {
             Some((policy, verifier)) => {
                 let history: Vec<_> = self.moves.iter().map(|played| played.key).collect();
                 let key = verifier.pick(policy, &history, &mut self.random, budget)?;
-                let mut legal = self.position().legal_moves()?.into_iter();
-                return legal.find(|played| played.key == key).ok_or_else(game_over);
+                return Ok(self.position().move_of(key));
+            }
+            None if self.position().is_wide() => {
+                let game = self.position().as_game();
+                let solved = theory::solve_within(game, Engine::Auto, Detail::BestMoves, budget)?;
+                let drawn = solved.best_moves.get(self.random.below(solved.best_moves.len()));
+                return self.position().parse_move(drawn.ok_or_else(game_over)?);
             }
             None => self.hints(budget)?,
         };
@@ -248,13 +255,19 @@ impl Match {
     ///
     /// # Errors
     ///
-    /// If the position is too large to solve within the budget.
+    /// If the position has over 100,000 moves, or is too large to solve within the budget.
     pub fn hints(&self, budget: &Budget) -> Result<Vec<Hint>> {
+        if self.position().is_wide() {
+            let moves = words::count(self.position().as_game().width());
+            return Err(Error::limit(format!("an estimated {moves} moves are too many to list"))
+                .with_help("the command `solve` gives the best of them"));
+        }
         let (position, moves) = (self.position(), self.position().legal_moves()?);
         let Some(player) = position.player() else { return Ok(Vec::new()) };
         let referee = &mut Referee::new(position.as_game())?;
         let start = referee.start();
-        let after: Vec<_> = moves.iter().map(|played| referee.play(&start, played.key)).collect();
+        let play = |played: &Move| budget.check().map(|()| referee.play(&start, played.key));
+        let after = moves.iter().map(play).collect::<Result<Vec<_>>>()?;
         let (mut last, game) =
             (self.tablebase.lock().unwrap_or_else(PoisonError::into_inner), position.as_game());
         let table =

@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 
 use crate::combined::{Game, Referee};
-use crate::games::Player;
 use crate::solver::{Tablebase, Value};
 use crate::support::budget::Budget;
 
@@ -23,12 +22,6 @@ fn values(piece: char, squares: &[usize], last: &mut Option<Tablebase>) -> Vec<V
         else {
             continue;
         };
-        let takes_the_king = |played: &crate::combined::Move| played.to_string()[2..4] == black;
-        if position.player() == Some(Player::One)
-            && position.legal_moves().unwrap().iter().any(takes_the_king)
-        {
-            continue;
-        }
         let key = referee.key(&position);
         if last.as_ref().is_none_or(|table| table.find(referee, &key).is_none()) {
             *last = Some(Tablebase::new(position.as_game(), &Budget::default()).unwrap());

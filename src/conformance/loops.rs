@@ -167,8 +167,8 @@ fn the_figures_of_random_play_are_those_of_trying_every_opponent() {
     let (budget, random, mut fractions) = (&Budget::default(), &mut Random::new(1), 0);
     for round in 0..300 {
         let game = Game::new([graph(5, random)]).unwrap();
-        let start =
-            game.parse_position(&format!("[0] P1 lead {}", [0, 0, 1, -1][round % 4])).unwrap();
+        let open = game.boards()[0].parse_state("0").unwrap();
+        let start = game.position([open].into(), Player::Two, [0, 0, 1, -1][round % 4]);
         let positions = positions(start.as_game(), usize::MAX);
         let links = Vec::from_iter(positions.iter().map(|position| {
             let after =

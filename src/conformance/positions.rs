@@ -46,7 +46,13 @@ fn positions_and_moves_read_back_and_follow_the_referee() {
                 if game.can_loop() && names.len() == 60 {
                     break;
                 }
-                assert_eq!(&position.parse_move(&played.to_string()).unwrap(), played, "{game}");
+                for played in [played, &moves[0], &moves[moves.len() - 1]] {
+                    assert_eq!(
+                        &position.parse_move(&played.to_string()).unwrap(),
+                        played,
+                        "{game}"
+                    );
+                }
                 names.push(played.to_string());
                 (position, key) = (position.play(played).unwrap(), referee.play(&key, played.key));
             }

@@ -12,7 +12,7 @@ use crate::games::Board;
 use crate::notation;
 use crate::notation::scope::{Binding, List, Scope};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::random::Random;
 use crate::support::source::Source;
 use crate::support::words;
@@ -211,6 +211,13 @@ impl<'a> CaseSpace<'a> {
             values if values.is_empty() => error,
             values => error.with_suffix(&format!(", where {values}")),
         }
+    }
+
+    /// Whether an error ends a check without being the claim's fault: a limit was met, or an endless
+    /// range was followed past the largest game, further than anyone asked.
+    pub(super) fn is_out_of_reach(&self, error: &Error, cut: Option<Cut>) -> bool {
+        let is_unasked = self.program.endless() != 0 && matches!(cut, Some(Cut::After(2..)));
+        error.kind() == ErrorKind::Limit || is_unasked && error.is_oversized()
     }
 
     /// The error for ranges that have no case at all.

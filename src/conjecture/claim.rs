@@ -18,6 +18,7 @@ use crate::support::source::Source;
 pub(crate) const MOST_SAMPLES: u64 = 10_000_000;
 pub(super) const DEFAULT_SEED: u64 = 1;
 const DEFAULT_SAMPLES: u64 = 20_000;
+const UNMET: &str = "none of the cases that were tried meets `when`, but others may";
 
 /// What a request says about every claim. It overrides what a claim says.
 #[derive(Clone, Copy, Debug)]
@@ -102,6 +103,8 @@ impl Claim {
     ) -> Finding {
         let Coverage { count, method, range, checked_to, certificate, rules, no_proof, stopped } =
             coverage;
+        let is_whole = no_proof.is_none() && method != Method::Sampled;
+        let stopped = stopped.or_else(|| (count.cases == 0 && !is_whole).then(|| UNMET.to_owned()));
         let verdict = match () {
             () if count.failures > 0 => Verdict::Refuted,
             () if stopped.is_some() => Verdict::Unfinished,

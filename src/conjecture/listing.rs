@@ -8,7 +8,7 @@ use super::counterexample::{found, values};
 use super::evaluator::{Evaluator, Stop};
 use super::named::Named;
 use super::program::{Domain, members};
-use crate::support::error::{ErrorKind, Result};
+use crate::support::error::Result;
 use crate::support::words;
 
 /// No more cases are gone through.
@@ -81,7 +81,9 @@ impl Failures {
             Ok(false) => {
                 Some(format!("the range has over {} cases", words::count(MOST_CASES as f64)))
             }
-            Err(error) if error.kind() == ErrorKind::Limit => Some(error.message().to_owned()),
+            Err(error) if space.is_out_of_reach(&error, Some(cut)) => {
+                Some(error.message().to_owned())
+            }
             Err(error) => return Err(error),
         };
         failing.0.sort_by(|one, other| (one.0, &one.1).cmp(&(other.0, &other.1)));

@@ -301,23 +301,33 @@ impl Search<'_, '_> {
     /// Looks near the claim's constants, unless `coverage` has a counterexample already.
     fn probe(&mut self, mut coverage: Coverage, suspect: Option<Cases>) -> Coverage {
         let probes = Vec::from_iter(suspect.into_iter().chain(cases::probes(self.evaluator.space)));
-        for unasked in [false, true] {
+        let (mut probed, met_before) = (Count::default(), coverage.count.cases);
+        'probes: for unasked in [false, true] {
             self.allow_more();
             for probe in &probes {
-                if coverage.count.failures > 0 || self.evaluator.budget.check().is_err() {
-                    return coverage;
+                if coverage.count.failures + probed.failures > 0
+                    || self.evaluator.budget.check().is_err()
+                {
+                    break 'probes;
                 }
                 let mut count = Count { unasked, ..Count::default() };
                 // A probe may well be too large for its game, or for 64 bits.
                 let _ = probe.tally(self.evaluator, u64::MAX, &mut count);
                 if count.failures > 0 {
-                    coverage.range += ", and cases near the claim's constants";
-                    count.cases += coverage.count.cases;
-                    coverage = Coverage { count, method: Method::Probed, ..coverage };
+                    probed = count;
+                } else if met_before == 0 {
+                    // Probes overlap, so their sum would count cases twice.
+                    probed.cases = probed.cases.max(count.cases);
                 }
             }
         }
-        coverage
+        if probed.cases == 0 {
+            return coverage;
+        }
+        coverage.range += ", and cases near the claim's constants";
+        let (cases, in_range) = (met_before + probed.cases, coverage.count.in_range);
+        let count = Count { cases, in_range, ..probed };
+        Coverage { count, method: Method::Probed, ..coverage }
     }
 
     fn allow_more(&mut self) {
@@ -340,7 +350,9 @@ impl Search<'_, '_> {
             Ok(false) => {
                 Some(format!("the range has over {} cases", words::count(TOO_MANY_CASES as f64)))
             }
-            Err(error) if error.kind() == ErrorKind::Limit => Some(error.message().to_owned()),
+            Err(error) if space.is_out_of_reach(&error, cases.cut()) => {
+                Some(error.message().to_owned())
+            }
             Err(error) => return Err(error),
         };
         let mut range = space.range(cases.cut());

@@ -15,9 +15,9 @@ pub enum Verdict {
     Holds,
     /// False in some case.
     Refuted,
-    /// No case met `when`.
+    /// No case of the whole range meets `when`.
     Vacuous,
-    /// A limit came first.
+    /// A limit came first, or none of the cases that could be tried met `when`.
     Unfinished,
 }
 
@@ -51,7 +51,7 @@ pub enum Method {
     Classes,
     /// The smallest cases, and then random ones.
     Sampled,
-    /// Case by case, and then near the claim's constants, where it failed.
+    /// Case by case, and then near the claim's constants, where it failed or first met `when`.
     Probed,
     /// The cases were cut into regions by linear constraints, and each was decided as a whole.
     Regions,

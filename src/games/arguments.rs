@@ -54,16 +54,17 @@ impl Arguments<'_> {
     /// A whole number in `range`; `what` names it, as in "the pile".
     pub fn number(&self, index: usize, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
         match self.get(index) {
-            Some(&Argument::Number(number)) => u64::try_from(number)
-                .ok()
-                .filter(|number| range.contains(number))
-                .ok_or_else(|| {
-                    let (least, most) = range.into_inner();
-                    self.error(
-                        index,
-                        format!("{what} must be from {least} to {most}, not {number}"),
-                    )
-                }),
+            Some(&Argument::Number(number)) => {
+                let (least, most) = (range.start(), range.end());
+                let cause = || format!("{what} must be from {least} to {most}, not {number}");
+                match u64::try_from(number) {
+                    Ok(number) if range.contains(&number) => Ok(number),
+                    Ok(number) if number > *most => {
+                        Err(Error::oversized(cause()).at(self.values[index].1))
+                    }
+                    _ => Err(self.error(index, cause())),
+                }
+            }
             Some(Argument::Word(word)) => Err(self
                 .error(index, format!("unknown variable `{word}`"))
                 .with_help(format!("write a number, or give `{word}` a range with `for`"))),

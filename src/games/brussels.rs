@@ -26,6 +26,7 @@ pub(super) const BRUSSELS: Entry = Entry {
             is played as the equivalent chain of 5n-2 moves.",
     examples: &["brussels(2)", "brussels(1)", "brussels(3)"],
     heap: Some((5, -2)),
+    files: &[],
     build: &|arguments| {
         arguments.count(&[1])?;
         Ok(board(arguments.number(0, "the number of crosses", 1..=LARGEST_PILE / 5)?))

@@ -24,6 +24,8 @@ pub struct Entry {
     pub(crate) examples: &'static [&'static str],
     /// If the first argument `n` only sets the size of a heap, that has `heap.0 * n + heap.1` tokens.
     pub(crate) heap: Option<(i64, i64)>,
+    /// The indices of the arguments that name files.
+    pub(crate) files: &'static [usize],
     pub(crate) build: &'static Build,
 }
 
@@ -38,7 +40,7 @@ impl Entry {
     ) -> Self {
         let [name, rules, example] = [name, rules, example].map(|text| &*text.to_owned().leak());
         let (examples, build) = (&*vec![example].leak(), Box::leak(Box::new(build)));
-        Self { name, forms: examples, rules, examples, heap: None, build }
+        Self { name, forms: examples, rules, examples, heap: None, files: &[], build }
     }
 
     /// Says that the board is one heap of a [`HeapGame`](super::HeapGame), that the first argument
@@ -47,6 +49,13 @@ impl Entry {
     #[must_use]
     pub fn sized_by_first_argument(self) -> Self {
         Self { heap: Some((1, 0)), ..self }
+    }
+
+    /// Says which arguments, counted from 0, are read with [`Arguments::path`]. A run then notices
+    /// when those files change, and what is stored names them from its own folder.
+    #[must_use]
+    pub fn with_file_arguments(self, indices: &'static [usize]) -> Self {
+        Self { files: indices, ..self }
     }
 }
 

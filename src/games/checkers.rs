@@ -24,6 +24,7 @@ pub(super) const CHECKERS: Entry = Entry {
             one move. The last move wins.",
     examples: &["checkers(4,4)", "checkers(\".O.|...|.K.|X..\")", "checkers"],
     heap: None,
+    files: &[],
     build: &build,
 };
 
@@ -37,7 +38,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
         None => Grid::from_arguments(arguments, 3)?,
     };
     if grid.area() > MOST_CELLS {
-        return Err(Error::input(format!("the board is over the limit of {MOST_CELLS} cells")));
+        return Err(Error::oversized(format!("the board is over the limit of {MOST_CELLS} cells")));
     }
     let (rows, filled) = (grid.rows, (grid.rows - 1) / 2);
     let dark = grid.select(|row, column| (rows - row + column) % 2 == 1);

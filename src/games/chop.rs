@@ -16,6 +16,7 @@ pub(super) const CHOP: Entry = Entry {
             direction; the part without that cell falls away. The last move wins.",
     examples: &["chop(3,4)", "chop(3,3)", "chop(1,4)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
         let rows = arguments.number(0, "the number of rows", 1..=LONGEST_SIDE)?;
@@ -84,6 +85,12 @@ impl Rules for Chop {
 
     fn draw(&self, plank: &Self::State) -> Vec<String> {
         [vec![self.spell(plank)], draw_rectangle(plank[0], plank[1])].concat()
+    }
+
+    fn moves_called(&self, plank: &Self::State, _: Player, name: &str, moves: &mut Vec<MoveCode>) {
+        for (side, (&length, left)) in plank.iter().zip(spelling::numbers_in(name)).enumerate() {
+            moves.extend((1..length).contains(&left).then(|| code(side, length - left)));
+        }
     }
 
     fn move_name(&self, plank: &Self::State, player: Player, code: MoveCode) -> String {

@@ -19,6 +19,7 @@ pub(super) const CUTCAKE: Entry = Entry {
             2 horizontally. Both parts stay in play. The last move wins.",
     examples: &["cutcake(3,4)", "cutcake(2,3)", "cutcake(4,1)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
         let rows = arguments.number(0, "the number of rows", 1..=LONGEST_SIDE)?;

@@ -18,6 +18,7 @@ pub(super) const DIVISORS: Entry = Entry {
             move wins.",
     examples: &["divisors(12)", "divisors(7)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[1])?;
         let pile = arguments.number(0, "the pile", 0..=LARGEST_PILE)?;

@@ -10,6 +10,7 @@ pub(super) const DUD: Entry = Entry {
             lets a player skip at will.",
     examples: &["dud"],
     heap: None,
+    files: &[],
     build: &|arguments| arguments.count(&[0]).map(|_| Board::new("dud", Dud)),
 };
 

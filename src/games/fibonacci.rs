@@ -15,6 +15,7 @@ pub(super) const FIBONACCI: Entry = Entry {
             were last taken from this pile. The last move wins.",
     examples: &["fibonacci(8)", "fibonacci(10)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[1])?;
         Ok(Board::new("fibonacci", Fibonacci(arguments.number(0, "the pile", 0..=LARGEST_HEAP)?)))
@@ -58,6 +59,16 @@ impl Rules for Fibonacci {
 
     fn draw(&self, &[tokens, most]: &Self::State) -> Vec<String> {
         [draw_pile(tokens), vec![format!("take up to {most}")]].concat()
+    }
+
+    fn moves_called(
+        &self,
+        &[_, most]: &Self::State,
+        _: Player,
+        name: &str,
+        moves: &mut Vec<MoveCode>,
+    ) {
+        moves.extend(spelling::numbers_in(name).next().filter(|taken| (1..=most).contains(taken)));
     }
 
     fn move_name(&self, _: &Self::State, _: Player, taken: MoveCode) -> String {

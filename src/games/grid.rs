@@ -121,7 +121,7 @@ impl Grid {
         if rows.saturating_mul(columns) > MOST_CELLS {
             let message =
                 format!("a {rows}x{columns} board is over the limit of {MOST_CELLS} cells");
-            return Err(Error::input(message));
+            return Err(Error::oversized(message));
         }
         Ok(Self { rows, columns })
     }

@@ -45,6 +45,9 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn spell(&self) -> String;
     fn draw(&self) -> Vec<String>;
     fn parse_state(&self, text: &str) -> Result<Arc<dyn AnyInstance>>;
+    fn parse_player(&self, text: &str) -> Option<Player>;
+    fn check_turn(&self, player: Player) -> Result<()>;
+    fn moves_called(&self, player: Player, name: &str) -> Vec<MoveCode>;
     fn size(&self) -> Size;
     fn has_cuts(&self) -> bool;
     /// See [`Cuts::root`](super::Cuts::root).
@@ -155,6 +158,20 @@ impl<R: Rules> AnyInstance for Instance<R> {
 
     fn parse_state(&self, text: &str) -> Result<Arc<dyn AnyInstance>> {
         Ok(self.definition.at(self.rules().parse_state(text)?))
+    }
+
+    fn parse_player(&self, text: &str) -> Option<Player> {
+        self.rules().parse_player(text)
+    }
+
+    fn check_turn(&self, player: Player) -> Result<()> {
+        self.rules().check_turn(&self.state, player)
+    }
+
+    fn moves_called(&self, player: Player, name: &str) -> Vec<MoveCode> {
+        let mut moves = Vec::new();
+        self.rules().moves_called(&self.state, player, name, &mut moves);
+        moves
     }
 
     fn size(&self) -> Size {

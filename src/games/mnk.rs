@@ -8,7 +8,7 @@ use super::observation::View;
 use super::word::Word;
 use super::{
     Board, BoardResult, Cuts, Key, Layout, MoveCode, Observable, Options, Player, Playouts, Rules,
-    Scoring, Size,
+    Scoring, Size, spelling,
 };
 use crate::support::error::Result;
 use crate::support::random::Random;
@@ -19,6 +19,7 @@ pub(super) const TICTACTOE: Entry = Entry {
     rules: "Mark a cell of a 3x3 grid, Player 1 with X. Three in a line wins; a full grid is drawn.",
     examples: &["tictactoe"],
     heap: None,
+    files: &[],
     build: &|arguments| fixed(arguments, Grid { rows: 3, columns: 3 }, 3),
 };
 
@@ -28,6 +29,7 @@ pub(super) const TIC: Entry = Entry {
     rules: "Mark a cell of a 1x3 strip. Two adjacent marks win; a full strip is drawn.",
     examples: &["tic"],
     heap: None,
+    files: &[],
     build: &|arguments| fixed(arguments, Grid { rows: 1, columns: 3 }, 2),
 };
 
@@ -37,6 +39,7 @@ pub(super) const MNK: Entry = Entry {
     rules: "Mark a cell of an r by c grid. k in a row, column or diagonal wins; a full grid is drawn.",
     examples: &["mnk(2,3,2)", "mnk(2,3,3)", "mnk(3,1,2)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[3])?;
         let grid = Grid::from_arguments(arguments, 1)?;
@@ -108,7 +111,7 @@ impl Rules for Mnk {
     }
 
     fn parse_state(&self, text: &str) -> Result<Self::State> {
-        self.grid.parse(text, ['X', 'O'])
+        spelling::one_winner(self, self.grid.parse(text, ['X', 'O'])?)
     }
 
     fn draw(&self, marks: &Self::State) -> Vec<String> {

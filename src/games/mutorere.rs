@@ -19,6 +19,7 @@ pub(super) const MUTORERE: Entry = Entry {
             The last move wins.",
     examples: &["mutorere"],
     heap: None,
+    files: &[],
     build: &|arguments| arguments.count(&[0]).map(|_| Board::new("mutorere", MuTorere)),
 };
 

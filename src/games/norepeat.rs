@@ -16,6 +16,7 @@ pub(super) const NOREPEAT: Entry = Entry {
             taken from this pile, by either player. The last move wins.",
     examples: &["norepeat(10, [1,2,3])", "norepeat(7, [2,5])"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
         let pile = Pile { tokens: pile_size(arguments)?, barred: 0 };

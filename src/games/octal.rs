@@ -10,6 +10,7 @@ use super::heaps::{self, Heaps};
 use super::subtraction::{LARGEST_PILE, pile_size};
 use super::{
     Board, HeapGame, HeapRule, Hexadecimal, Layout, MoveCode, Observable, Player, Rules, Size,
+    spelling,
 };
 use crate::support::error::{Error, Result};
 use crate::support::source::Place;
@@ -33,6 +34,7 @@ pub(super) const OCTAL: Entry = Entry {
         "octal(6, \"0.1(7)\")",
     ],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
         if Hexadecimal::is_meant(arguments.text(1, "an octal code")?) {
@@ -49,6 +51,7 @@ pub(super) const KAYLES: Entry = Entry {
             octal game 0.77.",
     examples: &["kayles(7)"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| {
         arguments.count(&[1])?;
         Ok(Octal { heap: pile_size(arguments)?, code: Code(vec![0, 7, 7]) }.board())
@@ -223,6 +226,16 @@ impl Rules for Octal {
 
     fn draw(&self, heaps: &Heaps) -> Vec<String> {
         heaps::draw(heaps)
+    }
+
+    fn moves_called(&self, heaps: &Heaps, _: Player, name: &str, moves: &mut Vec<MoveCode>) {
+        // A name ends with the smaller of two parts, if there are two.
+        let (last, mut first) = (spelling::numbers_in(name).last().filter(|&it| it > 0), 0);
+        for (_, splits) in self.choices(heaps) {
+            let smaller = [0].into_iter().chain(last).filter(|it| splits.smaller.contains(it));
+            moves.extend(smaller.map(|smaller| first + smaller - splits.smaller.start));
+            first += splits.count();
+        }
     }
 
     fn move_name(&self, heaps: &Heaps, _: Player, code: MoveCode) -> String {

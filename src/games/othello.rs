@@ -18,6 +18,7 @@ pub(super) const OTHELLO: Entry = Entry {
             can move, most discs wins.",
     examples: &["othello(3,4)", "othello(2,4)", "othello(3,3)"],
     heap: None,
+    files: &[],
     build: &build,
 };
 

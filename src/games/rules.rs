@@ -174,6 +174,34 @@ pub trait Rules: Send + Sync + 'static {
         spelling::find_state(self, text)
     }
 
+    /// The player to move, if the text that [`parse_state`](Self::parse_state) has read names one,
+    /// as a FEN does.
+    fn parse_player(&self, _text: &str) -> Option<Player> {
+        None
+    }
+
+    /// Refuses a state in which it cannot be `player`'s turn while the board is played alone.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::input`](crate::Error::input) with the cause.
+    fn check_turn(&self, _state: &Self::State, _player: Player) -> Result<()> {
+        Ok(())
+    }
+
+    /// Appends some of `player`'s moves, among them every one that is called `name`. That is in
+    /// lower case, without spaces, and cut off at any comma. A game with millions of moves
+    /// overrides this, so that reading one does not list them all.
+    fn moves_called(
+        &self,
+        state: &Self::State,
+        player: Player,
+        _name: &str,
+        moves: &mut Vec<MoveCode>,
+    ) {
+        self.moves(state, player, moves);
+    }
+
     /// One character for a move, where a whole game is commonly written as a string of them.
     fn short_move_name(
         &self,

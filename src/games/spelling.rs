@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Player, Rules};
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::{counts, words};
 
 const MOST_STATES_SEARCHED: usize = 1_000_000;
 
@@ -39,10 +39,24 @@ pub(super) fn find_state<R: Rules + ?Sized>(rules: &R, text: &str) -> Result<R::
 
 /// A whole number in `range`; `what` is as in "a pile".
 pub(super) fn number(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
-    text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+    let number = counts::read(text).and_then(|number| number.try_into().ok());
+    number.filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most) = range.into_inner();
         Error::input(format!("{what} is a whole number from {least} to {most}, not `{text}`"))
     })
+}
+
+/// The whole numbers in a move's name.
+pub(super) fn numbers_in(name: &str) -> impl Iterator<Item = u64> {
+    name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
+}
+
+/// Refuses a state that both players have won, since the first win would have ended it.
+pub(super) fn one_winner<R: Rules>(rules: &R, state: R::State) -> Result<R::State> {
+    if Player::BOTH.into_iter().all(|player| rules.result(&state, player).is_some()) {
+        return Err(Error::input("both players have won, but the first win ends the board"));
+    }
+    Ok(state)
 }
 
 /// Rows and columns, as in `3x4`.

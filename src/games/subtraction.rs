@@ -23,6 +23,7 @@ pub(super) const POISON: Entry = Entry {
     rules: "Take one or two tokens from a pile of n. Whoever takes the last one loses.",
     examples: &["poison(10)", "poison(1)"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| Ok(pile(arguments, Amounts::Listed(vec![1, 2]))?.misere()),
 };
 
@@ -32,6 +33,7 @@ pub(super) const CUPCAKE: Entry = Entry {
     rules: "Take one or two tokens from a pile of n. Whoever takes the last one wins.",
     examples: &["cupcake(10)"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| pile(arguments, Amounts::Listed(vec![1, 2])),
 };
 
@@ -49,6 +51,7 @@ pub(super) const TAKEAWAY: Entry = Entry {
     rules: "Take exactly one token from a pile of n. Whoever takes the last one wins.",
     examples: &["takeaway(5)"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| pile(arguments, Amounts::Listed(vec![1])),
 };
 
@@ -58,6 +61,7 @@ pub(super) const NIM: Entry = Entry {
     rules: "Take any number of tokens from a pile of n. Whoever takes the last one wins. Several piles are their sum.",
     examples: &["nim(5)", "nim(1,2,3)"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| {
         let heap = |pile| Subtraction { pile, amounts: Amounts::Any }.board();
         let term = |index| {
@@ -80,6 +84,7 @@ pub(super) const SUBTRACTION: Entry = Entry {
     rules: "Take one of the listed amounts, a square or a prime from a pile of n. The last move wins.",
     examples: &["subtraction(12, [1,3,4])", "subtraction(20, squares)", "subtraction(14, primes)"],
     heap: Some((1, 0)),
+    files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
         let amounts = match arguments.get(1) {
@@ -134,6 +139,16 @@ impl Amounts {
                 }
             }
         }
+    }
+
+    fn has(&self, amount: u64) -> bool {
+        amount >= self.least()
+            && match self {
+                Self::Listed(list) => list.contains(&amount),
+                Self::Any => true,
+                Self::Squares => amount.isqrt().pow(2) == amount,
+                Self::Primes => (2..=amount.isqrt()).all(|factor| !amount.is_multiple_of(factor)),
+            }
     }
 
     fn least(&self) -> u64 {
@@ -193,6 +208,11 @@ impl Rules for Subtraction {
 
     fn draw(&self, pile: &u64) -> Vec<String> {
         draw_pile(*pile)
+    }
+
+    fn moves_called(&self, pile: &u64, _: Player, name: &str, moves: &mut Vec<MoveCode>) {
+        let amount = spelling::numbers_in(name).next();
+        moves.extend(amount.filter(|&amount| amount <= *pile && self.amounts.has(amount)));
     }
 
     fn move_name(&self, _: &u64, _: Player, amount: MoveCode) -> String {

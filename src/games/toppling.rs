@@ -17,6 +17,7 @@ pub(super) const TOPPLING: Entry = Entry {
             side. X is Player 1. The last move wins.",
     examples: &["toppling(\"XO#O\")", "toppling(\"XOXOX\")"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[1])?;
         let row = read(arguments.text(0, "a row of dominoes")?);

@@ -15,6 +15,7 @@ pub(super) const WYTHOFF: Entry = Entry {
             move wins.",
     examples: &["wythoff(3,5)", "wythoff(4,4)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
         let heap = |index| arguments.number(index, "a heap", 0..=LARGEST_HEAP);
@@ -64,6 +65,20 @@ impl Rules for Wythoff {
 
     fn draw(&self, heaps: &Self::State) -> Vec<String> {
         heaps.map(draw_pile).concat()
+    }
+
+    fn moves_called(
+        &self,
+        &[first, second]: &Self::State,
+        _: Player,
+        name: &str,
+        moves: &mut Vec<MoveCode>,
+    ) {
+        let Some(taken @ 1..) = spelling::numbers_in(name).next() else { return };
+        let heaps = (0..).zip([first, second, first.min(second)]);
+        moves.extend(
+            heaps.filter(|&(_, most)| taken <= most).map(|(from, _)| 3 * (taken - 1) + from),
+        );
     }
 
     fn move_name(&self, _: &Self::State, _: Player, code: MoveCode) -> String {

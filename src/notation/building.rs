@@ -27,27 +27,36 @@ const LOOPY_OR_TRANSFINITE: [&str; 7] = ["on", "off", "over", "under", "upon", "
 impl GameExpr {
     /// The game, with the variables of `scope`, under the default ending.
     pub(crate) fn game(&self, scope: &Scope) -> Result<Game> {
-        let mut builder = Builder { scope, known: HashMap::new() };
         let parts = match &self.kind {
             GameKind::Combined(parts) => parts.as_slice(),
             _ => std::slice::from_ref(self),
         };
-        let mut boards = Vec::new();
+        let (mut builder, mut boards) = (Builder { scope, known: HashMap::new() }, Vec::new());
         for part in parts {
-            let built = builder.boards(part)?;
-            if parts.len() > 1 {
-                built.iter().try_for_each(Game::admit).map_err(|error| error.at(&part.place))?;
-            }
-            boards.extend(built);
+            boards.extend(builder.boards(part)?.into_iter().map(|board| (board, &part.place)));
             few_enough(boards.len()).map_err(|error| error.at(&part.place))?;
         }
-        Game::new(boards).map_err(|error| error.at(&self.place))
+        for (board, place) in &boards {
+            let playable = match boards.len() {
+                1 => board.instance.check_turn(board.starter),
+                _ => Game::admit(board),
+            };
+            playable.map_err(|error| error.at(place))?;
+        }
+        Game::new(boards.into_iter().map(|(board, _)| board)).map_err(|error| error.at(&self.place))
+    }
+
+    /// Its boards, as a part of some game. There may be none.
+    pub(crate) fn boards(&self, scope: &Scope) -> Result<Vec<Board>> {
+        Builder { scope, known: HashMap::new() }.boards(self)
     }
 }
 
 fn few_enough(boards: usize) -> Result<()> {
     if boards > MOST_BOARDS {
-        return Err(Error::input(format!("{boards} boards are over the limit of {MOST_BOARDS}")));
+        return Err(Error::oversized(format!(
+            "{boards} boards are over the limit of {MOST_BOARDS}"
+        )));
     }
     Ok(())
 }
@@ -104,10 +113,10 @@ impl Builder<'_> {
             }
             GameKind::Copies(copied, count) => {
                 let (boards, copies) = (self.boards(copied)?, count.integer(self.scope)?);
-                let Some(copies) = usize::try_from(copies).ok().filter(|&copies| copies > 0) else {
+                let Ok(copies) = usize::try_from(copies) else {
                     return Err(count
                         .place
-                        .error(format!("the number of copies must be 1 or more, not {copies}")));
+                        .error(format!("the number of copies must be 0 or more, not {copies}")));
                 };
                 let total = copies.saturating_mul(boards.len());
                 few_enough(total)?;
@@ -154,7 +163,7 @@ impl Builder<'_> {
             GameKind::Numeral(numeral) => numeral.board(),
         };
         if board.name().len() > LONGEST_NAME {
-            return Err(Error::input(format!(
+            return Err(Error::oversized(format!(
                 "written out, the game is over the limit of {LONGEST_NAME} bytes"
             )));
         }
@@ -193,6 +202,9 @@ impl Builder<'_> {
                 (_, place) => return Err(place.error("expected a list, such as [1,2,5] or 1..9")),
             },
         };
+        if numbers.is_empty() {
+            return Err(Error::input("the list is empty"));
+        }
         let (mut scope, mut boards) = (self.scope.clone(), Vec::new());
         for (number, times) in numbers {
             scope.set(element.text(), Binding::Number(number));
@@ -203,7 +215,7 @@ impl Builder<'_> {
             few_enough(added.saturating_add(boards.len()))?;
             boards.extend(own.into_iter().cycle().take(added));
         }
-        if boards.is_empty() { Err(Error::input("the list is empty")) } else { Ok(boards) }
+        Ok(boards)
     }
 
     fn parts(&mut self, games: &[GameExpr], role: &str) -> Result<Vec<Part>> {
@@ -213,6 +225,7 @@ impl Builder<'_> {
     fn part(&mut self, game: &GameExpr, role: &str) -> Result<Part> {
         let part = match <[Board; 1]>::try_from(self.boards(game)?) {
             Ok([board]) => Part::normal(board, role),
+            Err(none) if none.is_empty() => Err(Error::input(format!("0 boards cannot be {role}"))),
             Err(_) => Err(Error::input(format!("a combined game cannot be {role}"))),
         };
         part.map_err(|error| error.at(&game.place))
@@ -281,9 +294,8 @@ impl Builder<'_> {
                     }
                     numbers.extend(range.take(LONGEST_LIST + 1));
                     if numbers.len() > LONGEST_LIST {
-                        return Err(place.error(format!(
-                            "the list is over the limit of {LONGEST_LIST} numbers"
-                        )));
+                        let cause = format!("the list is over the limit of {LONGEST_LIST} numbers");
+                        return Err(Error::oversized(cause).at(place));
                     }
                 }
                 (Argument::List(numbers), place)
@@ -302,8 +314,11 @@ fn write(argument: &Argument) -> String {
     match argument {
         Argument::Number(number) => number.to_string(),
         Argument::List(list) => format!("{list:?}").replace(' ', ""),
-        Argument::Text(text) if text.contains('"') => format!("'{text}'"),
-        Argument::Text(text) => format!("\"{text}\""),
+        Argument::Text(text) => quoted(text),
         Argument::Word(word) => words::fold(word),
     }
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
 }

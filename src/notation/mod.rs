@@ -4,6 +4,7 @@ pub(crate) mod arithmetic;
 mod building;
 pub(crate) mod domain;
 mod expression_syntax;
+pub(crate) mod files;
 mod game_syntax;
 pub(crate) mod moves;
 mod position;

@@ -1,11 +1,13 @@
 //! Reading moves: `A:b2, B:take 1`, or a string of one-character names such as `4453`.
 
-use crate::combined::{Move, Position, board_label};
+use crate::combined::{Move, MoveKey, Position, board_label};
 use crate::support::error::{Error, Result};
 use crate::support::source::{Place, Source};
 use crate::support::words::{self, plain_char};
 
 const MOST_MOVES_NAMED: usize = 30;
+/// The name nearest to a mistyped one is sought among this many.
+const MOST_MOVES_COMPARED: usize = 1000;
 
 impl Position {
     /// The legal move with this name. Letter case and spaces do not matter, and the board's letter
@@ -15,7 +17,7 @@ impl Position {
     ///
     /// If no legal move has the name.
     pub fn parse_move(&self, name: &str) -> Result<Move> {
-        let menu = Menu::of(self)?;
+        let menu = Menu::of(self, name)?;
         menu.find(name).ok_or_else(|| menu.refusal(&Source::inline("move", name).whole()))
     }
 
@@ -49,7 +51,7 @@ impl Position {
         let rest = text[*at..].trim_start_matches(|c| c == ',' || plain_char(c).is_whitespace());
         let start = text.len() - rest.len();
         let Some(first) = rest.chars().next() else { return Ok(None) };
-        let menu = Menu::of(self)?;
+        let menu = Menu::of(self, rest)?;
         // A name may hold commas of its own, so the longest that fits is taken.
         let ends = rest.match_indices(',').map(|(end, _)| end).chain([rest.len()]);
         let ends: Vec<usize> = ends.take(menu.most_commas() + 1).collect();
@@ -64,7 +66,7 @@ impl Position {
     }
 
     fn has_short_names(&self) -> bool {
-        let Some(board) = self.as_game().lone() else { return false };
+        let Some(board) = self.as_game().lone().filter(|_| !self.is_wide()) else { return false };
         crate::games::Player::BOTH.into_iter().any(|player| {
             let first = board.instance.moves(player).into_iter().next();
             first.is_some_and(|code| board.instance.short_move_name(player, code).is_some())
@@ -72,7 +74,7 @@ impl Position {
     }
 }
 
-/// The legal moves of a position, with their names.
+/// The legal moves of a position that some text could begin with, and their names.
 struct Menu<'a> {
     position: &'a Position,
     moves: Vec<(Move, String)>,
@@ -82,13 +84,37 @@ fn squeezed(name: &str) -> impl Iterator<Item = char> {
     name.chars().map(plain_char).filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase)
 }
 
+/// A name as [`Rules::moves_called`](crate::games::Rules::moves_called) is given it.
+fn head(name: &str) -> impl Iterator<Item = char> {
+    squeezed(name).take_while(|&c| c != ',')
+}
+
 impl<'a> Menu<'a> {
-    fn of(position: &'a Position) -> Result<Self> {
-        let named = |played: Move| {
-            let name = format!("{}:{}", board_label(played.board()), played.local_name());
-            (played, name)
-        };
-        Ok(Self { position, moves: position.legal_moves()?.into_iter().map(named).collect() })
+    fn of(position: &'a Position, typed: &str) -> Result<Self> {
+        let (game, mut moves) = (position.as_game(), Vec::new());
+        let Some(player) = position.player() else { return Ok(Self { position, moves }) };
+        game.check_width()?;
+        let (whole, first) = (String::from_iter(head(typed)), typed.chars().next());
+        for (index, board) in game.open_boards() {
+            let (label, rules) = (board_label(index) + ":", &board.instance);
+            // What looks like the board's letter could also be part of a name.
+            let names = [Some(&*whole), whole.strip_prefix(&label.to_lowercase())];
+            let mut codes = Vec::new();
+            for name in names.into_iter().flatten() {
+                let is_meant = |&code: &_| {
+                    head(&rules.move_name(player, code)).eq(name.chars())
+                        || first.is_some() && rules.short_move_name(player, code) == first
+                };
+                codes.extend(rules.moves_called(player, name).into_iter().filter(is_meant));
+            }
+            codes.sort_unstable();
+            codes.dedup();
+            moves.extend(codes.into_iter().map(|code| {
+                let played = position.move_of(MoveKey { board: index, code });
+                (played, format!("{label}{}", rules.move_name(player, code)))
+            }));
+        }
+        Ok(Self { position, moves })
     }
 
     fn most_commas(&self) -> usize {
@@ -127,7 +153,12 @@ impl<'a> Menu<'a> {
         let (name, position) = (typed.text(), self.position);
         let error =
             typed.error(format!("`{}` is an illegal move in {position}", name.escape_debug()));
-        let names: Vec<String> = self.moves.iter().map(|(played, _)| played.to_string()).collect();
+        if position.is_wide() {
+            return error.with_help("there are too many legal moves to list");
+        }
+        let named = |key| position.move_of(key).to_string();
+        let names: Vec<String> =
+            position.move_keys().into_iter().take(MOST_MOVES_COMPARED).map(named).collect();
         error.with_help(legal_moves_help(name, &names))
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a position: `[X../.O./...] (done) [4] P1 lead -1`.
 
 use crate::combined::{Game, MOST_BOARDS, Position, board_label};
-use crate::games::{Board, Player, Status};
+use crate::games::{Board, Player, Scoring, Status};
 use crate::support::error::{Error, Result};
 use crate::support::source::{Place, Source};
 use crate::support::words::plain_char;
@@ -9,9 +9,9 @@ use crate::support::words::plain_char;
 const DONE: &str = "(done)";
 
 impl Game {
-    /// Reads a position of this game, as [`Position`] writes it. It must be well formed, but play
-    /// need not reach it. A player who has no move skips, and `lead 0` may be left out while every
-    /// board is open.
+    /// Reads a position of this game, as [`Position`] writes it. The rules must allow it, but
+    /// play need not reach it. A player who has no move skips. `lead 0` may be left out while every
+    /// board is open, and the player too if a board's text names one.
     ///
     /// # Errors
     ///
@@ -39,7 +39,7 @@ impl Game {
     }
 
     pub(crate) fn read_position(&self, source: &Source) -> Result<Position> {
-        let mut reader = Reader { game: self, source, at: 0 };
+        let mut reader = Reader { game: self, source, at: 0, named: Vec::new() };
         reader.position().map_err(|error| match error.help() {
             Some(_) => error,
             None => error.with_help(format!("the start is written {}", self.start())),
@@ -51,6 +51,8 @@ struct Reader<'a> {
     game: &'a Game,
     source: &'a Source,
     at: usize,
+    /// Each board whose own text names the player to move, with that player.
+    named: Vec<(usize, Player)>,
 }
 
 impl<'a> Reader<'a> {
@@ -76,21 +78,16 @@ impl<'a> Reader<'a> {
     fn position(&mut self) -> Result<Position> {
         let boards = (0..self.game.boards().len()).map(|index| self.board(index));
         let (mut boards, places): (Vec<Board>, Vec<Place>) = boards.collect::<Result<_>>()?;
-        let (word, turn) = self.word();
-        let player = match word.as_str() {
-            "p1" => Some(Player::One),
-            "p2" => Some(Player::Two),
-            "over" => None,
-            _ if word.starts_with(['[', '(']) => {
-                return Err(turn.error(format!(
-                    "{} has no board {}",
-                    self.game,
-                    board_label(boards.len())
-                )));
-            }
-            _ => return Err(turn.error("expected the player to move: `P1`, `P2` or `over`")),
-        };
-        let mut lead = self.lead(player.is_some() && !boards.iter().any(Board::is_finished))?;
+        let player = self.player()?;
+        let (mut lead, lead_place) =
+            self.lead(player.is_some() && !boards.iter().any(Board::is_finished))?;
+        if let [board] = &boards[..]
+            && !board.is_finished()
+        {
+            // Of a game that is over, it is not said whose turn would be next.
+            let turns = Player::or_both(player).map(|player| board.instance.check_turn(player));
+            turns.reduce(Result::or).transpose().map_err(|error| error.at(&places[0]))?;
+        }
         let mover = player.map_or(Player::Two, Player::opponent);
         for (index, board) in
             boards.iter_mut().enumerate().filter(|(_, board)| !board.is_finished())
@@ -101,9 +98,12 @@ impl<'a> Reader<'a> {
                 |cause: &str| places[index].error(format!("board {} {cause}", board_label(index)));
             // A lone game keeps its last state.
             let result = match (self.game.lone(), player, results) {
-                (Some(_), Some(_), [Some(result), _]) => {
-                    lead += result.points();
+                (Some(_), Some(_), [Some(result), _]) if [0, result.points()].contains(&lead) => {
+                    lead = result.points();
                     result
+                }
+                (Some(_), Some(_), [Some(_), _]) => {
+                    return Err(fault(&format!("does not end with a lead of {lead}")));
                 }
                 (Some(_), None, [Some(_), _] | [_, Some(_)]) => {
                     let mut possible = results.into_iter().flatten();
@@ -119,7 +119,34 @@ impl<'a> Reader<'a> {
             };
             board.status = Status::Finished(Some(result));
         }
+        check_lead(&boards, lead).map_err(|error| error.at(&lead_place))?;
         Ok(self.game.position(boards.into(), mover, lead))
+    }
+
+    /// `None` if the game is over.
+    fn player(&mut self) -> Result<Option<Player>> {
+        let before = self.at;
+        let (word, turn) = self.word();
+        let player = match (word.as_str(), self.named.first()) {
+            ("p1", _) => Player::One,
+            ("p2", _) => Player::Two,
+            ("over", _) => return Ok(None),
+            ("" | "lead", Some(&(_, named))) => {
+                self.at = before;
+                named
+            }
+            _ if word.starts_with(['[', '(']) => {
+                let label = board_label(self.game.boards().len());
+                return Err(turn.error(format!("{} has no board {label}", self.game)));
+            }
+            _ => return Err(turn.error("expected the player to move: `P1`, `P2` or `over`")),
+        };
+        let Some(&(board, named)) = self.named.iter().find(|(_, named)| *named != player) else {
+            return Ok(Some(player));
+        };
+        let cause =
+            format!("board {} says that {named} is to move, not {player}", board_label(board));
+        Err(turn.error(cause).with_help("make the two agree, or leave one of them out"))
     }
 
     /// A state may hold brackets of its own, so each closing one is tried in turn.
@@ -131,7 +158,11 @@ impl<'a> Reader<'a> {
         let mut failure = None::<Error>;
         for (end, _) in rest.match_indices(']').filter(|_| rest.starts_with('[')) {
             match board.parse_state(&rest[1..end]) {
-                Ok(board) => return Ok((board, self.take(end + 1))),
+                Ok(board) => {
+                    let named = board.instance.parse_player(rest[1..end].trim());
+                    self.named.extend(named.map(|player| (index, player)));
+                    return Ok((board, self.take(end + 1)));
+                }
                 Err(error) => {
                     let place = self.source.place(self.at..self.at + end + 1);
                     failure.get_or_insert(
@@ -144,9 +175,9 @@ impl<'a> Reader<'a> {
         Err(failure.unwrap_or_else(|| self.word().1.error(missing)))
     }
 
-    fn lead(&mut self, optional: bool) -> Result<i32> {
+    fn lead(&mut self, optional: bool) -> Result<(i32, Place)> {
         match self.word() {
-            (word, _) if word.is_empty() && optional => return Ok(0),
+            (word, place) if word.is_empty() && optional => return Ok((0, place)),
             (word, _) if word == "lead" => {}
             (_, place) => {
                 return Err(place.error("expected `lead` and Player 1's points minus Player 2's"));
@@ -158,8 +189,24 @@ impl<'a> Reader<'a> {
         let range = format!("the lead is a whole number from -{MOST_BOARDS} to {MOST_BOARDS}");
         let lead = lead.ok_or_else(|| place.error(range))?;
         match self.word() {
-            (word, _) if word.is_empty() => Ok(lead),
+            (word, _) if word.is_empty() => Ok((lead, place)),
             (_, place) => Err(place.error("expected the end of the position")),
         }
     }
+}
+
+/// Each finished board has given one player a point, unless it can be drawn.
+fn check_lead(boards: &[Board], lead: i32) -> Result<()> {
+    let finished = boards.iter().filter(|board| board.is_finished());
+    let count = finished.clone().count() as i32;
+    let allows_draws = finished.clone().any(|board| board.scoring() != Scoring::LastMove);
+    let help = match count {
+        _ if lead.abs() <= count && (allows_draws || (count - lead) % 2 == 0) => return Ok(()),
+        0 => "no board is finished, so the lead is 0".to_owned(),
+        _ if allows_draws => format!("it is from -{count} to {count}"),
+        _ => {
+            format!("none of them can be drawn, so it goes from -{count} to {count} in steps of 2")
+        }
+    };
+    Err(Error::input(format!("the finished boards cannot give a lead of {lead}")).with_help(help))
 }

@@ -1,6 +1,7 @@
 //! CSV files as people and spreadsheets save them.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -47,6 +48,8 @@ pub(crate) struct Sheet<'a> {
     columns: Vec<(&'static str, usize)>,
     /// Every heading, folded; none in a file without a header.
     headings: Vec<String>,
+    /// For each of the `columns`, whether some cell surely has a decimal point, and a decimal comma.
+    decimal_marks: OnceCell<Vec<[bool; 2]>>,
 }
 
 pub(crate) struct Record<'a> {
@@ -164,6 +167,7 @@ impl<'a> Sheet<'a> {
             keeps_blank_cells: !near_misses,
             columns,
             headings: names,
+            decimal_marks: OnceCell::new(),
         })
     }
 
@@ -185,6 +189,7 @@ impl<'a> Sheet<'a> {
             keeps_blank_cells: true,
             columns,
             headings: Vec::new(),
+            decimal_marks: OnceCell::new(),
         }
     }
 
@@ -198,11 +203,43 @@ impl<'a> Sheet<'a> {
         );
     }
 
-    /// The headings that were not asked for, folded.
+    /// The columns that were not asked for: where each is, and its heading, folded.
+    pub(crate) fn other_columns(&self) -> impl Iterator<Item = (usize, &str)> {
+        let headings = self.headings.iter().map(String::as_str).enumerate();
+        headings.filter(|&(at, _)| self.columns.iter().all(|column| column.1 != at))
+    }
+
     pub(crate) fn other_headings(&self) -> impl Iterator<Item = &str> {
-        let others =
-            (0..self.headings.len()).filter(|&at| self.columns.iter().all(|column| column.1 != at));
-        others.map(|at| self.headings[at].as_str()).filter(|heading| !heading.is_empty())
+        self.other_columns().map(|(_, heading)| heading)
+    }
+
+    pub(crate) fn header(&self) -> &Place {
+        &self.header
+    }
+
+    /// Whether the mark in a number such as `1.500` or `1,500` can only be a decimal one. The column's
+    /// other numbers tell, or else the separator does: semicolons go with decimal commas.
+    fn is_decimal_mark(&self, column: &str, is_comma: bool) -> bool {
+        let all = self.decimal_marks.get_or_init(|| {
+            let mut all = vec![[false; 2]; self.columns.len()];
+            // A faulty row is refused when its turn comes.
+            let _ = self.each_row(|row| {
+                for (marks, (name, _)) in all.iter_mut().zip(&self.columns) {
+                    let (text, _) = numeral(row.text(name));
+                    if !could_be_grouped(&text) && decimal(&text).is_some() {
+                        *marks = [marks[0] || text.contains('.'), marks[1] || text.contains(',')];
+                    }
+                }
+                Ok(())
+            });
+            all
+        });
+        let at = self.columns.iter().position(|&(name, _)| name == column);
+        match at.map_or([false; 2], |at| all[at]) {
+            [false, false] => is_comma == (self.separator == b';'),
+            [true, true] => false,
+            [_, has_commas] => is_comma == has_commas,
+        }
     }
 
     /// The lines above the header.
@@ -264,7 +301,12 @@ impl Record<'_> {
     /// The cell of a column; empty if the file or the row lacks it.
     pub(crate) fn text(&self, column: &str) -> &str {
         let index = self.sheet.columns.iter().find(|&&(name, _)| name == column);
-        index.and_then(|&(_, index)| self.record.get(index)).map_or("", clean)
+        index.map_or("", |&(_, index)| self.cell(index))
+    }
+
+    /// The cell at an index; empty if the row lacks it.
+    pub(crate) fn cell(&self, index: usize) -> &str {
+        self.record.get(index).map_or("", clean)
     }
 
     /// The cells after the last column, in a table without a header.
@@ -314,17 +356,28 @@ impl Record<'_> {
         let written = self.text(column);
         let refuse =
             |cause: &str| self.place_of(column).error(format!("the {column} `{written}` {cause}"));
-        let text: String = written.chars().map(plain_char).collect();
-        let (text, scale) =
-            text.strip_suffix('%').map_or((&*text, 1.0), |text| (text.trim_end(), 100.0));
-        if self.sheet.separator != b';' && words::could_group_thousands(text) {
-            return Err(refuse("could have a decimal comma or a thousands separator")
-                .with_help("use a decimal point, and no separator"));
+        let (text, scale) = numeral(written);
+        if could_be_grouped(&text) && !self.sheet.is_decimal_mark(column, text.contains(',')) {
+            return Err(refuse("could have a decimal mark or a thousands separator").with_help(
+                "write no thousands separator, and one decimal mark throughout, as in 1500 or 1.5",
+            ));
         }
-        let number =
-            text.replacen(',', ".", 1).parse::<f64>().ok().filter(|number| number.is_finite());
-        number.map(|number| number / scale).ok_or_else(|| refuse("is not a number"))
+        decimal(&text).map(|number| number / scale).ok_or_else(|| refuse("is not a number"))
     }
+}
+
+/// A number in plain characters without its percent sign, and what that divides it by.
+fn numeral(written: &str) -> (String, f64) {
+    let text: String = written.chars().map(plain_char).collect();
+    text.strip_suffix('%').map(|text| (text.trim_end().to_owned(), 100.0)).unwrap_or((text, 1.0))
+}
+
+fn could_be_grouped(numeral: &str) -> bool {
+    words::could_group_thousands(&numeral.replace('.', ","))
+}
+
+fn decimal(numeral: &str) -> Option<f64> {
+    numeral.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 #[cfg(test)]
@@ -357,10 +410,26 @@ mod tests {
     }
 
     #[test]
+    fn three_decimals_are_read_where_the_mark_is_clear() {
+        for text in [
+            "name,weight\na,1.500\n",
+            "name;weight\na;1,500\n",
+            "name;weight\na;1.500\nb;0.250\n",
+            "name\tweight\na\t1,500\nb\t0,25\n",
+        ] {
+            assert_eq!(read(text).unwrap()[0].1, 1.5, "{text}");
+        }
+    }
+
+    #[test]
     fn doubtful_files_are_refused_at_their_line() {
         for (text, line, cause) in [
             ("name,weight\n\na,0,5\n", 3, "3 cells"),
             ("name,weight\na,1\nb,\"1,500\"\n", 3, "thousands"),
+            ("name;weight\na;1.500\nb;0,25\n", 2, "thousands"),
+            ("name\tweight\na\t0,25\nb\t-1.500\n", 3, "thousands"),
+            ("name;weight\na;0.25\nb;1,500\n", 3, "thousands"),
+            ("name;weight\na;250\nb;1.500\n", 3, "thousands"),
             ("name,weight\n\"a,1\nb,2\n", 2, "several lines"),
             ("name,wieght\na,1\n", 1, "did you mean `weight`"),
             ("name,weight\na,NaN\n", 2, "not a number"),

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use crate::common::{cgames, fails, json, json_with_code};
+use crate::common::{fails, json, json_with_code};
 
 #[test]
-fn a_caret_that_looks_like_a_power_warns_in_every_command() {
+fn a_caret_that_could_be_a_power_is_refused_in_every_command() {
     for command in [
         &["solve", "poison(10^18)"][..],
         &["value", "nim(2^3)"],
@@ -18,11 +18,9 @@ fn a_caret_that_looks_like_a_power_warns_in_every_command() {
         &["train", "nim(2^3)", "--agent", "q", "--episodes", "10"],
         &["sweep", "cupcake(n^2 + 9)", "--for", "n=1..5"],
         &["check", "--for", "n=1..", "--then", "(n%5)^2 <= 7"],
+        &["check", "--for", "m=1..3", "--for", "n=1..3", "--then", "m^n < 4"],
     ] {
-        let warning = json(command)["warnings"][0].as_str().unwrap_or_default().to_owned();
-        assert!(warning.contains("pow(a,b)") && warning.contains("xor(a,b)"), "{command:?}");
-        let printed = String::from_utf8(cgames(command).unwrap().stderr).unwrap();
-        assert_eq!(printed.matches(&warning).count(), 1, "{command:?}");
+        fails(command, 2, &["pow(a,b)", "xor(a,b)"]);
     }
 }
 
@@ -50,6 +48,20 @@ fn copies_of_a_family_leave_out_zero() {
 }
 
 #[test]
+fn no_copies_of_a_board_leave_the_others() {
+    assert_eq!(json(&["solve", "copies(tic, 0) & cupcake(4)"])["game"], "cupcake(4)");
+    fails(&["solve", "copies(tic, 0)"], 2, &["from 1 to 1000 boards"]);
+    // Player 2 takes every Cupcake of three, and Player 1 wins a lone one of four.
+    let check = |game, range, then| json(&["check", game, "--for", range, "--then", then]);
+    let threes = "copies(cupcake(3), k) & cupcake(3)";
+    assert_eq!(check(threes, "k=0..", "margin == -k - 1")["verdict"], "proved");
+    assert_eq!(check(threes, "k=0..3", "margin == -k - 1")["cases"], 4);
+    assert_eq!(check("copies(tic, k) & cupcake(4)", "k=0..0", "margin == 1")["verdict"], "holds");
+    let alone = ["check", "copies(cupcake(3), k)", "--for", "k=0..", "--then", "margin == -k"];
+    fails(&alone, 2, &["from 1 to 1000 boards", "k = 0"]);
+}
+
+#[test]
 fn a_count_reads_alike_in_every_flag() {
     for command in [
         &["train", "cupcake(2)", "--agent", "q", "--episodes"][..],
@@ -58,6 +70,7 @@ fn a_count_reads_alike_in_every_flag() {
         &["play", "cupcake(2)", "--agent", "q", "--episodes"],
         &["grundy", "0.77", "--up-to"],
         &["tree", "cupcake(2)", "--depth"],
+        &["verify", "cupcake(2)", "--agent", "perfect", "--effort"],
         &["check", "--for", "n=1..", "--then", "n*n > 0", "--up-to"],
     ] {
         let with = |count| [command, &[count]].concat();
@@ -71,16 +84,14 @@ fn a_count_reads_alike_in_every_flag() {
 }
 
 #[test]
-fn an_experiment_warns_of_its_games_and_claims_and_reads_counts_alike() {
+fn an_experiment_warns_of_its_games_and_reads_counts_alike() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     write("edges.csv", "from,to,weight\na,b,2\n");
-    write("claims.toml", "[[claims]]\nname = 'square'\nthen = '3^2 == 1'\n");
     let with = |count: &str| {
         let agents = format!("agents = [{{ kind = 'mcts', simulations = {count} }}]");
-        let games =
-            "games = [{ game = 'graph(\"edges.csv\") & poison(n^2)', for = { n = '4..5' } }]";
-        write("mine.toml", &format!("conjectures = 'claims.toml'\n{agents}\n{games}\n"));
+        let games = "games = [{ game = 'graph(\"edges.csv\") & poison(n)', for = { n = '4..5' } }]";
+        write("mine.toml", &format!("{agents}\n{games}\n"));
     };
     let path = folder.path().join("mine.toml");
     let command = ["run", path.to_str().unwrap(), "--dry-run"];
@@ -88,12 +99,7 @@ fn an_experiment_warns_of_its_games_and_claims_and_reads_counts_alike() {
     let planned = json(&command);
     assert_eq!(planned["configuration"]["agents"][0]["settings"]["simulations"], 100);
     let warnings = planned["warnings"].as_array().unwrap();
-    assert_eq!(warnings.len(), 3, "{warnings:?}");
-    for (warning, part) in
-        warnings.iter().zip(["mine.toml, line 3", "`weight`", "claims.toml, line 3"])
-    {
-        assert!(warning.as_str().unwrap().contains(part), "{warning}");
-    }
+    assert!(matches!(&warnings[..], [only] if only.as_str().unwrap().contains("`weight`")));
     with("100.000");
     fails(&command, 2, &["whole number", "100.000"]);
 }

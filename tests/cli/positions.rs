@@ -63,6 +63,79 @@ fn a_lead_counts_and_a_position_need_not_be_reachable() {
 }
 
 #[test]
+fn a_fen_gives_the_player_to_move() {
+    // Black, to move, must give way to the pawn. White, to move, can only stalemate.
+    let ending = |rest| format!("[3k4/8/3KP3/8/8/8/8/8 {rest}");
+    for (rest, outcome) in
+        [("b - - 0 1]", "N"), ("b] P2 lead 0", "N"), ("w] lead 0", "D"), ("] P2", "N")]
+    {
+        assert_eq!(
+            json(&["solve", "chess", "--from", &ending(rest)])["outcome"],
+            outcome,
+            "{rest}"
+        );
+    }
+    let parts = ["Player 2 is to move, not Player 1"];
+    for (game, rest) in
+        [("chess", "b] P1"), ("limit(chess, 9)", "b with 3 left] P1"), ("chess & *", "b] [*] P1")]
+    {
+        fails(&["solve", game, "--from", &ending(rest)], 2, &parts);
+    }
+}
+
+#[test]
+fn a_position_that_the_rules_exclude_is_refused() {
+    let check = "8/8/7k/6P1/8/8/8/1K6 w - - 0 1";
+    for game in [format!("chess('{check}')"), format!("limit(chess('{check}'), 1)")] {
+        fails(&["solve", &game], 2, &["Black is in check with White to move"]);
+        fails(&["check", &game, "--then", "margin == 1"], 2, &["Black is in check"]);
+        // Beside another board, Black may have left the king there.
+        assert_eq!(json(&["solve", &format!("{game} & 1")])["margin"], 2);
+    }
+    for (game, from, cause) in [
+        ("chess", "[Kb1 Pg5 v Kh6] P1", "Black is in check"),
+        ("chess", "[Kb1 Pg5 v] P2", "Black has no king"),
+        ("connect(4,4,4)", "[XO../XO../XO../XO..] P1", "both players have won"),
+        ("-tictactoe", "[-(XXX/OOO/...)] over lead 1", "both players have won"),
+        ("hexapawn", "[W../.../..B] P2", "both players have won"),
+        ("tictactoe", "[X../.../...] P2 lead 1", "cannot give a lead of 1"),
+        ("tictactoe", "[XXX/OO./...] P2 lead -1", "does not end with a lead of -1"),
+        ("tictactoe & nim(2)", "(done) [2] P1 lead 2", "cannot give a lead of 2"),
+        ("tictactoe & nim(2)", "[X../.../...] (done) P1 lead 0", "cannot give a lead of 0"),
+    ] {
+        fails(&["solve", game, "--from", from], 2, &[cause]);
+    }
+    assert_eq!(json(&["solve", "tictactoe", "--from", "[XXX/OO./...] P2 lead 1"])["margin"], 1);
+}
+
+#[test]
+fn a_checkmate_is_called_the_end_of_the_game() {
+    let printed = text(&["solve", "chess('R2k4/8/3K4/8/8/8/8/8 b')"]);
+    assert!(printed.contains("0: the game is over") && !printed.contains("endless"), "{printed}");
+}
+
+#[test]
+fn one_move_among_millions_is_read_in_little_memory() {
+    for (game, moves, reached) in [
+        ("nim(19e6)", "take 5, take 18999990", "[5] P1"),
+        ("forfeit(-nim(19e6))", "take 18999999", "[-(1)] P2"),
+        ("kayles(19e6)", "take 2 from 19000000 leaving 18999995 and 3", "[18999995 3] P2"),
+        (
+            "nim(1e6) + nim(999999) + kayles(500)",
+            "term 1 take 2",
+            "[(999998) + (999999) + (500)] P2",
+        ),
+    ] {
+        let solved = json(&["solve", game, "--after", moves, "--memory", "100M"]);
+        assert_eq!(solved["from"], format!("{reached} lead 0"));
+    }
+    fails(&["solve", "nim(19e6)", "--after", "take 0", "--memory", "100M"], 2, &["illegal"]);
+    let mut play = cgames(&["play", "nim(19e6)", "--memory", "100M"]);
+    let screen = String::from_utf8(play.write_stdin("hint\ntake 7\n").unwrap().stdout).unwrap();
+    assert!(screen.contains("No hint") && screen.contains("plays take 18999993"), "{screen}");
+}
+
+#[test]
 fn a_malformed_position_or_an_illegal_move_is_pointed_at() {
     let game = "tictactoe & poison(4)";
     for (flag, given, cause, culprit) in [

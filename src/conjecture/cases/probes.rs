@@ -6,7 +6,9 @@ use indexmap::IndexSet;
 
 use super::{Cases, Run};
 use crate::conjecture::case_space::CaseSpace;
+use crate::conjecture::lists::Numbers;
 use crate::conjecture::program::{Domain, members};
+use crate::notation::scope::List;
 
 const MOST_CONSTANTS: usize = 12;
 const MULTIPLES: i64 = 12;
@@ -16,9 +18,12 @@ const REACH: i64 = 8;
 const COMPANIONS: f64 = 50.0;
 /// The most cases in which several variables are near constants at once.
 const MOST_TOGETHER: f64 = 200_000.0;
+/// How many values are tried for the numbers of a list, and for its length.
+const MOST_NEAR: usize = 40;
+const LONGEST_LIST: i64 = 1_000_000;
 
-/// Small sets of cases, by the value that one variable is near, the least first. In the last set,
-/// every variable may be near a constant.
+/// Small sets of cases, by the value that one variable is near, the least first. Then comes a set
+/// in which every number may be near a constant, and one for each list that is.
 pub(in crate::conjecture) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
     let program = space.program;
     let mut constants = Vec::new();
@@ -28,6 +33,7 @@ pub(in crate::conjecture) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
         .iter()
         .chain(&program.then)
         .chain(arguments)
+        .chain(program.queries.iter().filter_map(|query| Some(&query.over.as_ref()?.1)))
         .for_each(|term| term.constants(&mut constants));
     constants.sort_unstable_by_key(|constant| std::cmp::Reverse(constant.unsigned_abs()));
     constants.dedup();
@@ -73,7 +79,34 @@ pub(in crate::conjecture) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
         };
         probes.push(Cases::Chosen((0..origin.len()).map(together).collect()));
     }
+    let mut beside: Vec<_> = (0..origin.len()).map(first_few).collect();
+    for range in members(ranges) {
+        beside[range] = around(&constants, beside[range][0].first, few as usize);
+    }
+    for probed in members(program.lists()) {
+        for list in lists_near(&constants, program.numbers_of(probed)) {
+            let (index, mut chosen) = (space.lists.add(list), beside.clone());
+            chosen[probed] = vec![Run::plain(index, index)];
+            probes.push(Cases::Chosen(chosen));
+        }
+    }
     probes
+}
+
+/// Lists of one or two different numbers, which like their counts are small or near a constant. The
+/// shortest come first.
+fn lists_near(constants: &[i64], Numbers { first, last }: Numbers) -> IndexSet<List> {
+    let near = |first| around(constants, first, MOST_NEAR).into_iter().map(|run| run.first);
+    let numbers =
+        Vec::from_iter(near(first).filter(|&number| last.is_none_or(|last| number <= last)));
+    let mut lists = IndexSet::new();
+    for times in near(1).filter(|&times| times <= LONGEST_LIST) {
+        lists.extend(numbers.iter().map(|&number| vec![(number, times)]));
+        for (at, &smaller) in numbers.iter().enumerate().filter(|_| times == 1) {
+            lists.extend(numbers[at + 1..].iter().map(|&larger| vec![(smaller, 1), (larger, 1)]));
+        }
+    }
+    lists
 }
 
 /// At most `most` values, in order: those nearest to `first` or to a constant.

@@ -174,7 +174,7 @@ impl<'a> Evaluator<'a> {
         if let Some(&known) = self.caches[subject].settled.get(&key) {
             return Ok(known);
         }
-        let result = settled(&self.admitted(subject, part, case)?);
+        let result = self.admitted(subject, part, case)?.as_ref().and_then(settled);
         remember(&mut self.caches[subject].settled, key, result);
         Ok(result)
     }

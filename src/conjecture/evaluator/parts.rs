@@ -23,7 +23,7 @@ pub(super) type Forms = SmallVec<[Form; 4]>;
 
 #[derive(Clone)]
 pub(super) struct CompiledPart {
-    /// Empty if the boards are too large to list.
+    /// Empty if the boards are too large to list, or there are none. The game is then solved whole.
     pub(super) forms: Forms,
     /// See [`settled`].
     pub(super) settled: Option<i32>,
@@ -86,8 +86,9 @@ impl Evaluator<'_> {
 
     fn build(&mut self, subject: usize, index: usize, case: &[i64]) -> Result<CompiledPart> {
         let parts = &self.space.program.subjects[subject].parts;
-        let (part, game) = (&parts[index], self.admitted(subject, index, case)?);
-        let mut compiled = CompiledPart { forms: Forms::new(), settled: None };
+        let (part, mut compiled) =
+            (&parts[index], CompiledPart { forms: Forms::new(), settled: None });
+        let Some(game) = self.admitted(subject, index, case)? else { return Ok(compiled) };
         let lone = game.lone().filter(|_| parts.len() == 1);
         // A form has no cycles, and the tables take Player 1 to move first.
         if game.can_loop() || game.first_turn() == Player::Two {
@@ -104,15 +105,21 @@ impl Evaluator<'_> {
         Ok(compiled)
     }
 
-    /// A part in one case, unless it cannot lie beside the others.
-    pub(super) fn admitted(&self, subject: usize, part: usize, case: &[i64]) -> Result<Game> {
+    /// A part in one case, unless it cannot lie beside the others; `None` if it has no boards.
+    pub(super) fn admitted(
+        &self,
+        subject: usize,
+        part: usize,
+        case: &[i64],
+    ) -> Result<Option<Game>> {
         let parts = &self.space.program.subjects[subject].parts;
-        let part = &parts[part];
-        let game = part.game.game(&self.space.scope(part.variables, case))?;
-        if let Some(board) = game.lone().filter(|_| parts.len() > 1) {
-            Game::admit(board).map_err(|error| error.at(&part.game.place))?;
+        if parts.len() == 1 {
+            return self.game(subject, case).map(Some);
         }
-        Ok(game)
+        let part = &parts[part];
+        let boards = part.game.boards(&self.space.scope(part.variables, case))?;
+        boards.iter().try_for_each(Game::admit).map_err(|error| error.at(&part.game.place))?;
+        (!boards.is_empty()).then(|| Game::new(boards)).transpose()
     }
 
     /// Whether to list a lone board's states, rather than leave it to the theory or a search.

@@ -130,7 +130,7 @@ impl Evaluator<'_> {
                 }
             }
         }
-        let Some(rule) = rule else { return Ok(None) };
+        let Some(rule) = rule.filter(|_| boards > 0) else { return Ok(None) };
         let mut counts = vec![0; rule.classes()];
         for (at, case, copies) in stacks {
             let classes = rule.classes_of(at, &subject.parts[at], &case);

@@ -266,6 +266,6 @@ fn listed(games: &[GameExpr]) -> Result<Domain> {
         numbers.dedup();
         return Ok(Domain::Numbers(numbers));
     }
-    let boards = |game: &GameExpr| Ok(game.game(&Scope::default())?.boards().to_vec());
+    let boards = |game: &GameExpr| game.boards(&Scope::default());
     games.iter().map(boards).collect::<Result<_>>().map(Domain::Games)
 }

@@ -137,7 +137,7 @@ impl Part {
     /// How many copies of its board it has; `None` if that is bad input.
     pub(in crate::conjecture) fn count(&self, case: &[i64]) -> Option<i64> {
         self.copies.iter().try_fold(1_i64, |all, count| {
-            all.checked_mul(count.plain(case).ok().filter(|&count| count > 0)?)
+            all.checked_mul(count.plain(case).ok().filter(|&count| count >= 0)?)
         })
     }
 

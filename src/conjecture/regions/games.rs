@@ -158,6 +158,10 @@ impl Symbolic<'_, '_, '_, '_> {
             let mut terms = weights.iter().zip(&counts);
             terms.try_fold(Affine::default(), |sum, (&weight, it)| sum.plus(weight.into(), it))
         };
+        if !self.explorer.test(sum(&vec![1; counts.len()])?.shifted(-1))? {
+            let game = &self.evaluator.space.program.subjects[subject].game;
+            return Err(game.place.error("the game can be without a board").into());
+        }
         let case = case_where(rule.cases(), |test| match (test.is, sum(&test.weights)?) {
             (Condition::AtMost(bound), sum) => {
                 self.explorer.test(sum.negated().shifted(bound.into()))
@@ -178,8 +182,8 @@ impl Symbolic<'_, '_, '_, '_> {
         let mut copies = Affine::number(1);
         for count in &part.copies {
             let value = self.term(count)?;
-            if !self.explorer.test(value.shifted(-1))? {
-                return Err(count.place.error("the number of copies can be below 1").into());
+            if !self.explorer.test(value.clone())? {
+                return Err(count.place.error("the number of copies can be below 0").into());
             }
             copies = self.product(&copies, &value, count)?;
         }

@@ -1,19 +1,21 @@
 //! An inferred rule as a conjecture file, checked where the sweep has not looked.
 
+use std::path::{Path, PathBuf};
+
 use serde::Serialize;
 
 use super::formula::{Formula, formulas};
 use super::rule::{self, Rule};
 use super::{Parameter, Point, Sweep};
-use crate::combined::Outcome;
+use crate::combined::{Ending, Outcome};
 use crate::conjecture::file::FORMAT;
 use crate::conjecture::named::Named;
 use crate::conjecture::program::Kind;
 use crate::conjecture::{Claim, Finding, Settings, Verdict};
-use crate::notation::tree::{ArgumentExpr, GameExpr, GameKind};
+use crate::notation;
+use crate::notation::tree::{Expr, GameExpr};
 use crate::support::error::{ErrorKind, Result};
-use crate::support::source::{Place, Source};
-use crate::support::words;
+use crate::support::source::Source;
 
 /// The trial may take this many times the sweep's own work, and a few seconds more.
 const TRIAL_WORK: (f64, f64) = (20.0, 4e9);
@@ -32,9 +34,36 @@ pub struct Suggestion {
     pub trial: Finding,
     /// The check on endless ranges, if the trial was passed.
     pub all_sizes: Option<Finding>,
-    /// The conjecture file.
+    /// The conjecture file, with absolute paths. [`Self::file_in`] gives one to send to others.
     #[serde(skip)]
     pub file: String,
+    #[serde(skip)]
+    draft: Draft,
+}
+
+/// A conjecture file, before it is known where it will lie.
+#[derive(Clone, Debug)]
+struct Draft {
+    name: String,
+    game: Option<GameExpr>,
+    ending: Ending,
+    /// Each variable with its range.
+    ranges: Vec<(String, String)>,
+    then: Expr,
+}
+
+impl Suggestion {
+    /// The conjecture file, naming its games' files from the `folder` that it is written to.
+    pub fn file_in(&self, folder: &Path) -> String {
+        // `..` leads out of the folder that a link points to.
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
+        let relative = |path: &Path| pathdiff::diff_paths(real(path), real(folder));
+        self.draft.file(&|path| relative(path).unwrap_or_else(|| absolute(path)))
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 impl Sweep {
@@ -85,14 +114,22 @@ impl Sweep {
         then: String,
         settings: &Settings<'_>,
     ) -> Result<Suggestion> {
+        let claimed = notation::parse_expression(&Source::inline("the suggested rule", &then))?;
         let check = |range: fn(&Parameter) -> String, allowance| {
-            let file = self.file(name, &then, range);
+            let draft = Draft {
+                name: name.to_owned(),
+                game: self.game.clone(),
+                ending: self.ending,
+                ranges: self.parameters.iter().map(|it| (it.name.clone(), range(it))).collect(),
+                then: claimed.clone(),
+            };
+            let file = draft.file(&Path::to_owned);
             let claims = Claim::read_all(&Source::inline("the suggested conjecture", &file))?;
             let settings = &Settings { ending: None, ..*settings };
-            Ok::<_, crate::Error>((claims[0].check_within(settings, allowance)?, file))
+            Ok::<_, crate::Error>((claims[0].check_within(settings, allowance)?, draft))
         };
         let allowance = TRIAL_WORK.0 * self.work + TRIAL_WORK.1;
-        let (mut trial, mut file) = match check(|parameter| parameter.larger.clone(), allowance) {
+        let (mut trial, mut draft) = match check(|parameter| parameter.larger.clone(), allowance) {
             // The game does not come that large.
             Err(error) if error.kind() == ErrorKind::BadInput => {
                 check(|parameter| parameter.seen.clone(), allowance)?
@@ -107,12 +144,13 @@ impl Sweep {
             match finding.verdict {
                 Verdict::Unfinished => trial.no_proof = finding.stopped,
                 Verdict::Holds => all_sizes = Some(finding),
-                _ => (all_sizes, file) = (Some(finding), endless),
+                _ => (all_sizes, draft) = (Some(finding), endless),
             }
         }
         let verdict = all_sizes.as_ref().unwrap_or(&trial).verdict;
         let exceptions = rule.exceptions.iter().map(|(point, _)| self.named(point)).collect();
-        Ok(Suggestion { rule: then, exceptions, verdict, trial, all_sizes, file })
+        let file = draft.file(&absolute);
+        Ok(Suggestion { rule: then, exceptions, verdict, trial, all_sizes, file, draft })
     }
 
     fn named(&self, point: &Point) -> Named<i64> {
@@ -148,49 +186,24 @@ impl Sweep {
         };
         format!("{subject} == {chain}{}", value(rule.otherwise))
     }
+}
 
-    fn file(&self, name: &str, then: &str, range: fn(&Parameter) -> String) -> String {
+impl Draft {
+    fn file(&self, path: &dyn Fn(&Path) -> PathBuf) -> String {
         let quoted = |text: &str| toml::Value::from(text).to_string();
-        let ranges = self.parameters.iter().map(|parameter| {
-            let plain = parameter.name.is_ascii();
-            let key = if plain { parameter.name.clone() } else { quoted(&parameter.name) };
-            format!("{key} = {}", quoted(&range(parameter)))
+        let ranges = self.ranges.iter().map(|(name, range)| {
+            let key = if name.is_ascii() { name.clone() } else { quoted(name) };
+            format!("{key} = {}", quoted(range))
         });
         let game =
-            self.game.iter().map(|game| format!("game = {}\n", quoted(&with_full_paths(game))));
+            self.game.iter().map(|game| format!("game = {}\n", quoted(&game.with_paths(path))));
         format!(
             "format = {FORMAT}\n\n[[claims]]\nname = {}\n{}ending = \"{}\"\nfor = {{ {} }}\nthen = {}\n",
-            quoted(name),
+            quoted(&self.name),
             String::from_iter(game),
             self.ending,
             ranges.collect::<Vec<_>>().join(", "),
-            quoted(then),
+            quoted(&self.then.with_paths(path)),
         )
     }
-}
-
-/// The game as it was written, but naming its files so that they are found from any folder.
-fn with_full_paths(game: &GameExpr) -> String {
-    let (mut files, whole) = (Vec::new(), &game.place);
-    named_files(game, &mut files);
-    let mut text = whole.text().to_owned();
-    for (file, place) in files.into_iter().rev() {
-        if let Ok(path) = std::path::absolute(place.source.folder().join(file)) {
-            let span = place.span.start - whole.span.start..place.span.end - whole.span.start;
-            let quote = if path.to_string_lossy().contains('"') { '\'' } else { '"' };
-            text.replace_range(span, &format!("{quote}{}{quote}", path.display()));
-        }
-    }
-    text
-}
-
-/// Appends the files that a game names, in the order written.
-fn named_files<'a>(game: &'a GameExpr, files: &mut Vec<(&'a str, &'a Place)>) {
-    if let GameKind::Named { name, arguments } = &game.kind
-        && ["graph", "arckayles"].contains(&words::fold(name.text()).as_str())
-        && let Some(ArgumentExpr::Text(file, place)) = arguments.first()
-    {
-        files.push((file, place));
-    }
-    game.inner_games().into_iter().for_each(|inner| named_files(inner, files));
 }

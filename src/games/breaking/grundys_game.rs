@@ -9,6 +9,7 @@ pub(in crate::games) const GRUNDYS_GAME: Entry = Entry {
     rules: "Start with a heap of n. Split a heap into two of different sizes. The last move wins.",
     examples: &["grundysgame(9)"],
     heap: None,
+    files: &[],
     build: &|arguments| {
         arguments.count(&[1])?;
         Ok(Unequal.board(arguments.number(0, "the pile", 0..=Unequal::LARGEST_HEAP)?))

@@ -11,18 +11,19 @@ use self::state::{PROMOTIONS, State};
 use super::arguments::Arguments;
 use super::catalogue::Entry;
 use super::{Board, BoardResult, Layout, MoveCode, Observable, Player, Rules, Scoring, Size};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
 pub(super) const CHESS: Entry = Entry {
     name: "chess",
     forms: &["chess", "chess(\"FEN\")"],
-    rules: "White is Player 1. Checkmate wins the board, and so does taking a king that was left in \
-            check. Stalemate draws it, as do bare kings, with or without one bishop or knight. There is \
-            no repetition rule and no fifty-move rule: endless play is a draw.",
+    rules: "White is Player 1. Checkmate wins the board, and in a combination so does taking a \
+            king that was left in check. Stalemate draws it, as do bare kings, with or without one \
+            bishop or knight. There is no repetition rule and no fifty-move rule: endless play is a draw.",
     examples: &["chess(\"8/5k2/8/5K2/5P2/8/8/8\")", "chess"],
     heap: None,
+    files: &[],
     build: &build,
 };
 
@@ -110,6 +111,23 @@ impl Rules for Chess {
 
     fn parse_state(&self, text: &str) -> Result<State> {
         if text.contains('/') { Ok(text::read_fen(text)?.0) } else { text::read_list(text) }
+    }
+
+    fn parse_player(&self, text: &str) -> Option<Player> {
+        text.split_whitespace().nth(1).filter(|_| text.contains('/'))?;
+        text::read_fen(text).ok().map(|(_, color)| Player::BOTH[color as usize])
+    }
+
+    fn check_turn(&self, state: &State, player: Player) -> Result<()> {
+        let (own, other) = (color(player), !color(player));
+        let cause = match Color::ALL.into_iter().find(|&side| state.king(side).is_none()) {
+            Some(side) => format!("{side:?} has no king"),
+            None if state.is_in_check(other) => {
+                format!("{other:?} is in check with {own:?} to move")
+            }
+            None => return Ok(()),
+        };
+        Err(Error::input(cause).with_help("a king can be taken only in a combination of boards"))
     }
 
     fn draw(&self, state: &State) -> Vec<String> {

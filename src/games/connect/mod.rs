@@ -10,7 +10,7 @@ use crate::games::lines::Lines;
 use crate::games::observation::View;
 use crate::games::word::Mirror;
 use crate::games::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, spelling,
 };
 use crate::support::error::{Error, Result};
 
@@ -21,6 +21,7 @@ pub(super) const CONNECT: Entry = Entry {
             or diagonal wins; a full grid is drawn. Connect Four is connect(6,7,4).",
     examples: &["connect(3,3,3)", "connect(2,4,3)", "connect(3,2,2)"],
     heap: None,
+    files: &[],
     build: &build,
 };
 
@@ -113,7 +114,7 @@ impl Rules for Connect {
     }
 
     fn parse_state(&self, text: &str) -> Result<Self::State> {
-        let discs = self.grid.parse(text, ['X', 'O'])?;
+        let discs = spelling::one_winner(self, self.grid.parse(text, ['X', 'O'])?)?;
         let filled = discs[0] | discs[1];
         let held = self.floor | grid::backward(filled, self.grid.columns);
         grid::each(filled & !held).next().map_or(Ok(discs), |cell| {

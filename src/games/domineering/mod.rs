@@ -24,6 +24,7 @@ pub(super) const DOMINEERING: Entry = Entry {
         "domineering(4,1)",
     ],
     heap: None,
+    files: &[],
     build: &build,
 };
 

@@ -14,6 +14,7 @@ pub(in crate::games) const ARCKAYLES: Entry = Entry {
             move wins. The file has the columns from,to and may have player (1, 2 or both).",
     examples: &["arckayles(\"data/graphs/house.csv\")"],
     heap: None,
+    files: &[0],
     build: &build,
 };
 

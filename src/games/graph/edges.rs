@@ -1,6 +1,7 @@
 //! Reading an edge list: `from,to[,player][,result]`.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -57,8 +58,11 @@ impl EdgeList {
     }
 
     fn parse(source: Source, named_in: &Source) -> Result<Self> {
-        let Layout { sheet, ends, warnings } = Layout::of(&source)?;
-        warnings.into_iter().for_each(|warning| named_in.warn(warning));
+        let Layout { sheet, ends, has_weights } = Layout::of(&source)?;
+        if has_weights {
+            let file = Path::new(source.name()).file_name().unwrap_or_default().display();
+            named_in.warn(format!("{file}: the `weight` of an edge plays no part in the game"));
+        }
         let (mut uses_w, mut uses_r) = (false, false);
         if sheet.has("result") {
             sheet.each_row(|row| {

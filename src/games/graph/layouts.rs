@@ -1,11 +1,11 @@
 //! Finding the two ends of each edge, in the layouts that other programs write.
 
-use super::spellings;
+use super::extras::{Extras, check_other_columns};
 use crate::support::error::{Error, Result};
-use crate::support::sheet::{Record, Sheet};
+use crate::support::sheet::Sheet;
 use crate::support::source::Source;
 
-const OPTIONAL: [&str; 2] = ["player", "result"];
+pub(super) const OPTIONAL: [&str; 2] = ["player", "result"];
 /// Ours, then those of Gephi, networkx and pandas, and of SNAP.
 const HEADINGS: [[&str; 2]; 7] = [
     ["from", "to"],
@@ -16,9 +16,6 @@ const HEADINGS: [[&str; 2]; 7] = [
     ["parent", "child"],
     ["node1", "node2"],
 ];
-/// Columns that only describe an edge.
-const LABELS: [&str; 9] =
-    ["id", "label", "name", "note", "notes", "comment", "comments", "index", "key"];
 /// How each format begins, or a mark that it has near its start.
 const OTHER_FORMATS: [(&str, &str); 9] = [
     ("<graphml", "GraphML"),
@@ -37,8 +34,8 @@ const USAGE: &str = "write a CSV file with the header `from,to` and an edge in e
 pub(super) struct Layout<'a> {
     pub(super) sheet: Sheet<'a>,
     pub(super) ends: [&'static str; 2],
-    /// What the file says that the game does not use.
-    pub(super) warnings: Vec<String>,
+    /// Whether its edges have weights, which no game uses.
+    pub(super) has_weights: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -50,23 +47,19 @@ impl<'a> Layout<'a> {
         };
         let has_both = |ends: &[&'static str; 2]| Sheet::open(source, ends, &[]).is_ok();
         match HEADINGS.into_iter().chain(numbered).find(has_both).map(with_header) {
-            Some(found) => found.map(|(sheet, ends)| Self::named(source, sheet, ends)),
+            Some(found) => found.and_then(Self::named),
             None => {
                 refuse_other_formats(source)?;
-                let no_header = || {
-                    with_header(HEADINGS[0]).map(|(sheet, ends)| Self::named(source, sheet, ends))
-                };
+                let no_header = || with_header(HEADINGS[0]).and_then(Self::named);
                 Self::bare(source)?.map_or_else(no_header, Ok)
             }
         }
     }
 
-    fn named(source: &Source, mut sheet: Sheet<'a>, ends: [&'static str; 2]) -> Self {
+    fn named((mut sheet, ends): (Sheet<'a>, [&'static str; 2])) -> Result<Self> {
+        let has_weights = check_other_columns(&sheet)?;
         sheet.add_column("type");
-        let unused = sheet.other_headings().filter(|heading| !LABELS.contains(heading));
-        let warnings =
-            unused.map(|heading| ignored(source, &format!("the column `{heading}`"))).collect();
-        Self { sheet, ends, warnings }
+        Ok(Self { sheet, ends, has_weights })
     }
 
     /// A list without a header. `None` if its first line looks like one.
@@ -99,71 +92,17 @@ impl<'a> Layout<'a> {
         if recurs == [false; 2] && !is_numbered {
             return Ok(None);
         }
-        if let Some(error) = extras.doubt(separator) {
-            return Err(
-                error.with_help("add a header that names the columns, such as `from,to,player`")
-            );
-        }
-        let mut warnings = Vec::from_iter(
-            extras.first.map(|_| ignored(source, "all that follows the two nodes of a row")),
-        );
+        let has_weights = extras.check(separator)?;
         if source.text().starts_with("0,1\n") && !recurs[0] {
-            let doubt = "`0,1` is read as an edge; if it numbers the columns, as pandas does, write `from,to` there";
-            warnings.push(format!("{}, line 1: {doubt}", source.name()));
+            let error = source
+                .place(0..3)
+                .error("`0,1` could be an edge, or number the columns as pandas does");
+            return Err(error.with_help(
+                "write `from,to` above it if it is an edge, and otherwise in its place",
+            ));
         }
-        Ok(Some(Self { sheet, ends: HEADINGS[0], warnings }))
+        Ok(Some(Self { sheet, ends: HEADINGS[0], has_weights }))
     }
-}
-
-/// What follows the nodes in the rows of a list without a header.
-#[derive(Default)]
-struct Extras {
-    /// An error at the first row that has any.
-    first: Option<Error>,
-    width: Option<usize>,
-    /// Rows of several lengths, as in an adjacency list.
-    is_ragged: bool,
-    /// Whether networkx's attributes name a player or a result.
-    names_a_rule: bool,
-    has_plain_data: bool,
-    rows: usize,
-    /// The rows that begin with their own number from 0, as with the index of pandas.
-    numbered: usize,
-}
-
-impl Extras {
-    fn add(&mut self, row: &Record<'_>) {
-        let cells: Vec<_> = row.further_cells().filter(|&cell| cell != "{}").collect();
-        self.numbered += usize::from(row.text("from").parse() == Ok(self.rows));
-        self.rows += 1;
-        let is_dictionary = cells.first().is_some_and(|cell| cell.starts_with('{'));
-        let width = if is_dictionary { 0 } else { cells.len() };
-        self.is_ragged |= *self.width.get_or_insert(width) != width || width > 2;
-        let Some(cell) = cells.first() else { return };
-        self.first.get_or_insert_with(|| {
-            row.error("the file has no header to say what follows the two nodes")
-        });
-        let names = |rule: &&str| cells.iter().any(|cell| cell.to_lowercase().contains(rule));
-        self.names_a_rule |= OPTIONAL.iter().any(names);
-        let tidy = spellings::tidy(cell);
-        self.has_plain_data |=
-            spellings::movers(&tidy).is_none() && spellings::result(&tidy).is_none();
-    }
-
-    /// An error if they might be part of the game, or one of its nodes. Between spaces or tabs they are a program's weights.
-    fn doubt(&self, separator: u8) -> Option<Error> {
-        let is_indexed = self.numbered == self.rows;
-        let might_be_rules =
-            (is_indexed || !self.has_plain_data) && !separator.is_ascii_whitespace();
-        self.first.clone().filter(|_| self.is_ragged || self.names_a_rule || might_be_rules)
-    }
-}
-
-fn ignored(source: &Source, what: &str) -> String {
-    format!(
-        "{}: {what} is ignored; a player may take any edge, with no chance and no score",
-        source.name()
-    )
 }
 
 fn refuse_other_formats(source: &Source) -> Result<()> {

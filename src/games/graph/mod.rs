@@ -2,6 +2,7 @@
 
 pub(crate) mod arckayles;
 mod edges;
+mod extras;
 mod layouts;
 mod spellings;
 pub(super) mod token;

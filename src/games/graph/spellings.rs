@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::games::{BoardResult, Player};
+use crate::support::counts;
 use crate::support::words::plain_char;
 
 pub(super) const PLAYERS_HELP: &str =
@@ -10,7 +11,7 @@ pub(super) const PLAYERS_HELP: &str =
 pub(super) const RESULTS_HELP: &str = "write N (or win, 1, left) where Player 1 wins, P (or loss, \
                                        -1, right) where Player 2 wins, and D (or draw, 0)";
 
-/// In lower case, without spaces, and without the `.0` that a spreadsheet adds to a number.
+/// In lower case, without spaces, and with a whole number plain, not `1.0` or `1E+00`.
 pub(super) fn tidy(cell: &str) -> String {
     let kept = cell.nfkc().map(plain_char).filter(|c| !c.is_whitespace() && *c != '_');
     let text: String = kept.flat_map(char::to_lowercase).collect();
@@ -18,7 +19,7 @@ pub(super) fn tidy(cell: &str) -> String {
         Some((whole, zeros)) if !whole.is_empty() && zeros.bytes().all(|digit| digit == b'0') => {
             whole.to_owned()
         }
-        _ => text,
+        _ => counts::read(&text).map_or(text, |number| number.to_string()),
     }
 }
 
@@ -46,13 +47,11 @@ pub(super) fn movers(tidy: &str) -> Option<[bool; 2]> {
 pub(super) fn result(tidy: &str) -> Option<BoardResult> {
     match tidy {
         "l" => None,
-        "n" | "w" | "win" | "wins" | "won" | "+1" | "+-" | "1-0" => {
-            Some(BoardResult::Won(Player::One))
-        }
+        "n" | "w" | "win" | "wins" | "won" | "+-" | "1-0" => Some(BoardResult::Won(Player::One)),
         "p" | "loss" | "lose" | "loses" | "lost" | "-1" | "-+" | "0-1" => {
             Some(BoardResult::Won(Player::Two))
         }
-        "d" | "draw" | "drawn" | "tie" | "0" | "00" | "1/2-1/2" => Some(BoardResult::Drawn),
+        "d" | "draw" | "drawn" | "tie" | "0" | "1/2-1/2" => Some(BoardResult::Drawn),
         _ => player(tidy.strip_suffix("wins").unwrap_or(tidy)).map(BoardResult::Won),
     }
 }

@@ -18,16 +18,18 @@ pub(in crate::games) const GRAPH: Entry = Entry {
             node named.",
     examples: &["graph(\"data/graphs/diamond.csv\")", "graph(\"data/graphs/tree.csv\")"],
     heap: None,
+    files: &[0],
     build: &|arguments| build(arguments, false),
 };
 
 pub(in crate::games) const LOOPY: Entry = Entry {
     name: "loopy",
     forms: &["loopy(\"file.csv\")", "loopy(\"file.csv\", \"start\")"],
-    rules: "As `graph`, but there may be cycles, and endless play is a draw. If an edge leads to every \
-            node, the token starts on the first in the file, or on the node named.",
+    rules: "As `graph`, but there may be cycles, and endless play is a draw. The start must be named, \
+            unless one node has no edge into it and leads to all the others.",
     examples: &["loopy(\"data/graphs/roundabout.csv\")"],
     heap: None,
+    files: &[0],
     build: &|arguments| build(arguments, true),
 };
 
@@ -38,15 +40,7 @@ fn build(arguments: &Arguments<'_>, allows_cycles: bool) -> Result<Board> {
         graph.acyclic.clone()?;
     }
     let start = match arguments.get(1) {
-        None => graph.only_source.clone()?.unwrap_or_else(|| {
-            let (file, first) = (arguments.values[0].1, &graph.names[0]);
-            file.source.warn(format!(
-                "an edge leads to every node of {}, so the token starts on the first, `{first}`; \
-                 a second argument names the start",
-                file.text()
-            ));
-            0
-        }),
+        None => graph.only_source.clone()?,
         Some(_) => named_start(&graph.names, arguments)?,
     };
     Ok(Board::new("graph", Token { start, graph }))
@@ -64,7 +58,7 @@ fn graph(mut list: EdgeList) -> Result<Graph> {
         exits[edges[0].from] = edges;
     }
     let (acyclic, scoring) = (refuse_cycles(&list, &exits), check_results(&list, &exits)?);
-    let only_source = only_source(&list);
+    let only_source = only_source(&list, &exits);
     let (mut targets, mut bounds) = (Vec::new(), vec![0]);
     for edges in exits {
         for player in Player::BOTH {
@@ -130,18 +124,42 @@ fn check_results(list: &EdgeList, exits: &[&[Edge]]) -> Result<Scoring> {
     Ok(Scoring::Declared)
 }
 
-/// `None` if an edge leads to every node.
-fn only_source(list: &EdgeList) -> Result<Option<usize>> {
-    let mut reached = vec![false; list.nodes.len()];
-    list.edges.iter().for_each(|edge| reached[edge.to] = true);
-    let mut sources = (0..reached.len()).filter(|&node| !reached[node]);
-    let first = sources.next();
-    let Some((first, second)) = first.zip(sources.next()) else { return Ok(first) };
-    let (one, other) = (list.name(first), list.name(second));
-    let cause = format!("no edge leads to `{one}` or to `{other}`, so the start is not clear");
-    let help =
-        format!("mend a mistyped node, or name the start, as in graph(\"file.csv\", \"{one}\")");
-    Err(list.place(&list.nodes[second].row).error(cause).with_help(help))
+/// The one node that no edge leads to, if it leads to all the others.
+fn only_source(list: &EdgeList, exits: &[&[Edge]]) -> Result<usize> {
+    let mut entered = vec![false; exits.len()];
+    list.edges.iter().for_each(|edge| entered[edge.to] = true);
+    let mut sources = (0..exits.len()).filter(|&node| !entered[node] || exits.len() == 1);
+    let unclear = |cause: String, shown: usize, named: usize| {
+        let error =
+            list.place(&list.nodes[shown].row).error(format!("{cause}, so the start is not clear"));
+        let example = format!("(\"file.csv\", \"{}\")", list.name(named));
+        Err(error.with_help(format!(
+            "name the start after the file, as in {example}, or mend a mistyped node"
+        )))
+    };
+    let Some(first) = sources.next() else {
+        return unclear("an edge leads to every node".to_owned(), 0, 0);
+    };
+    let one = list.name(first);
+    if let Some(second) = sources.next() {
+        return unclear(
+            format!("no edge leads to `{one}` or to `{}`", list.name(second)),
+            second,
+            first,
+        );
+    }
+    let (mut reached, mut pending) = (vec![false; exits.len()], vec![first]);
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut reached[node], true) {
+            pending.extend(exits[node].iter().map(|edge| edge.to));
+        }
+    }
+    match reached.iter().position(|reached| !reached) {
+        Some(node) => {
+            unclear(format!("no path leads from `{one}` to `{}`", list.name(node)), node, node)
+        }
+        None => Ok(first),
+    }
 }
 
 fn named_start(names: &[String], arguments: &Arguments<'_>) -> Result<usize> {
@@ -160,7 +178,7 @@ struct Token {
 
 struct Graph {
     acyclic: Result<()>,
-    only_source: Result<Option<usize>>,
+    only_source: Result<usize>,
     names: Vec<String>,
     targets: Vec<u32>,
     /// Player `p`'s targets from node `n` lie between entries `2n + p` and `2n + p + 1`.

@@ -22,6 +22,7 @@ pub(super) const HEX: Entry = Entry {
             joining top to bottom, Player 2 (O) by joining left to right. There is no swap rule.",
     examples: &["hex(3)", "hex(2)", "hex(2,3)"],
     heap: None,
+    files: &[],
     build: &build,
 };
 

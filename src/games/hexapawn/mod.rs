@@ -7,7 +7,9 @@ use crate::games::catalogue::Entry;
 use crate::games::grid::{self, Cells, Grid, Symmetries, Transform};
 use crate::games::observation::View;
 use crate::games::word::Mirror;
-use crate::games::{Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::games::{
+    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+};
 use crate::support::error::Result;
 
 pub(super) const HEXAPAWN: Entry = Entry {
@@ -17,6 +19,7 @@ pub(super) const HEXAPAWN: Entry = Entry {
             square forward or captures diagonally. Reach the far rank or make the last move to win.",
     examples: &["hexapawn", "hexapawn(4,2)", "hexapawn(3,4)"],
     heap: None,
+    files: &[],
     build: &build,
 };
 
@@ -108,7 +111,7 @@ impl Rules for Hexapawn {
     }
 
     fn parse_state(&self, text: &str) -> Result<Self::State> {
-        self.grid.parse(text, ['W', 'B'])
+        spelling::one_winner(self, self.grid.parse(text, ['W', 'B'])?)
     }
 
     fn draw(&self, pawns: &Self::State) -> Vec<String> {

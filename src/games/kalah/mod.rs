@@ -35,6 +35,7 @@ pub(super) const KALAH: Entry = Entry {
             wins.",
     examples: &["kalah(2,2)", "kalah(3,1)", "kalah(2,3,emptycapture)"],
     heap: None,
+    files: &[],
     build: &build,
 };
 

@@ -72,6 +72,23 @@ impl Amended {
         (!self.is_limit() && state.count > 0).then(|| Player::BOTH[state.count as usize - 1])
     }
 
+    /// A state's text, as that of the board itself and the count.
+    fn split<'a>(&self, text: &'a str) -> Result<(&'a str, u64)> {
+        // Lower case keeps the place of every ASCII letter.
+        let lower = text.to_ascii_lowercase();
+        let (inner, count) = if self.is_limit() {
+            let parts = lower.strip_suffix("left").and_then(|rest| rest.rsplit_once(" with "));
+            let expected =
+                "expected the state and the moves that are left, as in `... with 3 left`";
+            let (inner, count) = parts.ok_or_else(|| Error::input(expected))?;
+            (inner, spelling::number(count, "the moves left", 0..=self.amendment.most())?)
+        } else {
+            let by = |count| Some((lower.strip_suffix(&format!(" conceded by p{count}"))?, count));
+            by(1).or_else(|| by(2)).unwrap_or((text, 0))
+        };
+        Ok((text[..inner.len()].trim(), count))
+    }
+
     /// The layout of the board itself, which is `whole` without the rows of the count.
     fn inner_layout(&self, whole: Layout) -> Layout {
         Layout { rows: whole.rows - self.rows_of_count(whole), ..whole }
@@ -140,19 +157,16 @@ impl Rules for Amended {
     }
 
     fn parse_state(&self, text: &str) -> Result<State> {
-        // Lower case keeps the place of every ASCII letter.
-        let lower = text.to_ascii_lowercase();
-        let (inner, count) = if self.is_limit() {
-            let parts = lower.strip_suffix("left").and_then(|rest| rest.rsplit_once(" with "));
-            let expected =
-                "expected the state and the moves that are left, as in `... with 3 left`";
-            let (inner, count) = parts.ok_or_else(|| Error::input(expected))?;
-            (inner, spelling::number(count, "the moves left", 0..=self.amendment.most())?)
-        } else {
-            let by = |count| Some((lower.strip_suffix(&format!(" conceded by p{count}"))?, count));
-            by(1).or_else(|| by(2)).unwrap_or((text, 0))
-        };
-        Ok(State { inner: self.of.instance.parse_state(text[..inner.len()].trim())?, count })
+        let (inner, count) = self.split(text)?;
+        Ok(State { inner: self.of.instance.parse_state(inner)?, count })
+    }
+
+    fn parse_player(&self, text: &str) -> Option<Player> {
+        self.of.instance.parse_player(self.split(text).ok()?.0)
+    }
+
+    fn check_turn(&self, state: &State, player: Player) -> Result<()> {
+        state.inner.check_turn(player)
     }
 
     fn draw(&self, state: &State) -> Vec<String> {
@@ -160,6 +174,15 @@ impl Rules for Amended {
         lines.extend(self.is_limit().then(|| format!("moves left: {}", state.count)));
         lines.extend(self.conceder(state).map(|player| format!("conceded by {player}")));
         lines
+    }
+
+    fn moves_called(&self, state: &State, player: Player, name: &str, moves: &mut Vec<MoveCode>) {
+        match name {
+            "concede" if !self.is_limit() => {
+                moves.extend(state.inner.can_move(player).then_some(CONCEDE))
+            }
+            _ => moves.extend(state.inner.moves_called(player, name)),
+        }
     }
 
     fn move_name(&self, state: &State, player: Player, code: MoveCode) -> String {

@@ -98,6 +98,19 @@ impl Rules for Braces {
         }
     }
 
+    fn moves_called(
+        &self,
+        state: &Self::State,
+        player: Player,
+        name: &str,
+        moves: &mut Vec<MoveCode>,
+    ) {
+        match *state {
+            None => self.moves(state, player, moves),
+            Some((part, state)) => moves.extend(self.parts[part].moves_called(state, player, name)),
+        }
+    }
+
     fn move_name(&self, state: &Self::State, player: Player, code: MoveCode) -> String {
         match *state {
             None => format!("to {}", self.parts[code as usize].board),

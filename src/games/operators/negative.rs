@@ -79,6 +79,25 @@ impl Rules for Negative {
         lines
     }
 
+    fn parse_player(&self, text: &str) -> Option<Player> {
+        let inner = spelling::bracketed(text, '-').ok()?.pop()?;
+        self.of.board.instance.parse_player(inner).map(Player::opponent)
+    }
+
+    fn check_turn(&self, state: &PartState, player: Player) -> Result<()> {
+        self.of.at(*state).instance.check_turn(player.opponent())
+    }
+
+    fn moves_called(
+        &self,
+        state: &PartState,
+        player: Player,
+        name: &str,
+        moves: &mut Vec<MoveCode>,
+    ) {
+        moves.extend(self.of.moves_called(*state, player.opponent(), name));
+    }
+
     fn move_name(&self, state: &PartState, player: Player, code: MoveCode) -> String {
         self.of.move_name(*state, player.opponent(), code)
     }

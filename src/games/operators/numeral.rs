@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::games::{Board, MoveCode, Player, Rules, Size};
+use crate::games::{Board, MoveCode, Player, Rules, Size, spelling};
 use crate::support::counts;
 use crate::support::error::{Error, Result};
 use crate::support::words::plain_char;
@@ -151,6 +151,13 @@ impl Rules for Numeral {
             }
             _ => Err(Error::input(format!("expected a value such as `-3/2^*`, not `{text}`"))),
         }
+    }
+
+    fn moves_called(&self, state: &Self, player: Player, name: &str, moves: &mut Vec<MoveCode>) {
+        // Only a nimber has over two options, and each is named for its own nimber.
+        let nimber = spelling::numbers_in(name).last().filter(|&nimber| nimber > 1);
+        moves
+            .extend([0, 1].into_iter().chain(nimber).filter(|&it| it < state.option_count(player)));
     }
 
     fn move_name(&self, state: &Self, player: Player, code: MoveCode) -> String {

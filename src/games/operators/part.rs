@@ -79,6 +79,16 @@ impl Part {
         }
     }
 
+    /// See [`Rules::moves_called`](crate::games::Rules::moves_called).
+    pub(super) fn moves_called(
+        &self,
+        state: PartState,
+        player: Player,
+        name: &str,
+    ) -> Vec<MoveCode> {
+        if state.ended { Vec::new() } else { self.at(state).instance.moves_called(player, name) }
+    }
+
     pub(super) fn can_move(&self, state: PartState, player: Player) -> bool {
         // A board that is cut short must still show whether its last move left another.
         (!state.ended || self.board.scoring() == Scoring::Mixed)

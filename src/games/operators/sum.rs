@@ -1,5 +1,6 @@
 //! Disjunctive sums: move in any one term, and the last move of all wins.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::part::{Part, PartState};
@@ -89,6 +90,26 @@ impl Rules for Sum {
     fn draw(&self, states: &Self::State) -> Vec<String> {
         let pictures: Vec<_> = self.each(states).map(|(term, state)| term.draw(state)).collect();
         words::side_by_side(&pictures, " + ")
+    }
+
+    fn moves_called(
+        &self,
+        states: &Self::State,
+        player: Player,
+        name: &str,
+        moves: &mut Vec<MoveCode>,
+    ) {
+        let (mut codes, mut first) = (Vec::new(), 0);
+        for (index, (term, state)) in self.each(states).enumerate() {
+            codes.clear();
+            term.moves(state, player, &mut codes);
+            if let Some(name) = name.strip_prefix(&Self::name_in_term(index, "").replace(' ', "")) {
+                let called = FxHashSet::from_iter(term.moves_called(state, player, name));
+                let numbered = (first..).zip(&codes);
+                moves.extend(numbered.filter(|(_, code)| called.contains(code)).map(|it| it.0));
+            }
+            first += codes.len() as MoveCode;
+        }
     }
 
     fn move_name(&self, states: &Self::State, player: Player, code: MoveCode) -> String {

@@ -12,6 +12,7 @@ pub(in crate::games) const AMAZONS: Entry = Entry {
             that it lands on is burnt, and written `#`. X is Player 1. The last move wins.",
     examples: &["amazons(\"X..|.#O\")", "amazons(\"X.O|...\")", "amazons(\"X.|.X|O.\")"],
     heap: None,
+    files: &[],
     build: &Amazons::build,
 };
 

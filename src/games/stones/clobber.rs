@@ -12,6 +12,7 @@ pub(in crate::games) const CLOBBER: Entry = Entry {
             A board given by its size is filled like a chessboard. The last move wins.",
     examples: &["clobber(2,3)", "clobber(\"XO.|OOX|.XO\")"],
     heap: None,
+    files: &[],
     build: &Clobber::build,
 };
 

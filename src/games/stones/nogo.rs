@@ -13,6 +13,7 @@ pub(in crate::games) const NOGO: Entry = Entry {
             Player 1. The last move wins.",
     examples: &["nogo(2,3)", "nogo(\"X..|.#.|..O\")"],
     heap: None,
+    files: &[],
     build: &NoGo::build,
 };
 

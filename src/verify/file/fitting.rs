@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use indexmap::map::Entry;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read::{Line, PolicyFile, key};
+use super::read::{Line, MISSING_VALUE, PolicyFile, key};
 use crate::combined::PositionKey;
 use crate::graph::MoveGenerator;
 use crate::notation::moves::legal_moves_help;
@@ -34,7 +34,7 @@ impl Verifier {
         if known.len() == file.positions.len() {
             return Ok(file.clone());
         }
-        let (mut fitted, mut unknown) = (PolicyFile::clone(file), Vec::new());
+        let mut fitted = PolicyFile::clone(file);
         let generator = &mut MoveGenerator::new(self.game(), file.symmetry)?;
         for (index, (text, lines)) in std::mem::take(&mut fitted.positions).into_iter().enumerate()
         {
@@ -44,8 +44,9 @@ impl Verifier {
             {
                 Some(Ok(position)) => in_image(file, generator, &position, &lines)?,
                 Some(Err(error)) if listed.is_none() => {
-                    unknown.push((error, lines));
-                    continue;
+                    let cause = format!("unknown position of {}: {}", self.game(), error.message());
+                    let help = format!("the start is written {}", self.game().start());
+                    return Err(file.place(&lines[0]).error(cause).with_help(help));
                 }
                 _ => (text, lines),
             };
@@ -64,18 +65,6 @@ impl Verifier {
                 }
             }
         }
-        let rows = unknown.iter().map(|(_, lines)| lines.len()).sum();
-        if let Some((error, lines)) = unknown.first() {
-            let place = file.place(&lines[0]);
-            if fitted.positions.is_empty() {
-                let cause =
-                    format!("no row names a position of {}: {}", self.game(), error.message());
-                return Err(place
-                    .error(cause)
-                    .with_help(format!("the start is written {}", self.game().start())));
-            }
-            fitted.unknown = Some((rows, place));
-        }
         Ok(Arc::new(fitted))
     }
 
@@ -92,6 +81,57 @@ impl Verifier {
     }
 }
 
+impl PolicyFile {
+    /// Each of a position's `lines` with the choice that it speaks for, and a line for each move
+    /// that is played though it has no row.
+    pub(super) fn choices(
+        &self,
+        generator: &mut MoveGenerator,
+        position: &PositionKey,
+        lines: &[Line],
+    ) -> Result<Vec<(usize, Line)>> {
+        let mut moves = Vec::new();
+        let choices = generator.spread(position, &mut moves);
+        let referee = &generator.referee;
+        let names = Vec::from_iter(moves.iter().map(|&played| referee.move_name(position, played)));
+        let by_name = FxHashMap::from_iter(names.iter().map(|name| key(name)).zip(&choices));
+        let mut found = Vec::new();
+        for line in lines {
+            let Some(&&choice) = by_name.get(&line.name) else {
+                let cause =
+                    format!("`{}` is an illegal move in {}", line.name, referee.spell(position));
+                return Err(self
+                    .place(line)
+                    .error(cause)
+                    .with_help(legal_moves_help(&line.name, &names)));
+            };
+            found.push((choice, Line { value: None, ..line.clone() }));
+        }
+        let (best, missing_value) = (
+            lines.iter().filter_map(|line| line.value).reduce(f64::max),
+            self.missing_value.unwrap_or(0.0),
+        );
+        let Some(best) = best.filter(|&best| best <= missing_value) else { return Ok(found) };
+        let listed = FxHashSet::from_iter(found.iter().map(|&(choice, _)| choice));
+        let missing =
+            Vec::from_iter(names.iter().zip(choices).filter(|(_, it)| !listed.contains(it)));
+        let Some((name, _)) = missing.first() else { return Ok(found) };
+        if self.missing_value.is_none() {
+            let cause = format!(
+                "`{name}` has no row in {}: it is played if that means a value of 0, and not if it means never",
+                referee.spell(position)
+            );
+            let help = format!("add a column `{MISSING_VALUE}`, with `0` or `never` in every row");
+            return Err(self.place(&lines[0]).error(cause).with_help(help));
+        }
+        found.iter_mut().for_each(|(_, line)| line.weight *= f64::from(best == missing_value));
+        let span = lines[0].span.start..lines[0].span.start;
+        let line = |name| Line { name: key(name), weight: 1.0, value: None, span: span.clone() };
+        found.extend(missing.into_iter().map(|(name, choice)| (choice, line(name))));
+        Ok(found)
+    }
+}
+
 /// A position's name and its lines, as those of the image that stands for it.
 fn in_image(
     file: &PolicyFile,
@@ -99,22 +139,11 @@ fn in_image(
     position: &PositionKey,
     lines: &[Line],
 ) -> Result<(String, Vec<Line>)> {
-    let (image, mut moves) = (generator.image(position), Vec::new());
-    let choices = generator.spread(position, &mut moves);
-    let names: Vec<_> =
-        moves.iter().map(|&played| generator.referee.move_name(position, played)).collect();
-    let keys: Vec<_> = names.iter().map(|name| key(name)).collect();
-    let mut moved = Vec::new();
-    for line in lines {
-        let choice = keys.iter().position(|name| *name == line.name).map(|at| choices[at]);
-        let Some(played) = choice.and_then(|choice| generator.move_of(&image, choice)) else {
-            let spelled = generator.referee.spell(position);
-            let error =
-                file.place(line).error(format!("`{}` is an illegal move in {spelled}", line.name));
-            return Err(error.with_help(legal_moves_help(&line.name, &names)));
-        };
-        moved
-            .push(Line { name: key(&generator.referee.move_name(&image, played)), ..line.clone() });
+    let (image, mut moved) = (generator.image(position), Vec::new());
+    for (choice, line) in file.choices(generator, position, lines)? {
+        let played = generator.move_of(&image, choice);
+        let name = played.map(|played| key(&generator.referee.move_name(&image, played)));
+        moved.extend(name.map(|name| Line { name, ..line }));
     }
     moved.sort_by(|a, b| a.name.cmp(&b.name));
     // Moves that are images of one another are one choice.

@@ -10,7 +10,6 @@ use crate::agents::Row;
 use crate::combined::PositionKey;
 use crate::games::Player;
 use crate::graph::MoveGenerator;
-use crate::notation::moves::legal_moves_help;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::sheet::{self, Sheet};
@@ -26,6 +25,7 @@ pub(crate) const SEATS: [(&str, Player); 2] = [("first", Player::One), ("second"
 /// The names of a column of weights, and then of a column of values.
 const WEIGHTS: [&str; 3] = ["weight", "probability", "prob"];
 const VALUES: [&str; 3] = ["value", "q_value", "q"];
+pub(super) const MISSING_VALUE: &str = "missing_value";
 
 /// The rows of a policy file, by position.
 #[derive(Clone)]
@@ -37,14 +37,17 @@ pub(in crate::verify) struct PolicyFile {
     pub(in crate::verify) seat: Option<Player>,
     pub(super) positions: IndexMap<String, Vec<Line>, FxBuildHasher>,
     rows: u64,
-    /// The number of rows that a game too large to list is known to lack, and the first.
-    pub(super) unknown: Option<(usize, Place)>,
+    /// In a table of values, that of a move with no row, if the file says it.
+    pub(super) missing_value: Option<f64>,
 }
 
 #[derive(Clone)]
 pub(super) struct Line {
     pub(super) name: String,
     pub(super) weight: f64,
+    /// As written in a table of values, until the position's other moves have been seen.
+    pub(super) value: Option<f64>,
+    /// Empty for a move that has no row.
     pub(super) span: Range<usize>,
 }
 
@@ -97,15 +100,18 @@ impl PolicyFile {
             .unwrap_or(WEIGHTS[0]);
         let mut sheet = open(column)?;
         sheet.add_column("only_seat");
+        sheet.add_column(MISSING_VALUE);
         check_title(&sheet.title())?;
         let (mut positions, mut constants) = (IndexMap::<String, Vec<Line>, _>::default(), None);
         sheet.each_row(|row| {
             budget.check()?;
             check_version(row)?;
             let symmetry = optional(row, "symmetry", &[("true", true), ("false", false)])?;
-            let says = (symmetry.unwrap_or(false), optional(row, "only_seat", &SEATS)?);
+            let seat = optional(row, "only_seat", &SEATS)?;
+            let says = (symmetry.unwrap_or(false), seat, missing_value(row)?);
             if *constants.get_or_insert(says) != says {
-                return Err(row.error("`symmetry` and `only_seat` must be the same in every row"));
+                let columns = format!("`symmetry`, `only_seat` and `{MISSING_VALUE}`");
+                return Err(row.error(format!("{columns} must be the same in every row")));
             }
             if let Some(empty) = ["position", "move"].iter().find(|cell| row.text(cell).is_empty())
             {
@@ -122,7 +128,8 @@ impl PolicyFile {
                     "if these are Q-values, name the column `value`, and the greatest is played",
                 ));
             }
-            let line = Line { name: key(row.text("move")), weight, span: row.place().span };
+            let value = VALUES.contains(&column).then_some(weight);
+            let line = Line { name: key(row.text("move")), weight, value, span: row.place().span };
             positions.entry(key(row.text("position"))).or_default().push(line);
             Ok(())
         })?;
@@ -133,9 +140,9 @@ impl PolicyFile {
             }
             tidy_lines(lines, &source)?;
         }
-        let (symmetry, seat) = constants.unwrap_or_default();
+        let (symmetry, seat, missing_value) = constants.unwrap_or_default();
         let rows = positions.values().map(|lines| lines.len() as u64).sum();
-        Ok(Self { source: source.clone(), symmetry, seat, positions, rows, unknown: None })
+        Ok(Self { source: source.clone(), symmetry, seat, positions, rows, missing_value })
     }
 
     pub(in crate::verify) fn coverage(&self, usage: &Usage) -> Coverage {
@@ -143,7 +150,7 @@ impl PolicyFile {
         let [uniform, filed] = usage.choices.map(|count| count as f64);
         Coverage {
             rows: self.rows,
-            rows_used: used.count() as u64,
+            rows_used: used.filter(|line| !line.span.is_empty()).count() as u64,
             uniform_share: tidy(uniform / (uniform + filed).max(1.0)),
         }
     }
@@ -169,10 +176,7 @@ impl PolicyFile {
             )),
             None => None,
         };
-        let unknown = self.unknown.iter().map(|(rows, first)| {
-            format!("{first}: the game has no such position; {rows} of the {} rows are like this, and are left out", self.rows)
-        });
-        general.into_iter().chain(unknown).collect()
+        Vec::from_iter(general)
     }
 
     /// Whether the file has a row for the position with this spelling.
@@ -196,25 +200,11 @@ impl PolicyFile {
         let Some((index, _, lines)) = self.positions.get_full(&key(&spelled)) else {
             return Ok(None);
         };
-        let mut moves = Vec::new();
-        let choices = generator.spread(image, &mut moves);
-        let names: Vec<String> =
-            moves.iter().map(|&played| generator.referee.move_name(image, played)).collect();
-        let mut matched = vec![false; lines.len()];
         weights.fill(0.0);
-        for (name, choice) in names.iter().zip(choices) {
-            let name = key(name);
-            if let Ok(at) = lines.binary_search_by(|line| line.name.cmp(&name)) {
-                matched[at] = true;
-                weights[choice] += lines[at].weight;
-            }
+        for (choice, line) in self.choices(generator, image, lines)? {
+            weights[choice] += line.weight;
         }
-        let Some(line) = matched.iter().position(|matched| !matched).map(|at| &lines[at]) else {
-            return Ok(Some(index as u32));
-        };
-        let error =
-            self.place(line).error(format!("`{}` is an illegal move in {spelled}", line.name));
-        Err(error.with_help(legal_moves_help(&line.name, &names)))
+        Ok(Some(index as u32))
     }
 
     /// A weight for every edge of the solved graph, and the number of the file's position for each row.
@@ -279,6 +269,18 @@ fn optional<T: Copy>(
     text.map(|text| words::choose(text, column, names))
         .transpose()
         .map_err(|error| error.at(&row.place()))
+}
+
+/// `never` is below every value.
+fn missing_value(row: &sheet::Record<'_>) -> Result<Option<f64>> {
+    match words::fold(row.text(MISSING_VALUE)).as_str() {
+        "" => Ok(None),
+        "never" => Ok(Some(f64::NEG_INFINITY)),
+        _ => row
+            .number(MISSING_VALUE)
+            .map(Some)
+            .map_err(|error| error.with_help("write a number, or `never`")),
+    }
 }
 
 /// A title is passed over, unless it says `format version 2` or the like.

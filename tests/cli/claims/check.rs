@@ -98,8 +98,34 @@ fn a_when_that_nothing_meets_is_vacuous() {
 }
 
 #[test]
+fn a_when_that_only_untried_cases_meet_is_not_vacuous() {
+    let verdict = |range, when, then| finding(&claim("", &[range], when, then))["verdict"].clone();
+    let large = "min(n for n in p) > 50";
+    assert_eq!(verdict("p=lists(1..)", large, "sum(n for n in p) > 50"), "holds");
+    assert_eq!(verdict("p=lists(1..)", "max(n for n in p) > 3 && size(p) == 70", "true"), "holds");
+    assert_eq!(verdict("n=1..", "n * n > 1e15", "n > 9"), "holds");
+    // No square is twice another, but only some were tried.
+    assert_eq!(verdict("n=1..", "n * n == 2 * (n / 3) * (n / 3)", "false"), "unfinished");
+    let found =
+        finding(&claim("each(poison(n) for n in p)", &["p=lists(1..)"], large, "outcome == N"));
+    // A lone Poison is lost at 1, 4, 7 and so on.
+    assert_eq!(found["counterexample"]["values"]["p"], json!([52]));
+}
+
+#[test]
+fn an_endless_range_is_followed_only_as_far_as_its_game_comes() {
+    let found = finding(&claim("n*{1|-1}", &["n=1.."], "", "temperature <= 1"));
+    assert_eq!((&found["verdict"], &found["checked_to"]["n"]), (&json!("holds"), &json!(1000)));
+    assert_eq!(
+        finding(&claim("domineering(1,n)", &["n=1.."], "", "type != L"))["verdict"],
+        "holds"
+    );
+    fails(&claim("domineering(1,n)", &["n=128..129"], "", "type != L"), 2, &["128"]);
+}
+
+#[test]
 fn operators_mean_what_the_manual_says() {
-    let facts = "-7 / 2 == -4 && -7 % 3 == 2 && 1 + 2 * 3 == 7 && 1 ^ 2 + 1 == 2 && P < D && D < N \
+    let facts = "-7 / 2 == -4 && -7 % 3 == 2 && 1 + 2 * 3 == 7 && 1 ⊕ 2 + 1 == 2 && P < D && D < N \
         && min(3, 1, 2) + max(3, 5) + abs(-2) == 8 && !(1 > 2) && if(true, 1, 1 / 0) == 1";
     assert_eq!(finding(&claim("", &[], "", facts))["verdict"], "holds");
 }

@@ -31,7 +31,7 @@ fn join(Formula(left, first): Formula, sign: &str, Formula(right, second): Formu
         "*" => |a, b| a * b,
         "/" => i64::div_euclid,
         "%" => i64::rem_euclid,
-        "^" => |a, b| a ^ b,
+        "⊕" => |a, b| a ^ b,
         "min" | "&&" => i64::min,
         "max" | "||" => i64::max,
         "==" => |a, b| (a == b).into(),
@@ -63,7 +63,7 @@ fn number(random: &mut Random, depth: usize) -> Formula {
     match random.below(12) {
         0..=3 => join(left, pick(random, &["+", "+", "+", "-", "min", "max"]), right),
         4..=7 => join(left, pick(random, &["%", "%", "%", "%", "*", "/"]), small),
-        8 => join(join(left, "%", small), pick(random, &["^", "*", "-"]), right),
+        8 => join(join(left, "%", small), pick(random, &["⊕", "*", "-"]), right),
         9 => join(constant(random.below(40)), "-", left),
         10 => {
             let Formula(text, value) = join(left, "-", constant(random.below(20)));
@@ -154,7 +154,8 @@ fn every_verdict_and_smallest_counterexample_is_that_of_brute_force() {
             // Only cases that brute force has not seen can meet `when`.
             (_, None, _) if reach.iter().any(|&end| end > Some(LAST)) => continue,
             (_, None, _) if found["method"] == "regions" && found["cases"] != 0 => continue,
-            (_, None, _) => "vacuous",
+            (_, None, true) => "vacuous",
+            (_, None, false) => "unfinished",
             (.., true) => "proved",
             (.., false) => "holds",
         };

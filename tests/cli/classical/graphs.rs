@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{fails, json};
+use crate::common::{cgames, fails, json};
 
 /// A folder with one file, and the game `kind` of that file.
 pub(super) fn saved(kind: &str, contents: impl AsRef<[u8]>) -> (TempDir, String) {
@@ -34,7 +34,7 @@ fn every_spelling_of_a_tree_reads_alike() {
     let texts = [
         tree(["L", "R"], ["win", "loss", "draw"]),
         tree(["left", "Right"], ["1", "−1", "0"]),
-        tree(["1.0", "2.0"], ["W", "L", "D"]),
+        tree(["1.0", "2.00E+00"], ["W", "L", "D"]),
         tree(["Player 1", "P2"], ["L", "R", "tie"]),
         tree(["", "both"], ["+-", "-+", "00"]),
         tree(["1", "2"], ["1", "2", "0"]),
@@ -91,7 +91,19 @@ fn malformed_files_are_refused_with_the_cause_and_the_line() {
         ("graph", "a,b,1\nb,c,2\n", "no header to say what follows", 1),
         ("graph", "0,7,8\n1,8,9\n", "no header to say what follows", 1),
         ("graph", "a b c\nb c\nc\n", "no header to say what follows", 1),
-        ("graph", "a b {'player': 1}\nb c {}\n", "no header to say what follows", 1),
+        ("graph", "a b {'player': 1}\nb c {}\n", "attribute `player`", 1),
+        ("graph", "a b {}\nb c {'mover': 2}\n", "attribute `mover`", 2),
+        ("graph", "a b 1\nb c 2\n", "no header to say what follows", 1),
+        ("graph", "a b c\nb d c\n", "no header to say what follows", 1),
+        ("graph", "from,to,mover,result\ns,w,2,N\ns,l,1,P\n", "column `mover`", 1),
+        ("graph", "from,to,winner\na,b,Alice\na,c,Bob\n", "column `winner`", 1),
+        ("graph", "from,to,Probability\na,b,0.5\na,c,0.5\n", "column `probability`", 1),
+        ("graph", "from,to,label\na,b,L\na,c,R\n", "column `label`", 1),
+        ("graph", "from,to,type\na,b,blue\na,c,red\n", "column `type`", 1),
+        ("graph", "from,to,\na,b,2\n", "column 3", 1),
+        ("graph", "0,1\n1,2\n", "pandas", 1),
+        ("loopy", "from,to\na,b\nb,a\nb,c\n", "name the start", 2),
+        ("loopy", "from,to\nx,c\na,b\nb,a\nb,c\n", "no path leads from `x` to `a`", 3),
         ("graph", "(0, 0) (0, 1) {}\n", "holds the separator", 1),
         ("graph", "Source,Target,Type\na,b,Undirected\n", "undirected", 2),
         ("graph", "from,to\na,b\nB,c\n", "letter case", 3),
@@ -147,17 +159,17 @@ fn other_programs_edge_lists_are_read_and_what_is_ignored_is_named() {
     let edges = [(1, 2), (1, 3), (2, 4), (3, 4), (4, 5)];
     for (header, row, ignored) in [
         ("Source,Target,Type,Id,Label,Weight\n", "A,B,Directed,0,,1", "`weight`"),
-        ("from,to,Probability\n", "A,B,0.5", "`probability`"),
+        ("from,to,Note on chance,source file\n", "A,B,0.A,mine", ""),
         (",source,target\n", "0,A,B", ""),
         (",0,1\n", "0,A,B", ""),
         ("", "A,B", ""),
         ("", "nA;nB", ""),
         ("", "A B {}", ""),
         ("", "  A   B", ""),
-        ("", "A B {'weight': 3, 'colour': 'red'}", "all that follows"),
-        ("", "A,B,0.25", "all that follows"),
+        ("", "A B {'weight': A, 'label': 'red'}", "`weight`"),
+        ("", "A,B,0.25", "`weight`"),
         ("# Directed graph: a, b\n# FromNodeId\tToNodeId\n", "A\tB", ""),
-        ("% asym unweighted\n", "A B 1", "all that follows"),
+        ("% asym unweighted\n", "A B 1", "`weight`"),
     ] {
         let line = |(a, b): (i32, i32)| {
             row.replace('A', &a.to_string()).replace('B', &b.to_string()) + "\r\n"
@@ -186,9 +198,15 @@ fn other_graph_formats_are_named() {
 }
 
 #[test]
-fn a_first_line_that_may_number_the_columns_is_warned_of() {
-    assert!(
-        answer("value", "graph", "0,1\n1,2\n")["warnings"][0].as_str().unwrap().contains("pandas")
-    );
-    assert_eq!(answer("value", "graph", "0,1\n0,2\n")["warnings"], json!([]));
+fn a_swept_conjecture_finds_its_files_from_another_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("g.csv"), "from,to\ns,t\nt,end\n").unwrap();
+    let run = |arguments: &[&str]| cgames(arguments).current_dir(&folder).assert().success();
+    let game = "loopy('g.csv', 's') & cupcake(n)";
+    run(&["sweep", game, "--for", "n=1..8", "--out", "margins"]);
+    run(&["sweep", "--show", &format!("margin({game})"), "--for", "n=1..8", "--out", "shown"]);
+    for out in ["margins", "shown"] {
+        let file = folder.path().join(out).join("conjecture.toml");
+        assert_eq!(json(&["check", file.to_str().unwrap()])["verdict"], "proved");
+    }
 }

@@ -41,16 +41,43 @@ fn the_rows_used_and_the_share_of_uniform_play_are_reported() {
     assert!(warns(&found, "no row for Player 2"));
 
     let start = format!("[{}] P1 lead 0", ["........"; 7].join("/"));
-    let found = verify(
-        "connect(7,8,4)",
-        format!("position,move,weight\n{start},drop d,1\nbanana,kiwi,1\n"),
-        3,
-    );
+    let rows = format!("position,move,weight\n{start},drop d,1\n");
+    let found = verify("connect(7,8,4)", &rows, 3);
     assert_eq!(
         (&found["coverage"]["rows"], &found["coverage"]["rows_used"]),
-        (&json!(2), &json!(1))
+        (&json!(1), &json!(1))
     );
-    assert!(warns(&found, "line 3") && found["coverage"]["uniform_share"].as_f64() > Some(0.99));
+    assert!(found["coverage"]["uniform_share"].as_f64() > Some(0.99));
+    refused("connect(7,8,4)", &(rows + "banana,kiwi,1\n"), &["line 3", "unknown position"]);
+}
+
+#[test]
+fn a_table_of_values_says_what_a_missing_row_means_where_that_matters() {
+    // From four tokens only taking one wins, and that move has no row.
+    let table = |value: &str, column: &str, cell: &str| {
+        format!(
+            "position,move,value{column}\n[4] P1 lead 0,take 2,{value}{cell}\n\
+             [2] P1 lead 0,take 2,1{cell}\n[2] P2 lead 0,take 2,1{cell}\n"
+        )
+    };
+    for value in ["-0.5", "0"] {
+        refused("cupcake(4)", &table(value, "", ""), &["line 2", "`take 1`", "`missing_value`"]);
+    }
+    assert_eq!(verify("cupcake(4)", table("0.5", "", ""), 1)["self_play"]["wins"], 0.0);
+    for (value, missing, wins) in
+        [("-0.5", "0", 1.0), ("-0.5", "never", 0.0), ("0", "0", 0.5), ("0.5", "1", 1.0)]
+    {
+        let rows = table(value, ",missing_value", &format!(",{missing}"))
+            .replace("take 2,1,", "take 2,2,");
+        let found = verify("cupcake(4)", rows, i32::from(wins < 1.0));
+        assert_eq!(found["self_play"]["wins"], wins, "{value} {missing}");
+    }
+}
+
+#[test]
+fn a_thousands_separator_is_not_taken_for_a_decimal_point() {
+    let rows = "position;move;weight\n[3] P1 lead 0;take 1;0,25\n[3] P1 lead 0;take 2;1.500\n";
+    refused("poison(3)", rows, &["line 3", "1.500", "thousands"]);
 }
 
 #[test]

@@ -195,7 +195,7 @@ fn inspect(game: &GameExpr, typing: &mut Typing, found: &mut Vec<Term>) -> Resul
                     found.push(bare(variable, name));
                 }
                 None if catalogue::find(name.text()).is_none() => {
-                    game.game(&typing.names_in_scope())?;
+                    game.boards(&typing.names_in_scope())?;
                 }
                 None => {}
             }
@@ -236,7 +236,7 @@ fn inspect(game: &GameExpr, typing: &mut Typing, found: &mut Vec<Term>) -> Resul
         found.push(term);
     }
     if variables == 0 && matches!(game.kind, GameKind::Named { .. }) {
-        game.game(&Scope::default())?;
+        game.boards(&Scope::default())?;
     }
     Ok(variables)
 }
