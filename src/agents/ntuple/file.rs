@@ -1,4 +1,5 @@
-//! A network as bytes: a line of JSON, and then a record for each weight that has met an error.
+//! A network as bytes: a line of JSON, and then a record for each weight that has met an error,
+//! and one for each position that has a weight of its own.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,8 @@ use crate::support::error::{Error, Result};
 
 /// A weight's index, its value and its two sums of errors, each little-endian.
 type Record = [[u8; 4]; 4];
+/// A position's key and its weight, each little-endian.
+type Correction = [u8; 12];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +19,8 @@ struct Header {
     games: u64,
     tuples: Tuples,
     records: usize,
+    #[serde(default)]
+    positions: usize,
 }
 
 pub(super) fn write(network: &Network, games: u64) -> Result<Vec<u8>> {
@@ -24,10 +29,16 @@ pub(super) fn write(network: &Network, games: u64) -> Result<Vec<u8>> {
         [index.to_le_bytes(), weight.to_le_bytes(), sum.to_le_bytes(), sizes.to_le_bytes()]
     };
     let records = Vec::from_iter(all.filter(|(_, [_, sizes])| *sizes > 0.0).map(record));
-    let header = Header { games, tuples: network.tuples.clone(), records: records.len() };
+    let mut corrections = Vec::from_iter(&network.corrections.0);
+    corrections.sort_unstable();
+    let (tuples, positions) = (network.tuples.clone(), corrections.len());
+    let header = Header { games, tuples, records: records.len(), positions };
     let mut bytes = serde_json::to_vec(&header).map_err(|error| Error::input(error.to_string()))?;
     bytes.push(b'\n');
     bytes.extend(records.as_flattened().as_flattened());
+    for (key, weight) in corrections {
+        bytes.extend(key.to_le_bytes().into_iter().chain(weight.to_le_bytes()));
+    }
     Ok(bytes)
 }
 
@@ -40,8 +51,14 @@ pub(super) fn read(bytes: &[u8], network: &mut Network) -> Result<u64> {
         return Err(Error::input("the network was trained with other tuples")
             .with_help("`tuples`, `length`, `across`, the seed and the boards cannot change"));
     }
-    let records: &[Record] = bytemuck::try_cast_slice(&bytes[end + 1..]).map_err(|_| damaged())?;
-    if records.len() != header.records {
+    let length = header.records.saturating_mul(size_of::<Record>());
+    let (records, rest) = bytes[end + 1..].split_at_checked(length).ok_or_else(damaged)?;
+    let records: &[Record] = bytemuck::cast_slice(records);
+    let corrections: &[Correction] = bytemuck::try_cast_slice(rest).map_err(|_| damaged())?;
+    for &[key @ .., a, b, c, d] in corrections {
+        network.corrections.0.insert(u64::from_le_bytes(key), i32::from_le_bytes([a, b, c, d]));
+    }
+    if network.corrections.0.len() != header.positions {
         return Err(damaged());
     }
     for &[index, weight, sum, sizes] in records {

@@ -2,8 +2,9 @@
 //!
 //! A tuple is a few cells of the observation, with a weight for each way to fill them. A position's
 //! value is the tanh of the sum of the weights that it selects, and a move is valued by the position
-//! that it leads to.
+//! that it leads to. In a small game each position also has a weight of its own.
 
+mod corrections;
 mod file;
 mod input;
 mod lookahead;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::corrections::Corrections;
 use self::input::Input;
 use self::lookahead::Lookahead;
 use self::network::Network;
@@ -44,6 +46,8 @@ struct Rates {
     epsilon: Real<0, 1>,
     #[serde(skip)]
     schedule: Schedule,
+    #[serde(skip)]
+    tuples_only: bool,
 }
 
 impl Default for Rates {
@@ -53,6 +57,7 @@ impl Default for Rates {
             lambda: Real(0.5),
             epsilon: Real(0.1),
             schedule: Schedule::default(),
+            tuples_only: false,
         }
     }
 }
@@ -72,7 +77,11 @@ struct NTuple {
 
 fn build(settings: &mut Settings) -> Result<Method> {
     let (shape, rates): (Shape, Rates) = (settings.read()?, settings.read()?);
-    let rates = Rates { schedule: settings.read()?, ..rates };
+    let rates = Rates {
+        schedule: settings.read()?,
+        tuples_only: settings.optional_flag("tuples_only")?,
+        ..rates
+    };
     settings.imply("starts", "0.8")?;
     let options = TrainingOptions::read(settings)?;
     Ok(Method::of_model(options.clone(), move |game, seed, budget| {
@@ -122,6 +131,7 @@ impl Model for NTuple {
         let mut self_play = SelfPlay {
             lookahead: Lookahead::new(game, &self.input, network, scale)?,
             learning: if is_alone { network.local_image_count() } else { network.image_count() },
+            corrects: !is_alone && !self.rates.tuples_only && Corrections::suit(game),
             network,
             rates: self.rates,
             budget: training.budget,

@@ -1,5 +1,6 @@
 //! The weights of the tuples, and their sum for a position.
 
+use super::corrections::Corrections;
 use super::tuples::Tuples;
 use crate::games::Player;
 use crate::support::budget::Budget;
@@ -26,6 +27,7 @@ pub(super) struct Network {
     pub(super) weights: Vec<i32>,
     /// For each weight, the sum of its errors and the sum of their sizes.
     pub(super) errors: Vec<[f32; 2]>,
+    pub(super) corrections: Corrections,
 }
 
 /// The tuples' indices and their sum for some cells. Going to similar cells costs little.
@@ -57,7 +59,7 @@ impl Network {
             first += tuples.entries(&images[0]) as u32;
         }
         let (weights, errors) = (vec![0; count as usize], vec![[0.0; 2]; count as usize]);
-        Ok(Self { tuples, tables, uses, weights, errors })
+        Ok(Self { tuples, tables, uses, weights, errors, corrections: Corrections::default() })
     }
 
     /// The cells that an [`Accumulator`] takes, which are compared eight at a time.
@@ -90,7 +92,12 @@ impl Network {
 
     #[inline]
     pub(super) fn output(&self, indices: &[u32]) -> f64 {
-        self.sum(indices) as f64 / ONE
+        (self.sum(indices) + self.corrections.get(indices)) as f64 / ONE
+    }
+
+    /// Changes the output of the one position that selects `indices`.
+    pub(super) fn correct(&mut self, indices: &[u32], change: f64) {
+        self.corrections.add(indices, (change * ONE) as i32);
     }
 
     /// Shares out a change of the output, `alpha` times `error`, among the weights at `indices`.
@@ -136,9 +143,13 @@ impl Accumulator {
         self.cells.copy_from_slice(cells);
     }
 
-    /// The output for other cells. It stays where it is.
+    /// The output for other cells. It goes there only if a correction must be looked up.
     #[inline]
     pub(super) fn output_at(&mut self, network: &Network, cells: &[u8]) -> f64 {
+        if !network.corrections.0.is_empty() {
+            self.go_to(network, cells);
+            return (self.sum + network.corrections.get(&self.indices)) as f64 / ONE;
+        }
         self.compare(network, cells);
         let mut sum = self.sum;
         // Most moves change one cell, and then no index is written.

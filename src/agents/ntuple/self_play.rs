@@ -13,6 +13,13 @@ use crate::support::random::Random;
 
 /// A long game is learned from in parts, each of which keeps about this many indices.
 const MOST_INDICES: usize = 1 << 18;
+/// The slope of the tanh, 1 - value², would vanish where a value is sure, and so leave it wrong for
+/// good. It is taken to fall only to this (Fahlman's flat-spot elimination).
+const LEAST_SLOPE: f64 = 0.1;
+/// The tanh never reaches a win or a loss, so weights that aimed at one would grow without end.
+const GREATEST_TARGET: f64 = 0.999;
+/// The step size of a position's own weight.
+const CORRECTION_RATE: f64 = 0.5;
 
 pub(super) struct SelfPlay<'a> {
     pub(super) lookahead: Lookahead<'a>,
@@ -20,6 +27,8 @@ pub(super) struct SelfPlay<'a> {
     pub(super) rates: Rates,
     /// How many of the images learn, counting from the first.
     pub(super) learning: usize,
+    /// Whether each position's own weight learns too.
+    pub(super) corrects: bool,
     pub(super) budget: &'a Budget,
     /// The turns that have not been learned from.
     pub(super) turns: Vec<Turn>,
@@ -115,7 +124,11 @@ impl SelfPlay<'_> {
                 None => turn.best,
             };
             let value = estimate(self.network.output(indices), turn.lead);
-            let error = ((target - value) * (1.0 - value * value)) as f32;
+            let miss = target.clamp(-GREATEST_TARGET, GREATEST_TARGET) - value;
+            if self.corrects {
+                self.network.correct(indices, CORRECTION_RATE * miss);
+            }
+            let error = (miss * (1.0 - (1.0 - LEAST_SLOPE) * value * value)) as f32;
             self.network.adjust(&mut indices[..self.learning], turn.player, error, alpha);
             later = Some((turn.player, target));
         }

@@ -18,13 +18,46 @@ fn games_until_sound(
     (run.verification.verdict == Verdict::Sound).then_some(run.episodes)
 }
 
+/// The learners of the catalogue.
+fn learners() -> impl Iterator<Item = &'static str> {
+    let learns = |name: &&str| matches!(agent(name).method, crate::agents::Method::Learning(..));
+    Agent::kinds().map(|(name, _)| name).filter(learns)
+}
+
 #[test]
 fn every_learner_in_the_table_is_tested() {
-    let learns = |name: &&str| matches!(agent(name).method, crate::agents::Method::Learning(..));
-    assert_eq!(
-        Agent::kinds().map(|(name, _)| name).filter(learns).collect::<Vec<_>>(),
-        [&LEARNERS[..], &["ntuple"]].concat()
-    );
+    assert_eq!(Vec::from_iter(learners()), [&LEARNERS[..], &["ntuple"]].concat());
+}
+
+/// At the end of its training, and not just at some time on the way.
+#[test]
+fn every_learner_with_its_defaults_is_sound_on_tiny_games_on_ten_seeds() {
+    for (game, outcome) in [
+        // By Bouton's rule, a sum of 0 in binary without carries is lost, in misère play too.
+        ("nim(1,2,3)", Outcome::P),
+        ("misere(nim(1,2,3))", Outcome::P),
+        ("nim(1,4,5)", Outcome::P),
+        // One more than a multiple of three is lost.
+        ("poison(8)", Outcome::N),
+        // Player 2 has no move in the column, and so skips once the heap is gone.
+        ("domineering(4,1) & cupcake(4)", Outcome::N),
+        // Either player can take one heap whole, and so make sure of a draw.
+        ("nim(3) & nim(4)", Outcome::D),
+    ] {
+        let verifier = verifier(game);
+        for learner in learners() {
+            // Beads from early luck take many games to outweigh.
+            let games = if learner == "menace" { 20_000 } else { 1500 };
+            for seed in 1..=10 {
+                let found = train(&verifier, learner, games, seed).verification;
+                assert_eq!(
+                    (found.conclusion, found.verdict),
+                    (Some(outcome), Verdict::Sound),
+                    "{learner} on {game}, seed {seed}"
+                );
+            }
+        }
+    }
 }
 
 /// The first game has skips: a value seen from the wrong side would never be sound there.

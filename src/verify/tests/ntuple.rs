@@ -60,6 +60,36 @@ fn it_becomes_sound_on_small_games() {
     }
 }
 
+/// Most positions of Nim are won, so the lost ones soon lie where the tanh is flat, on its wrong side.
+#[test]
+fn a_confident_mistake_is_unlearned() {
+    let verifier = verifier("nim(1,2,3)");
+    for seed in 1..=3 {
+        let run = train(&verifier, "ntuple tuples_only=true", 40_000, seed);
+        assert_eq!(run.verification.verdict, Verdict::Sound, "seed {seed}");
+    }
+}
+
+/// No sum over single cells can tell who wins Nim.
+#[test]
+fn in_a_small_game_it_learns_what_its_tuples_cannot_express() {
+    let verifier = verifier("nim(3,4,5)");
+    for only in [false, true] {
+        let run = train(&verifier, &format!("ntuple tuples=0 tuples_only={only}"), 5000, 1);
+        assert_eq!(run.verification.verdict == Verdict::Sound, !only);
+    }
+}
+
+/// The figures are those that the release which saved it gave.
+#[test]
+fn a_network_saved_without_weights_for_positions_plays_as_it_did() {
+    let json = include_str!("../../../tests/fixtures/ntuple-without-positions.json");
+    let run = resume(&verifier("nim(2,3) & poison(3)"), json, 0, &budget()).unwrap();
+    let values = [0.32993, -0.190954, -0.552508, -0.631116, -0.802822, -0.040094, 0.771716];
+    assert_eq!(Vec::from_iter(run.openings.iter().flat_map(|opening| opening.learned)), values);
+    assert_eq!(run.verification.optimal_share, Some(0.886_792_452_83));
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn slow_its_defaults_win_nine_games_in_ten_against_random_play() {
@@ -76,6 +106,7 @@ fn images_of_a_position_have_equal_values_just_under_symmetry() {
     for (game, moves, image) in [
         ("connect(4,5,4)", "drop a, drop b", "drop e, drop d"),
         ("hex(4)", "a2", "d3"),
+        ("tictactoe", "a1, b1", "c3, c2"),
         ("tictactoe & poison(3) & tictactoe", "A:a1, C:a2", "C:c3, A:b1"),
     ] {
         let game = &game.parse().unwrap();
@@ -104,10 +135,12 @@ fn a_resumed_network_equals_an_unbroken_one() {
 #[test]
 fn a_network_that_is_damaged_reshaped_or_too_large_is_refused() {
     let verifier = verifier("tictactoe");
-    let json = saved(&train(&verifier, "ntuple", 10, 1));
+    let [with_positions, json] =
+        ["ntuple", "ntuple tuples_only=true"].map(|text| saved(&train(&verifier, text, 10, 1)));
     let (start, end) = json.split_at(json.len() - 403);
     for (json, cause) in [
         (format!("{start}\"}}"), "network is damaged"),
+        (format!("{}\"}}", &with_positions[..with_positions.len() - 19]), "network is damaged"),
         (format!("{start}{}{}", "/".repeat(64), &end[64..]), "network is damaged"),
         (json.replace("\"length\":8", "\"length\":5"), "other tuples"),
     ] {
