@@ -1,6 +1,7 @@
 //! `summary.csv` and `comparison.csv`: each agent over its runs, and each against the others.
 
 use std::ops::Range;
+use std::path::Path;
 
 use ndarray::Array2;
 use rayon::prelude::*;
@@ -8,7 +9,11 @@ use rayon::prelude::*;
 use super::design::{Design, RunId};
 use super::memory_limit;
 use super::outcomes::RunRows;
-use super::rows::{ALL_GAMES, ComparisonRow, Measure, SummaryRow, Text, rounded};
+use super::results::{self, Index};
+use super::rows::{
+    ALL_GAMES, ComparisonRow, Measure, StatsRow, SummaryRow, Text, VerdictRow, rounded,
+};
+use super::statistics::permutation::{Contest, Finish};
 use super::statistics::{self, Estimate};
 use super::table::Table;
 use super::varied::Varied;
@@ -16,7 +21,6 @@ use crate::agents::Amount;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::folder::OutFolder;
-use crate::support::random::Random;
 use crate::verify::{self, Verdict};
 
 /// With more agents, each is compared with the first alone.
@@ -61,7 +65,7 @@ impl Runs {
     }
 }
 
-pub(super) struct Scores<'a> {
+pub(crate) struct Scores<'a> {
     design: &'a Design,
     /// By game and agent.
     runs: Array2<Runs>,
@@ -81,16 +85,34 @@ impl<'a> Scores<'a> {
     }
 
     pub(super) fn new(design: &'a Design, budget: &Budget) -> Result<Self> {
-        Self::fit(design, budget)?;
-        let trains = design.agents.iter().map(|agent| !agent.is_baseline()).collect();
-        Ok(Self {
-            design,
-            trains,
-            runs: Array2::default((design.games.len(), design.agents.len())),
-        })
+        Self::fit(design, budget).map(|()| Self::empty(design))
     }
 
-    pub(super) fn add(&mut self, id: RunId, RunRows { verdict: row, stats, .. }: &RunRows) {
+    fn empty(design: &'a Design) -> Self {
+        let trains = design.agents.iter().map(|agent| !agent.is_baseline()).collect();
+        Self { design, trains, runs: Array2::default((design.games.len(), design.agents.len())) }
+    }
+
+    /// Those of a finished folder, whose `stats.csv` has the runs in the order of its `verdicts.csv`.
+    pub(crate) fn read(folder: &Path, design: &'a Design) -> Result<Self> {
+        let (mut scores, index) = (Self::empty(design), Index::new(design));
+        let mut stats = results::rows::<StatsRow>(folder)?.peekable();
+        for row in results::rows::<VerdictRow>(folder)? {
+            let row = row?;
+            let is_own =
+                |at: &StatsRow| (&at.game, &at.agent, at.run) == (&row.game, &row.agent, row.run);
+            let own = std::iter::from_fn(|| stats.next_if(|at| at.as_ref().map_or(true, is_own)));
+            let (game, agent) = (index.game(&row.game)?, index.agent(&row.agent)?);
+            scores.add_run(RunId { game, agent, run: 0 }, &row, &own.collect::<Result<Vec<_>>>()?);
+        }
+        Ok(scores)
+    }
+
+    pub(super) fn add(&mut self, id: RunId, rows: &RunRows) {
+        self.add_run(id, &rows.verdict, &rows.stats);
+    }
+
+    fn add_run(&mut self, id: RunId, row: &VerdictRow, stats: &[StatsRow]) {
         let runs = &mut self.runs[[id.game, id.agent]];
         runs.verdicts.push(row.verdict);
         if self.trains[id.agent] {
@@ -149,7 +171,33 @@ impl<'a> Scores<'a> {
     fn subjects(&self) -> Vec<Subject<'a>> {
         let games =
             self.design.games.iter().zip(0..).map(|(entry, game)| (&*entry.game, game..game + 1));
-        games.chain([(ALL_GAMES, 0..self.design.games.len())]).collect()
+        games.chain([self.all_games()]).collect()
+    }
+
+    fn all_games(&self) -> Subject<'a> {
+        (ALL_GAMES, 0..self.design.games.len())
+    }
+
+    /// The rows of both files that are about all games.
+    pub(crate) fn overall(&self) -> (Vec<SummaryRow>, Vec<ComparisonRow>) {
+        let all = &self.all_games();
+        (
+            (0..self.design.agents.len()).map(|agent| self.summary(all, agent)).collect(),
+            self.pairs().into_iter().flat_map(|pair| self.comparisons(all, pair)).collect(),
+        )
+    }
+
+    /// The verified runs, with their `cost` until sound.
+    pub(crate) fn contest(&self, cost: Measure) -> Contest {
+        Contest::new(&self.runs.map(|runs| {
+            let verified = runs.verdicts.iter().filter(|&&verdict| verdict != Verdict::Unverified);
+            let finish = |(at, (&verdict, &cost))| Finish {
+                is_sound: verdict == Verdict::Sound,
+                exploitability: runs.scores(Measure::Exploitability).get::<usize>(at).copied(),
+                cost,
+            };
+            verified.zip(runs.scores(cost)).enumerate().map(finish).collect()
+        }))
     }
 
     fn pairs(&self) -> Vec<[usize; 2]> {
@@ -181,7 +229,9 @@ impl<'a> Scores<'a> {
         let (agents, pairs) = (self.design.agents.len(), self.pairs());
         for batch in self.subjects().chunks(BATCH.div_ceil(1 + agents + pairs.len())) {
             let rows = batch.par_iter().flat_map(|subject| {
-                (0..agents).into_par_iter().map(|agent| self.summary(subject, agent, budget))
+                (0..agents)
+                    .into_par_iter()
+                    .map(|agent| budget.check().map(|()| self.summary(subject, agent)))
             });
             for (at, row) in rows.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
                 let (name, games) = &batch[at / agents];
@@ -189,7 +239,9 @@ impl<'a> Scores<'a> {
                 summary.add([row], &varied.cells(game, at % agents))?;
             }
             let rows = batch.par_iter().flat_map(|subject| {
-                pairs.par_iter().map(|&pair| self.comparisons(subject, pair, budget))
+                pairs
+                    .par_iter()
+                    .map(|&pair| budget.check().map(|()| self.comparisons(subject, pair)))
             });
             comparison.add(rows.collect::<Result<Vec<_>>>()?.into_iter().flatten(), &[])?;
         }
@@ -197,15 +249,8 @@ impl<'a> Scores<'a> {
         comparison.finish()
     }
 
-    fn summary(
-        &self,
-        (game, games): &Subject<'_>,
-        agent: usize,
-        budget: &Budget,
-    ) -> Result<SummaryRow> {
+    fn summary(&self, (game, games): &Subject<'_>, agent: usize) -> SummaryRow {
         let name = &self.design.agents[agent].name;
-        let random =
-            &mut Random::for_purpose(self.design.seed, &format!("summary\n{game}\n{name}"));
         let runs: Vec<&Runs> = games.clone().map(|game| &self.runs[[game, agent]]).collect();
         let count = |wanted| {
             runs.iter()
@@ -221,12 +266,12 @@ impl<'a> Scores<'a> {
         let share = (verified > 0).then(|| count(Verdict::Sound) as f64 / verified as f64);
         let share_interval = share.map(|share| verify::wilson(share, verified as f64));
         let [exploitability_iqm, exploitability_low, exploitability_high] =
-            self.cells(statistics::interquartile_mean(&exploitability, random, budget));
+            self.cells(statistics::interquartile_mean(&exploitability));
         let [until_sound_median, until_sound_low, until_sound_high] =
-            self.cells(statistics::median(&until_sound, random, budget));
+            self.cells(statistics::median(&until_sound));
         let steps = self.mean_steps(games, agent);
-        let mut median = |scores: &[&[f64]], is_known: bool| {
-            self.cells(is_known.then(|| statistics::median(scores, random, budget)).flatten())
+        let median = |scores: &[&[f64]], is_known: bool| {
+            self.cells(is_known.then(|| statistics::median(scores)).flatten())
         };
         // With the games that have steps alone, it would not go with the median in games.
         let [until_sound_steps_median, until_sound_steps_low, until_sound_steps_high] =
@@ -235,10 +280,8 @@ impl<'a> Scores<'a> {
             median(&sound_from_steps, steps.is_some());
         let [sound_from_median, sound_from_low, sound_from_high] =
             median(&Vec::from_iter(runs.iter().map(|runs| &runs.sound_from[..])), true);
-        let [area_iqm, area_low, area_high] =
-            self.cells(statistics::interquartile_mean(&area, random, budget));
-        budget.check()?;
-        Ok(SummaryRow {
+        let [area_iqm, area_low, area_high] = self.cells(statistics::interquartile_mean(&area));
+        SummaryRow {
             game: game.into(),
             agent: name.into(),
             runs: games.len() * self.design.runs,
@@ -273,26 +316,16 @@ impl<'a> Scores<'a> {
             area_iqm,
             area_low,
             area_high,
-        })
+        }
     }
 
-    fn comparisons(
-        &self,
-        (game, games): &Subject<'_>,
-        pair: [usize; 2],
-        budget: &Budget,
-    ) -> Result<Vec<ComparisonRow>> {
+    fn comparisons(&self, (game, games): &Subject<'_>, pair: [usize; 2]) -> Vec<ComparisonRow> {
         let [agent, other] = pair.map(|agent| &self.design.agents[agent].name);
-        let random = &mut Random::for_purpose(
-            self.design.seed,
-            &format!("comparison\n{game}\n{agent}\n{other}"),
-        );
         let [steps, other_steps] = pair.map(|agent| self.mean_steps(games, agent));
         let row = |measure| {
             let scores: Vec<_> =
                 games.clone().map(|game| self.paired(game, pair, measure)).collect();
-            let [probability, low, high] =
-                self.cells(statistics::chance_of_lower(&scores, random, budget));
+            let [probability, low, high] = self.cells(statistics::chance_of_lower(&scores));
             let [game, agent, other] = [game, agent.as_str(), other].map(Text::from);
             Some(ComparisonRow {
                 game,
@@ -306,8 +339,7 @@ impl<'a> Scores<'a> {
                 other_steps,
             })
         };
-        let rows = MEASURES.into_iter().filter_map(row).collect();
-        budget.check().map(|()| rows)
+        MEASURES.into_iter().filter_map(row).collect()
     }
 
     /// A lone run says nothing about the spread, so it gets no interval.

@@ -7,7 +7,7 @@ mod agents;
 mod assembly;
 pub(crate) mod bundled;
 mod checksum;
-mod comparison;
+pub(crate) mod comparison;
 mod compatibility;
 pub(crate) mod configuration;
 pub(crate) mod design;

@@ -2,16 +2,15 @@
 
 use serde::Serialize;
 
-use super::findings::{Findings, Unit};
-use super::numbers::percent;
+use super::findings::Findings;
+use super::numbers::{decimal, percent};
 use super::standings::Standings;
 use crate::experiment::rows::{ComparisonRow, Measure, SummaryRow};
-use crate::experiment::statistics::{self, Estimate};
 use crate::report::chart::rough_number;
 use crate::support::error::Result;
+use crate::support::random::Random;
 
-/// With fewer runs of each game, a bootstrap interval is too narrow to call a difference.
-const FEWEST_RUNS_TO_TRUST: usize = 3;
+const SIGNIFICANCE: f64 = 0.05;
 /// A learner that took more than this many times the steps of another has not beaten it fairly.
 const EQUAL_COST: f64 = 1.1;
 
@@ -24,17 +23,20 @@ pub(super) struct Ranked<'a> {
     is_baseline: bool,
     /// `first` or `second`, if it plays one seat only.
     seat: Option<&'a str>,
+    #[serde(skip)]
+    agent: usize,
+    /// The share of unsound runs, the mean exploitability in billionths, and how late it was sound.
+    #[serde(skip)]
+    key: [f64; 3],
+    /// For the first learner, that of its lead over the others.
+    #[serde(skip)]
+    p_value: Option<f64>,
 }
 
-impl Ranked<'_> {
-    fn sound_share(&self) -> Option<Estimate> {
-        let row = self.summary;
-        Some(Estimate {
-            value: row.sound_share?,
-            low: row.sound_share_low?,
-            high: row.sound_share_high?,
-        })
-    }
+/// The learners that have verified runs.
+fn contenders<'a>(ranked: &'a [Ranked<'a>]) -> impl Iterator<Item = (&'a Ranked<'a>, f64)> {
+    let learners = ranked.iter().filter(|agent| !agent.is_baseline);
+    learners.filter_map(|agent| Some((agent, agent.summary.sound_share?)))
 }
 
 /// By the share of sound runs, then by mean exploitability, then by the cost until sound.
@@ -44,77 +46,98 @@ pub(super) fn ranked<'a>(
 ) -> Result<Vec<Ranked<'a>>> {
     let describe = |summary: &'a SummaryRow| {
         let agent = findings.index.agent(&summary.agent)?;
-        let entry = &findings.design.agents[agent];
+        let (entry, exploitability) =
+            (&findings.design.agents[agent], findings.exploitability(agent));
+        let key = [
+            summary.sound_share.map(|share| 1.0 - share),
+            exploitability.map(|[mean, _]| (mean * 1e9).round()),
+            Some(standings.contest.lateness(agent) as f64),
+        ];
         Ok(Ranked {
             name: &entry.name,
             summary,
-            exploitability: findings.exploitability(agent),
+            exploitability,
             is_baseline: entry.is_baseline(),
             seat: entry
                 .settings
                 .get("seat")
                 .and_then(|seat| seat.as_str())
                 .filter(|&seat| seat != "both"),
+            agent,
+            key: key.map(|score| score.unwrap_or(f64::INFINITY)),
+            p_value: None,
         })
     };
     let mut ranked = standings.summary.iter().map(describe).collect::<Result<Vec<_>>>()?;
-    let key = |agent: &Ranked<'_>| {
-        let (row, mean) = (agent.summary, agent.exploitability.map(|[mean, _]| mean));
-        let cost = match findings.unit {
-            Unit::Steps => row.until_sound_steps_median,
-            Unit::Games => row.until_sound_median,
-        };
-        [row.sound_share.map(|share| 1.0 - share), mean, cost]
-            .map(|score| score.unwrap_or(f64::INFINITY))
-    };
-    ranked.sort_by(|a, b| {
-        let orders = key(a).into_iter().zip(key(b)).map(|(a, b)| a.total_cmp(&b));
-        orders.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then)
-    });
+    ranked.sort_by(|a, b| a.key.partial_cmp(&b.key).unwrap_or(std::cmp::Ordering::Equal));
+    let order = Vec::from_iter(contenders(&ranked).map(|(learner, _)| learner.agent));
+    if let Some(first) = ranked.iter_mut().find(|it| order.first() == Some(&it.agent)) {
+        let random = &mut Random::for_purpose(findings.design.seed, "best learner");
+        first.p_value = Some(standings.contest.p_value(first.agent, &order[1..], random));
+    }
     Ok(ranked)
 }
 
-/// Holds the first learner against the second. `runs` is the number for each game.
+/// Says how far the first learner is ahead of the second, and whether it beats them all. `runs` is
+/// the number for each game.
 pub(super) fn conclusion(
     ranked: &[Ranked<'_>],
     comparisons: &[ComparisonRow],
     runs: usize,
 ) -> String {
-    let learners = ranked.iter().filter(|agent| !agent.is_baseline);
-    let mut verified = learners.clone().filter_map(|agent| Some((agent, agent.sound_share()?)));
+    let mut verified = contenders(ranked);
     let Some((first, share)) = verified.next() else {
-        return match learners.count() {
-            0 => "No agent here learns, so no learner is best.",
-            _ => "No learner's run could be verified, so none can be called best.",
+        return match ranked.iter().all(|agent| agent.is_baseline) {
+            true => "No agent here learns, so no learner is best.",
+            false => "No learner's run could be verified, so none can be called best.",
         }
         .to_owned();
     };
-    let (name, own) = (first.name, percent(share.value));
+    let (name, own) = (first.name, percent(share));
     let Some((second, next)) = verified.next() else {
-        let (low, high) = (percent(share.low), percent(share.high));
+        let [low, high] = [first.summary.sound_share_low, first.summary.sound_share_high]
+            .map(|end| percent(end.unwrap_or(share)));
         return format!(
             "{name} is the only learner with verified runs: {own} of them ended sound (95% interval {low} to {high})."
         );
     };
     let other = second.name;
+    let tie = format!("{name} and {other} each ended sound in {own} of their runs");
     let costs = first.summary.steps.zip(second.summary.steps);
-    let dearer = costs.and_then(|(own, others)| match () {
-        () if own > others * EQUAL_COST => Some(name),
-        () if others > own * EQUAL_COST => Some(other),
-        () => None,
-    });
-    let sentence = if share.value > next.value {
-        let lead = statistics::difference_of_shares(share, next);
-        let [value, low, high] = [lead.value, lead.low, lead.high].map(|share| 100.0 * share);
-        format!(
-            "{}: {own} of its runs ended sound, against {} for {other}, the next best. \
-             The lead is {value:.1} percentage points (95% interval {low:.1} to {high:.1}).",
-            claim(name, lead.low > 0.0, dearer),
-            percent(next.value)
-        )
-    } else {
-        let tie = format!("{name} and {other} each ended sound in {own} of their runs");
-        break_tie([name, other], &tie, comparisons, runs, dearer)
+    let deciding = first.key.iter().zip(second.key).position(|(&own, others)| own != others);
+    let lead = match (deciding, first.exploitability.zip(second.exploitability)) {
+        (None, _) => None,
+        (Some(0), _) => Some(format!(
+            "{own} of its runs ended sound, against {} for {other}, the next best",
+            percent(next)
+        )),
+        (Some(1), Some(([own, _], [others, _]))) => Some(format!(
+            "{tie}, and their mean exploitabilities are {} and {}",
+            decimal(own),
+            decimal(others)
+        )),
+        _ => Some(tie.clone() + &sooner([name, other], comparisons).unwrap_or_default()),
+    };
+    let sentence = match lead {
+        None => format!("No learner is best: {tie}, and no other measure parts them."),
+        Some(lead) => {
+            // The steps until sound are a fair measure, whatever was spent afterwards.
+            let is_dearer =
+                deciding < Some(2) && costs.is_some_and(|(own, others)| own > others * EQUAL_COST);
+            let p_value = first.p_value.unwrap_or(1.0);
+            let claim = match p_value <= SIGNIFICANCE {
+                _ if is_dearer => "did best on these games, but at a higher cost",
+                true => "is the best learner on these games, by more than chance explains",
+                false => "did best on these games, but its lead may be chance",
+            };
+            format!(
+                "{name} {claim}: {lead}. With {runs} run{} of each game, a permutation test on \
+                 soundness, then exploitability, then cost gives p {}, allowing for the choice among {} learners.",
+                if runs == 1 { "" } else { "s" },
+                p_in_words(p_value),
+                2 + verified.count()
+            )
+        }
     };
     let cost = match costs {
         Some((own, others)) => {
@@ -132,83 +155,26 @@ pub(super) fn conclusion(
     sentence + &cost + &String::from_iter(caveats.into_iter().flatten())
 }
 
-/// `dearer` is the one that took more steps, unless the two took about as many.
-fn claim(name: &str, is_clear: bool, dearer: Option<&str>) -> String {
-    match is_clear {
-        _ if dearer == Some(name) => {
-            format!("{name} did best on these games, but at a higher cost")
-        }
-        true => format!("{name} is the best learner on these games, by more than chance explains"),
-        false => format!("{name} did best on these games, but its lead may be chance"),
+/// Rounded up, so that it never looks significant when it is not.
+fn p_in_words(p_value: f64) -> String {
+    match (p_value * 1000.0).ceil() / 1000.0 {
+        ..=0.001 => "≤ 0.001".to_owned(),
+        rounded => format!("= {rounded}"),
     }
 }
 
-/// By the first measure on which the two differ.
-fn break_tie(
-    names: [&str; 2],
-    tie: &str,
-    comparisons: &[ComparisonRow],
-    runs: usize,
-    dearer: Option<&str>,
-) -> String {
-    let of_both = comparisons.iter().filter(|row| {
-        names.contains(&row.agent.0.as_str()) && names.contains(&row.other.0.as_str())
-    });
+/// The chance that the first is sound sooner, if the two were compared.
+fn sooner([name, other]: [&str; 2], comparisons: &[ComparisonRow]) -> Option<String> {
     // Games are a measure of cost only where steps are unknown.
-    let has_steps = of_both.clone().any(|row| row.measure == Measure::UntilSoundSteps);
-    let counts = |row: &&ComparisonRow| !has_steps || row.measure != Measure::UntilSound;
-    let Some(row) = of_both.clone().filter(counts).find(|row| row.probability != 0.5) else {
-        let rest = if of_both.count() > 0 { ", and no other measure parts them" } else { "" };
-        return format!("No learner is best: {tie}{rest}.");
-    };
-    let is_ahead = row.probability > 0.5;
-    let name = if is_ahead { &row.agent.0 } else { &row.other.0 };
-    let own = |chance: f64| if is_ahead { chance } else { 1.0 - chance };
-    let interval = row.low.zip(row.high).filter(|_| runs >= FEWEST_RUNS_TO_TRUST);
-    let interval = interval.map(|(low, high)| [own(low).min(own(high)), own(low).max(own(high))]);
-    let how = match row.measure {
-        Measure::Exploitability => "less exploitable",
-        Measure::UntilSound => "sound in fewer games",
-        Measure::UntilSoundSteps => "sound in fewer steps",
-        Measure::SoundFromSteps => "sound for good in fewer steps",
-        Measure::Area => "less exploitable during training",
-    };
-    // The steps until sound are a fair measure, whatever was spent afterwards.
-    let dearer = dearer.filter(|_| row.measure == Measure::Exploitability);
-    format!(
-        "{}: {tie}, and the chance that a run of {name} is {how} is {} ({}).",
-        claim(name, interval.is_some_and(|[low, _]| low > 0.5), dearer),
-        percent(own(row.probability)),
-        interval.map_or("too few runs for an interval".to_owned(), |[low, high]| {
-            format!("95% interval {} to {}", percent(low), percent(high))
-        })
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_tie_is_broken_by_the_next_measure_whichever_agent_its_row_names_first() {
-        let row = |measure, probability: f64| ComparisonRow {
-            game: "(all)".into(),
-            agent: "slow".into(),
-            other: "quick".into(),
-            measure,
-            probability,
-            low: Some(probability - 0.1),
-            high: Some(probability + 0.1),
-            steps: None,
-            other_steps: None,
-        };
-        let said = |sooner, runs| {
-            let rows = [row(Measure::Exploitability, 0.5), row(Measure::UntilSound, sooner)];
-            break_tie(["quick", "slow"], "tie", &rows, runs, None)
-        };
-        assert!(said(0.2, 10).starts_with("quick is the best learner"));
-        assert!(said(0.2, 10).ends_with("sound in fewer games is 80% (95% interval 70% to 90%)."));
-        assert!(said(0.45, 10).contains("may be chance") && said(0.2, 2).contains("may be chance"));
-        assert!(said(0.5, 10).starts_with("No learner is best"));
-    }
+    let units = [(Measure::UntilSoundSteps, "steps"), (Measure::UntilSound, "games")];
+    units.into_iter().find_map(|(measure, unit)| {
+        let mut rows = comparisons.iter().filter(|row| row.measure == measure);
+        let chance = rows.find_map(|row| match [&row.agent.0, &row.other.0] {
+            pair if pair == [name, other] => Some(row.probability),
+            pair if pair == [other, name] => Some(1.0 - row.probability),
+            _ => None,
+        })?;
+        let chance = percent(chance);
+        Some(format!(", and the chance that a run of {name} is sound in fewer {unit} is {chance}"))
+    })
 }

@@ -8,8 +8,12 @@ use plotters::style::Color;
 
 use super::curves::{agent_legend, cost_axis};
 use super::findings::{Findings, Record, Unit};
+use crate::experiment::comparison::Scores;
 use crate::experiment::results;
-use crate::experiment::rows::{ALL_GAMES, ComparisonRow, CrossPlayRow, DiagnosisRow, SummaryRow};
+use crate::experiment::rows::{
+    ALL_GAMES, ComparisonRow, CrossPlayRow, DiagnosisRow, Measure, SummaryRow,
+};
+use crate::experiment::statistics::permutation::Contest;
 use crate::games::Player;
 use crate::report::chart::{Axis, Chart, rough_number};
 use crate::report::figure::Figure;
@@ -26,6 +30,7 @@ pub(crate) struct Standings {
     /// The median cost until first sound, by game and agent. The last row is for all games.
     pub(super) until_sound: Array2<Option<f64>>,
     pub(super) comparisons: Vec<ComparisonRow>,
+    pub(super) contest: Contest,
     /// Player 1's mean result beyond the true one, by the agents in the two seats.
     pub(super) cross_play: Option<Array2<Option<f64>>>,
     /// By agent and cause.
@@ -34,7 +39,7 @@ pub(crate) struct Standings {
 
 impl Standings {
     pub(crate) fn read(folder: &Path, findings: &Findings<'_>) -> Result<Self> {
-        let (games, mut summary) = (findings.truths.len(), Vec::new());
+        let games = findings.truths.len();
         let mut until_sound = Array2::default((games + 1, findings.records.len()));
         for row in results::rows::<SummaryRow>(folder)? {
             let row = row?;
@@ -42,11 +47,10 @@ impl Standings {
                 if row.game.0 == ALL_GAMES { games } else { findings.index.game(&row.game)? };
             until_sound[[game, findings.index.agent(&row.agent)?]] =
                 [row.until_sound_steps_median, row.until_sound_median][findings.unit as usize];
-            summary.extend((game == games).then_some(row));
         }
-        let comparisons = results::rows::<ComparisonRow>(folder)?;
-        let comparisons =
-            comparisons.filter(|row| row.as_ref().map_or(true, |row| row.game.0 == ALL_GAMES));
+        // From the runs themselves, since the intervals in an older folder are too narrow.
+        let scores = Scores::read(folder, findings.design)?;
+        let (summary, comparisons) = scores.overall();
         let mut advice = BTreeMap::new();
         for row in results::rows::<DiagnosisRow>(folder)? {
             let row = row?;
@@ -55,7 +59,9 @@ impl Standings {
         Ok(Self {
             summary,
             until_sound,
-            comparisons: comparisons.collect::<Result<_>>()?,
+            comparisons,
+            contest: scores
+                .contest([Measure::UntilSoundSteps, Measure::UntilSound][findings.unit as usize]),
             cross_play: cross_play(folder, findings)?,
             advice,
         })

@@ -74,14 +74,14 @@ fn the_best_learner_is_named_with_how_sure_that_is() {
         let agents = r#"[{ kind = "q", alpha = 0 }, "perfect", "bounds"]"#;
         page_of(&format!("runs = {runs}\nsteps = 2000\ngames = [\"nim(5)\"]\nagents = {agents}")).1
     };
-    // Wilson's interval for 10 of 10 begins at 72.25%, and that for 1 of 10 is 1.79% to 40.42%.
-    // So the ends are 90 - hypot(27.75, 30.42) and 90 + 8.21.
+    // Fisher's exact test gives 10 of 10 against 1 of 10 a chance of 11 in 184,756.
     let page = with_runs(10);
     assert_eq!(
         best(&page),
         "bounds is the best learner on these games, by more than chance explains: 100% of its runs \
-         ended sound, against 10% for q, the next best. The lead is 90.0 percentage points (95% \
-         interval 48.8 to 98.2). A run of bounds took 2k steps on average, and one of q 2k."
+         ended sound, against 10% for q, the next best. With 10 runs of each game, a permutation \
+         test on soundness, then exploitability, then cost gives p ≤ 0.001, allowing for the choice \
+         among 2 learners. A run of bounds took 2k steps on average, and one of q 2k."
     );
     let table = between(&page, "Agent, best first", "</table>")[0];
     assert!(table.find("<th>bounds") < table.find("<th>q"));
@@ -90,6 +90,49 @@ fn the_best_learner_is_named_with_how_sure_that_is() {
         assert_ne!(low, high);
     }
     assert!(best(&with_runs(1)).starts_with("bounds did best on these games, but its lead may be"));
+}
+
+const TWINS: &str = r#"
+episodes = 300
+runs = 3
+checkpoints = 5
+games = ["cupcake(10)"]
+agents = [{ kind = "q", name = "a" }, { kind = "q", name = "b" }]
+"#;
+
+/// Three runs against three can be dealt out in only 20 ways, so no lead is beyond chance.
+#[test]
+fn neither_of_two_identical_agents_is_called_the_best() {
+    let (desk, page) = page_of(&format!("seed = 4{TWINS}"));
+    assert!(best(&page).starts_with("a did best on these games, but its lead may be chance"));
+    assert!(best(&page).contains("a run of a is sound in fewer steps is 88.9%"));
+    for row in rows(&desk.path("out/comparison.csv")) {
+        let [low, high] = ["low", "high"].map(|end| row[end].parse::<f64>().unwrap());
+        assert!(low < 0.5 && high > 0.5, "{row:?}");
+    }
+}
+
+#[test]
+fn the_page_takes_no_interval_from_an_older_folder() {
+    let desk = version_1();
+    let narrow = desk.read("run/comparison.csv").replace("0.0,,", "0.0,0.0,0.123");
+    desk.write("run/comparison.csv", narrow);
+    json(&["report", &desk.at("run")]);
+    assert!(!desk.read("run/report.html").contains("0% to 12.3%"));
+}
+
+#[test]
+fn a_quicker_learner_is_found_where_all_runs_end_sound() {
+    let (_, page) = page_of(
+        r#"runs = 5
+        steps = 60000
+        checkpoints = 12
+        games = ["tictactoe", "hexapawn & poison(2)"]
+        agents = [{ kind = "bounds", stop = "sound" }, { kind = "alphabeta", stop = "sound" }]"#,
+    );
+    let said = best(&page);
+    assert!(said.starts_with("alphabeta is the best learner"), "{said}");
+    assert!(said.contains("each ended sound in 100% of their runs"), "{said}");
 }
 
 #[test]
