@@ -6,7 +6,9 @@ Example: python examples/ppo_self_play.py "hexapawn & tictactoe" --games 500000
 import argparse
 
 import combined_games as cg
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 ENVIRONMENTS, HORIZON, MINIBATCH, EPOCHS = 256, 16, 512, 2
@@ -65,13 +67,21 @@ class PPO:
             moves.append((before, action, logs.gather(1, action)[:, 0], value, self.now))
 
         # Returns are carried back as Player 1's, since a skip lets one player move twice running.
-        target, rows = self.think(self.now)[1] * sign(self.now), []
+        target, rows = self.think(self.now)[1] * sign(self.now.players), []
         for before, action, log, value, after in reversed(moves):
             reward = torch.from_numpy(after.rewards[:, 0])
-            own = torch.where(torch.from_numpy(after.done), reward, target) * sign(before)
+            if after.truncated.any():
+                # A game that was cut off is worth what the position is in which it stood.
+                seen = (
+                    torch.from_numpy(after.final_observations),
+                    torch.from_numpy(after.final_mask),
+                )
+                rest = self.forward(*seen)[1].detach() * sign(after.final_players)
+                reward = torch.where(torch.from_numpy(after.truncated), rest, reward)
+            own = torch.where(torch.from_numpy(after.done), reward, target) * sign(before.players)
             seen = torch.from_numpy(before.observations), torch.from_numpy(before.mask)
             rows.append((*seen, action, log, own, own - value))
-            target = (TRACE * own + (1 - TRACE) * value) * sign(before)
+            target = (TRACE * own + (1 - TRACE) * value) * sign(before.players)
         finished = sum(int(after.done.sum()) for *_, after in moves)
         return [torch.cat(column) for column in zip(*rows, strict=True)], finished
 
@@ -89,9 +99,9 @@ class PPO:
                 self.optimiser.step()
 
 
-def sign(step: cg.Step) -> Tensor:
+def sign(players: NDArray[np.int8]) -> Tensor:
     """1 where Player 1 is to move, and -1 where Player 2 is."""
-    return torch.from_numpy(3 - 2 * step.players).float()
+    return torch.from_numpy(3 - 2 * players).float()
 
 
 def main() -> None:

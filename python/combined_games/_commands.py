@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import os
+import reprlib
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from . import _core, _progress, _tables
 from ._display import Plot
-from ._errors import InputError, warn
+from ._errors import InputError, refusal, warn
 from ._results import Result, read_json
 
 GameLike = str | _core.Game | _core.Position
@@ -17,11 +21,14 @@ PathLike = str | os.PathLike[str]
 Ending = Literal["blocked", "exhausted"]
 Player = Literal[1, 2]
 Variables = str | Iterable[str] | Mapping[str, object]
+Finish = Callable[[Result, _core.Answer], None]
 
 # The keys of JSON whose rows are a table.
 TABLES = ("rows", "checkpoints", "openings")
 # A notebook shows so many plots at once. The others are in `plots`.
 MOST_PLOTS_SHOWN = 3
+# The most values of an argument that are written out one by one.
+MOST_LISTED = 100_000
 
 
 class Limits(TypedDict, total=False):
@@ -46,40 +53,98 @@ def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     limits = own.pop("limits", {})
     for name in limits.keys() - Limits.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
-    return {**own, **limits, "progress": _progress.reporter(limits.get("progress"))}
+    # An error advises only the arguments that are named here.
+    unset = dict.fromkeys(Limits.__optional_keys__ if "limits" in given else ())
+    return {**own, **unset, **limits, "progress": _progress.reporter(limits.get("progress"))}
 
 
 def variables(given: Variables | None) -> list[str]:
     """Each as in "n=1..30"."""
     if isinstance(given, Mapping):
-        return [f"{name}={values(value)}" for name, value in given.items()]
+        return [f"{name}={values(name, value)}" for name, value in given.items()]
     return [given] if isinstance(given, str) else list(given or ())
 
 
-def values(given: object) -> str:
-    if isinstance(given, range) and given.step == 1 and given:
-        return f"{given.start}..{given[-1]}"
+def values(name: str, given: object) -> str:
+    if isinstance(given, range) and given and (given.step == 1 or given[MOST_LISTED:]):
+        first, last = sorted((given[0], given[-1]))
+        if abs(given.step) == 1:
+            return f"{first}..{last}"
     if isinstance(given, Iterable) and not isinstance(given, str):
-        return f"[{', '.join(map(str, given))}]"
+        return f"[{', '.join(map(str, listed(f'for_, {name}', given)))}]"
     return str(given)
 
 
-def settings(given: Mapping[str, object] | None) -> list[str]:
-    """Each as in "epsilon=0.1"."""
+def listed(name: str, given: Iterable[Any]) -> list[Any]:
+    """The values, unless they are too many. There may be no end to them."""
+    items = list(islice(given, MOST_LISTED + 1))
+    if len(items) > MOST_LISTED:
+        raise InputError(f"{name}: the list is over the limit of {MOST_LISTED:,} values")
+    return items
+
+
+def plain(name: str, value: Any) -> Any:
+    """With Python's and NumPy's own types as JSON's and TOML's."""
+    if isinstance(value, Mapping):
+        return {key: plain(str(key), item) for key, item in value.items()}
+    if isinstance(value, _core.Game) and value == _core.Game(str(value)):
+        return str(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [plain(name, item) for item in listed(name, value)]
+    return value
+
+
+def settings(given: Mapping[str, object] | None, kind: str | None) -> list[str]:
+    """Each as in "epsilon=0.1", with its value in JSON. Only a user's own learner is given `None`."""
     if not isinstance(given or {}, Mapping):
         raise InputError(f"settings: expected a dict, not {given!r}")
-    spell = {True: "true", False: "false"}
-    pairs = ((key, spell[it] if isinstance(it, bool) else it) for key, it in (given or {}).items())
-    return [f"{key}={value}" for key, value in pairs if value is not None]
+    takes_none = isinstance(kind, str) and not _core.is_built_in_agent(kind)
+    pairs = ((key, it) for key, it in (given or {}).items() if it is not None or takes_none)
+    return [f"{key}={_setting(key, value)}" for key, value in pairs]
+
+
+def _setting(key: str, value: object) -> str:
+    def whole(digits: str) -> int | None:
+        return int(digits) if -(2**63) <= int(digits) < 2**64 else None
+
+    kept = plain(key, value)
+    with suppress(TypeError, ValueError):
+        text = json.dumps(kept, allow_nan=False, ensure_ascii=False)
+        # JSON would turn a key that is a number into text.
+        if json.loads(text, parse_int=whole) == kept:
+            return text
+    raise InputError(
+        f"settings: `{key}` cannot be saved with the learner as {reprlib.repr(value)} (give "
+        "finite numbers, text, True, False, None, and lists or dicts of these with text for keys)"
+    )
 
 
 def call(
     name: str,
     given: Mapping[str, Any],
-    finish: Callable[[Result, _core.Answer], None] | None = None,
+    finish: Finish | None = None,
 ) -> Result:
     """Runs a command. `finish` adds what is particular to it."""
     answer = _core.command(name, arguments(given))
+    try:
+        result = _present(name, answer, finish)
+    except MemoryError as error:
+        raise refusal() from error
+    claims = result.json.get("claims")
+    for part in [result.json, *(claims if isinstance(claims, list) else [])]:
+        for warning in part.get("warnings") or ():
+            warn(warning)
+    if (stopped := answer.take_error()) is not None:
+        stopped.result = result
+        raise stopped
+    return result
+
+
+def _present(name: str, answer: _core.Answer, finish: Finish | None) -> Result:
     result = Result(read_json(answer.json), answer.text.rstrip())
     extras = read_json(answer.extras or "{}")
     vars(result).update(extras)
@@ -91,13 +156,6 @@ def call(
     if finish:
         finish(result, answer)
     result._shown = result._shown or list(result.plots)[:MOST_PLOTS_SHOWN]
-    claims = result.json.get("claims")
-    for part in [result.json, *(claims if isinstance(claims, list) else [])]:
-        for warning in part.get("warnings") or ():
-            warn(warning)
-    if (stopped := answer.stopped) is not None:
-        stopped.result = result
-        raise stopped
     return result
 
 

@@ -34,7 +34,7 @@ def pettingzoo_env(
     An observation is a dict of "observation" and "action_mask". A player who must skip is not
     selected, so one agent can be selected twice running. The rewards come at the end: 1 for a win, 0
     for a draw and -1 for a loss. An illegal action raises `InputError`, and changes nothing. A game
-    that can loop is truncated after `max_moves`, and rewarded by its lead.
+    that can loop is truncated after `max_moves`, with rewards of 0 and Player 1's lead in `info["lead"]`.
     """
     with _extra():
         from ._pettingzoo import PettingZooEnv
@@ -58,7 +58,8 @@ def gymnasium_env(
     Args:
         opponent: Anything that `verify` takes.
         seat: The player that the agent is. By default it is drawn anew for each game.
-        max_moves: A game that can loop is truncated after so many, and rewarded by its lead.
+        max_moves: A game that can loop is truncated after so many, with a reward of 0 and Player 1's
+            lead in `info["lead"]`.
     """
     with _extra():
         from ._gymnasium import GymnasiumEnv

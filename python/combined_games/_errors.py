@@ -7,6 +7,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ._learning import Truth
     from ._results import Result
 
 
@@ -46,7 +47,12 @@ class LimitError(Error, RuntimeError):
     """
 
     __module__ = "combined_games"
-    result: Result | None = None
+    result: Result | Truth | None = None
+
+
+def refusal() -> LimitError:
+    """In place of a `MemoryError`."""
+    return LimitError("the system refused more memory")
 
 
 class InputWarning(UserWarning):

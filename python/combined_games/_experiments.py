@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-from ._commands import Ending, Limits, PathLike, call, read_folder
-from ._core import Game
+from ._commands import Ending, Limits, PathLike, call, plain, read_folder
 from ._errors import InputError
+from ._learners import current_code
 from ._results import Result
 
 
@@ -46,29 +45,24 @@ def run(
     given = dict(locals())
     if isinstance(experiment, Mapping):
         given.update(experiment="experiment", text=_configuration(experiment))
-    return call("run", given, read_folder)
+    with current_code():
+        return call("run", given, read_folder)
 
 
 def _configuration(experiment: Mapping[str, Any]) -> str:
     import tomli_w
 
     try:
-        return tomli_w.dumps(_plain(experiment))
+        return tomli_w.dumps(_without_none(plain("experiment", experiment)))
     except TypeError as error:
         raise InputError(f"the experiment cannot be written as TOML: {error}") from None
 
 
-def _plain(value: Any) -> Any:
-    """With Python's and NumPy's own types as TOML's."""
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items() if item is not None}
-    if isinstance(value, Game) and value == Game(str(value)):
-        return str(value)
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return [_plain(item) for item in value] if isinstance(value, list | tuple | range) else value
+def _without_none(value: Any) -> Any:
+    """TOML has no such value, so its key is left out."""
+    if isinstance(value, dict):
+        return {key: _without_none(item) for key, item in value.items() if item is not None}
+    return [_without_none(item) for item in value] if isinstance(value, list) else value
 
 
 def merge(

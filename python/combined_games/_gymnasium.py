@@ -7,19 +7,19 @@ from gymnasium import Env
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
-from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from . import _core, _spaces
 from ._commands import GameLike, arguments
 from ._errors import InputError
 from ._learning import PolicyLike
-from ._vector import MAX_MOVES
+from ._match import Match
+from ._vector import MAX_MOVES, checked_moves
 
 Observation = NDArray[np.float32]
 
 
-class GymnasiumEnv(Env[Observation, np.int64], EzPickle):
+class GymnasiumEnv(Env[Observation, np.int64], _spaces.Copyable):
     """See `gymnasium_env`. `position` is where the game stands, and `seat` is the agent's."""
 
     metadata = {"render_modes": _spaces.RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -32,12 +32,10 @@ class GymnasiumEnv(Env[Observation, np.int64], EzPickle):
         render_mode: str | None = None,
         max_moves: int = MAX_MOVES,
     ) -> None:
-        # As with Gymnasium's own, a copy is a new environment.
-        EzPickle.__init__(self, game, opponent, seat, render_mode, max_moves)
         if seat not in (None, 1, 2):
             raise InputError(f"seat: expected 1, 2 or None, not {seat!r}")
         self.game = _spaces.playable(game, render_mode)
-        self._cap = _spaces.move_cap(self.game, max_moves)
+        self.max_moves = checked_moves(max_moves)
         self.render_mode = render_mode
         self.observation_space = _spaces.observation_space(self.game)
         self.action_space = Discrete(self.game.action_count)
@@ -47,7 +45,7 @@ class GymnasiumEnv(Env[Observation, np.int64], EzPickle):
         )
         self._seats = [seat] if seat else [1, 2]
         self.seat = self._seats[0]
-        self._match = _core.Match(arguments({**given, "policy": opponent, "side": self.seat}))
+        self._match = Match(arguments({"game": self.game, "policy": opponent, "side": self.seat}))
         self._is_playing = False
 
     @property
@@ -59,20 +57,25 @@ class GymnasiumEnv(Env[Observation, np.int64], EzPickle):
 
         If the game ended before the agent's first move, action 0 stands for seeing the result.
         """
-        mask = self.position.mask() & (not self._is_over())
-        mask[0] |= self._is_playing and self._is_over()
+        mask = self.position.mask() & (self.position.player == self.seat)
+        mask[0] |= self._is_playing and not mask.any()
         return mask
 
-    def _is_over(self) -> bool:
+    def _standing(self) -> tuple[bool, bool, list[float]]:
         # The opponent stops short only if it might move for ever.
-        return self.position.player != self.seat or self._match.length >= self._cap
+        is_stalled = self.position.player != self.seat
+        moves = self.max_moves if is_stalled else self._match._match.length
+        return _core.standing(self.position, moves, self.max_moves)
+
+    def _is_over(self) -> bool:
+        return any(self._standing()[:2])
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self.seat = self._seats[self.np_random.integers(len(self._seats))]
-        self._match.restart(self.seat, int(self.np_random.integers(2**63)))
+        self._match._match.restart(self.seat, int(self.np_random.integers(2**63)))
         self._is_playing = True
         return self._see()
 
@@ -87,10 +90,11 @@ class GymnasiumEnv(Env[Observation, np.int64], EzPickle):
             self._match.play(int(action))
         self._is_playing = not self._is_over() and not is_illegal
         observation, information = self._see()
-        reward = -1.0 if is_illegal else _spaces.reward(self.position, self.seat, self._is_over())
         information["illegal"] = is_illegal
-        has_ended = is_illegal or self.position.player is None
-        return observation, reward, has_ended, not (self._is_playing or has_ended), information
+        if is_illegal:
+            return observation, -1.0, True, False, information
+        terminated, truncated, rewards = self._standing()
+        return observation, rewards[self.seat - 1], terminated, truncated, information
 
     def _see(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Protocol, Self, TypeVar, overload
 
-from . import _core
+from . import _code, _core
 from ._core import Batch, Game
 from ._errors import InputError
 
@@ -52,10 +54,46 @@ def register_learner(name: str, learner: LearnerFactory | None = None) -> Any:
         raise InputError('give the name first, as in register_learner("mine", Mine)')
     if learner is None:
         return lambda learner: register_learner(name, learner)
-    if not callable(learner) or (hasattr(learner, "policy") and not isinstance(learner, type)):
-        raise InputError(f"{name}: give the learner's class, since each run makes its own")
-    _core.register_learner(name, lambda *given: Adapter(name, learner, *given))
+    Kind(name, learner, is_named_by_user=True).register()
     return learner
+
+
+@dataclass
+class Kind:
+    """A learner's class under a name."""
+
+    name: str
+    factory: LearnerFactory
+    is_named_by_user: bool
+    # The digest of its code when it was last looked at.
+    last_seen: str = ""
+
+    def register(self) -> None:
+        name, factory = self.name, self.factory
+        if not callable(factory) or (hasattr(factory, "policy") and not isinstance(factory, type)):
+            raise InputError(f"{name}: give the learner's class, since each run makes its own")
+        self.last_seen = _code.digest(factory)
+        _core.register_learner(name, self.last_seen, lambda *given: Adapter(name, factory, *given))
+        KINDS[_core.fold(name)] = self
+
+
+KINDS: dict[str, Kind] = {}
+
+
+@contextmanager
+def current_code() -> Iterator[None]:
+    """Brings each learner's digest up to date, for a call that may train it.
+
+    What a learner itself changes during a call, such as a global list of losses, is not its code.
+    """
+    for kind in list(KINDS.values()):
+        if _code.digest(kind.factory) != kind.last_seen:
+            kind.register()
+    try:
+        yield
+    finally:
+        for kind in list(KINDS.values()):
+            kind.last_seen = _code.digest(kind.factory)
 
 
 def kind_of(agent: str | LearnerFactory | None) -> str | None:
@@ -63,20 +101,31 @@ def kind_of(agent: str | LearnerFactory | None) -> str | None:
         return agent
     name = getattr(agent, "__name__", "")
     name = name if name.isidentifier() and name[0].isalpha() else "learner"
-    # A class called `Q` must not be taken for the built-in agent.
-    name = f"python-{name}" if _core.is_built_in_agent(name) else name
-    register_learner(name, agent)
-    return name
+    # A class called `Q` must not take the place of the built-in agent, or of another of the user's.
+    while True:
+        known = KINDS.get(_core.fold(name))
+        if known and known.factory is agent:
+            return known.name
+        if not _core.is_built_in_agent(name) and not (known and known.is_named_by_user):
+            Kind(name, agent, is_named_by_user=False).register()
+            return name
+        name = f"python-{name}"
 
 
 class Watch:
-    """Lets `train` hand a learner the caller's own `Game`, and get the learner's object back."""
+    """Lets a call train the very class and `Game` that it was given, and get the learner back."""
 
     current: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
-    def __init__(self, game: Game | None) -> None:
-        self.game = game
-        self.learner: Learner | None = None
+    def __init__(
+        self, game: object, agent: str | LearnerFactory | None, is_match: bool = False
+    ) -> None:
+        self.is_match = is_match
+        self.game = game if isinstance(game, Game) else None
+        self.kind = kind_of(agent)
+        # Another thread may meanwhile give its name to another class.
+        self.factory = agent if callable(agent) else None
+        self.adapter: Adapter | None = None
 
     def __enter__(self) -> Self:
         self.token = self.current.set(self)
@@ -95,6 +144,8 @@ class Adapter:
         settings, watch = json.loads(text), Watch.current.get()
         if watch and watch.game and watch.game.start() == game.start():
             game = watch.game
+        if watch and watch.factory and watch.kind == name:
+            factory = watch.factory
         # NumPy's and PyTorch's global generators take no more than 32 bits.
         seed = (seed ^ seed >> 32) % 2**32
         try:
@@ -108,8 +159,15 @@ class Adapter:
                 raise InputError(f"the learner {name} has no method `{method}`")
         self.policy = self.learner.policy
         self.can_save = hasattr(self.learner, "save") and hasattr(self.learner, "restore")
-        if watch and watch.learner is None:
-            watch.learner = self.learner
+        self.is_opponent = watch is not None and watch.is_match
+        if watch and watch.adapter is None:
+            watch.adapter = self
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Adapter):
+            return NotImplemented
+        can_compare = self.can_save and type(self.learner) is type(other.learner)
+        return bool(self.learner == other.learner) or (can_compare and self.save() == other.save())
 
     def train(self, game: Game, games: int | None, steps: int | None) -> tuple[Any, Any, Any]:
         method = getattr(self.learner, "train" if steps is None else "train_steps", None)

@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _core
-from ._commands import Ending, GameLike, Limits, PathLike, Player, arguments, call, read_folder
+from ._commands import (
+    Ending,
+    GameLike,
+    Limits,
+    PathLike,
+    Player,
+    arguments,
+    call,
+    listed,
+    read_folder,
+)
 from ._commands import settings as spell_settings
 from ._core import Batch, Position
 from ._errors import InputError
-from ._learners import LearnerFactory, Watch, kind_of
+from ._learners import LearnerFactory, Watch, current_code
 from ._results import Result
+from ._signals import deferring_termination
 
 if TYPE_CHECKING:
     import numpy as np
@@ -41,7 +53,7 @@ def verify(
     A function gets a `Batch`, and only of positions that it can reach. It gives a row of weights for
     each: an array or a tensor with a column for each action, or else a list with a move, or a dict
     from moves to weights, for each. A move is played in proportion to its weight. The same position
-    must get the same weights every time, so turn dropout and sampling off.
+    must get the same weights every time: one that draws its moves raises `InputError`.
 
     >>> round(verify("tictactoe", lambda batch: batch.mask).exploitability, 4)
     0.9598
@@ -83,7 +95,7 @@ def train(
 
     The result has the keys of `verify`, the frames `checkpoints` and `openings`, and `policy`, which
     `verify`, `play` and the environments take. For a learner of your own, `model` is its object.
-    Pickling the result leaves those two out.
+    With `save`, the learner is saved as it stands even if a limit or a signal stops the training.
 
     Args:
         agent: A built-in kind such as "q", a registered name, or a `Learner` class.
@@ -96,19 +108,22 @@ def train(
         out: A folder for CSV files, the policy, the learner, plots and a report.
         force: Whether earlier results at `out` or `save` may be replaced.
     """
-    given = {**locals(), "agent": kind_of(agent), "settings": spell_settings(settings)}
+    given = dict(locals())
+    watch = Watch(game, agent)
+    given.update(agent=watch.kind, settings=spell_settings(settings, watch.kind))
     if agent is None and load is None:
         raise InputError('give an agent, such as "q", or a saved learner to load')
     if episodes is not None and steps is not None:
         raise InputError("give episodes or steps, not both")
     if isinstance(checkpoints, Iterable) and not isinstance(checkpoints, str):
-        given.update(checkpoints=None, checkpoints_at=checkpoints)
+        given.update(checkpoints=None, checkpoints_at=listed("checkpoints", checkpoints))
 
     def finish(result: Result, answer: _core.Answer) -> None:
         read_folder(result)
-        vars(result).update(policy=answer.take_policy(), model=watch.learner)
+        model = watch.adapter.learner if watch.adapter else None
+        vars(result).update(policy=answer.take_policy(watch.adapter), model=model)
 
-    with Watch(game if isinstance(game, _core.Game) else None) as watch:
+    with deferring_termination() if save or out else nullcontext(), current_code(), watch:
         return call("train", given, finish)
 
 
@@ -155,6 +170,14 @@ class Truth:
     def __len__(self) -> int:
         return len(self.batch)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Truth):
+            return NotImplemented
+        return (self.method, self.batch) == (other.method, other.batch)
+
+    def __hash__(self) -> int:
+        return hash(self.batch)
+
     def __repr__(self) -> str:
         return f"<Truth of {len(self):,} positions ({self.method})>"
 
@@ -172,7 +195,8 @@ def truth(
 ) -> Truth:
     """Observations and masks with their true values and optimal moves, for supervised learning.
 
-    By default it has every reachable position in which somebody is to move.
+    By default it has every reachable position in which somebody is to move. If a limit comes while
+    they are solved, the `result` of the `LimitError` is a `Truth` of those that were.
 
     Args:
         sample: So many different positions, drawn uniformly.
@@ -180,4 +204,9 @@ def truth(
         seed: For a sample.
     """
     positions = [positions] if isinstance(positions, str) else positions
-    return Truth(*_core.truth(arguments(locals())))
+    batch, method, arrays, stopped = _core.truth(arguments(locals()))
+    found = Truth(batch, method, arrays)
+    if stopped is not None:
+        stopped.result = found
+        raise stopped
+    return found

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 from collections.abc import Mapping
-from typing import NamedTuple, Unpack
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
 
 from . import _core
 from ._commands import Ending, GameLike, Limits, PathLike, Player, arguments
 from ._commands import settings as spell_settings
 from ._errors import InputError
-from ._learners import LearnerFactory, kind_of
+from ._learners import LearnerFactory, Watch, current_code
 from ._learning import PolicyLike
 from ._results import read_json
 
@@ -22,13 +25,47 @@ class Hint(NamedTuple):
     best: bool
 
 
+def _digest(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 class Match:
     """A game in progress, from `play`. The opponent moves by itself."""
 
     __module__ = "combined_games"
 
-    def __init__(self, match: _core.Match) -> None:
-        self._match = match
+    def __init__(self, given: dict[str, Any]) -> None:
+        # A copy sets the opponent up again, from the same arguments and the same files.
+        self._given = dict(given)
+        self._digests: dict[str, str | None] = {}
+        self._start(None)
+        self._given["game"] = self.position.game
+        self._given.update(ending=None, from_=None, after=None, progress=None)
+        for name in ("policy", "load"):
+            path = str(given[name]) if isinstance(given.get(name), str | os.PathLike) else ""
+            if os.path.isfile(path) and not _core.is_built_in_agent(path):
+                self._given[name] = Path(path).absolute()
+                self._digests[name] = _digest(self._given[name])
+
+    def _start(self, history: object) -> None:
+        given = self._given
+        with Watch(None, given.get("agent"), is_match=True) as watch:
+            settings = spell_settings(given.get("settings"), watch.kind)
+            given = {**given, "agent": watch.kind or "perfect", "settings": settings}
+            self._match = _core.Match(given, history)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._given, self._digests, self._match.history()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._given, self._digests, history = state
+        for name, digest in self._digests.items():
+            if _digest(self._given[name]) != digest:
+                raise InputError(f"{self._given[name]} has changed since the match began")
+        self._start(history)
 
     @property
     def position(self) -> _core.Position:
@@ -103,5 +140,5 @@ def play(
     given = arguments(locals())
     if (policy is not None) + (load is not None) + (agent is not None or bool(settings)) > 1:
         raise InputError("give a policy or an agent, not both, or else a learner to load")
-    given.update(agent=kind_of(agent) or "perfect", settings=spell_settings(settings))
-    return Match(_core.Match(given))
+    with current_code():
+        return Match(given)

@@ -6,14 +6,14 @@ import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete, Space
 from pettingzoo import AECEnv
 
-from . import _spaces
+from . import _core, _spaces
 from ._commands import GameLike
-from ._vector import MAX_MOVES
+from ._vector import MAX_MOVES, checked_moves
 
 PLAYERS = {"player_1": 1, "player_2": 2}
 
 
-class PettingZooEnv(AECEnv[str, dict[str, Any], int | None]):  # type: ignore[misc]
+class PettingZooEnv(AECEnv[str, dict[str, Any], int | None], _spaces.Copyable):  # type: ignore[misc]
     """See `pettingzoo_env`. `position` is where the game stands."""
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -27,7 +27,7 @@ class PettingZooEnv(AECEnv[str, dict[str, Any], int | None]):  # type: ignore[mi
     ) -> None:
         super().__init__()
         self.game = _spaces.playable(game, render_mode)
-        self._cap = _spaces.move_cap(self.game, max_moves)
+        self.max_moves = checked_moves(max_moves)
         self.render_mode = render_mode
         self.possible_agents = list(PLAYERS)
         actions = self.game.action_count
@@ -53,11 +53,12 @@ class PettingZooEnv(AECEnv[str, dict[str, Any], int | None]):  # type: ignore[mi
         self.agents = list(PLAYERS)
         self._cumulative_rewards = dict.fromkeys(PLAYERS, 0.0)
         self._length = 0
+        self._is_over = False
         self._skip_agent_selection = None
         self._follow()
 
     def step(self, action: int | None) -> None:
-        if self._is_over():
+        if self._is_over:
             self._was_dead_step(action)
             return
         self.position = self.position.play(action)  # type: ignore[arg-type]
@@ -67,17 +68,14 @@ class PettingZooEnv(AECEnv[str, dict[str, Any], int | None]):  # type: ignore[mi
         if self.render_mode == "human":
             self.render()
 
-    def _is_over(self) -> bool:
-        return self.position.player is None or self._length >= self._cap
-
     def _follow(self) -> None:
-        position, is_over = self.position, self._is_over()
-        self.truncations = dict.fromkeys(PLAYERS, is_over and position.player is not None)
-        self.rewards = {
-            agent: _spaces.reward(position, it, is_over) for agent, it in PLAYERS.items()
-        }
-        self.terminations = dict.fromkeys(PLAYERS, position.player is None)
-        self.infos = {agent: _spaces.information(position, is_over) for agent in PLAYERS}
+        position = self.position
+        terminated, truncated, rewards = _core.standing(position, self._length, self.max_moves)
+        self._is_over = terminated or truncated
+        self.terminations = dict.fromkeys(PLAYERS, terminated)
+        self.truncations = dict.fromkeys(PLAYERS, truncated)
+        self.rewards = dict(zip(PLAYERS, rewards, strict=True))
+        self.infos = {agent: _spaces.information(position, self._is_over) for agent in PLAYERS}
         self.agent_selection = self.possible_agents[(position.player or 1) - 1]
 
     def observe(self, agent: str) -> dict[str, Any]:

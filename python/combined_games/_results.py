@@ -74,9 +74,13 @@ class Result:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._names()]
 
-    def __getstate__(self) -> dict[str, Any]:
-        # A trained policy lives in the native module.
-        return {name: it for name, it in vars(self).items() if name not in ("policy", "model")}
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Result):
+            return NotImplemented
+        return (self.json, self._text) == (other.json, other._text)
+
+    def __hash__(self) -> int:
+        return hash(self._text)
 
     def __getitem__(self, key: str) -> Any:
         return self.json[key]

@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import Any, Protocol, TypeVar, overload
 
 from . import _core
-from ._errors import InputError
+from ._errors import InputError, refusal
 
 MOST_STATES = 2_000_000
 
@@ -126,6 +126,8 @@ class Lister:
     def guard(self, method: str, function: Callable[..., Any], *given: Any) -> Any:
         try:
             return function(*given)
+        except MemoryError as error:
+            raise refusal() from error
         except Exception as error:
             raise self.fault(method, given, f"raised {type(error).__name__}: {error}") from error
 

@@ -103,7 +103,10 @@ def check(
 
 def _notation(game: object) -> object:
     if isinstance(game, _core.Game) and game != _core.Game(str(game)):
-        raise InputError(f"a claim is about a game from its usual start, not about {game!r}")
+        raise InputError(
+            f"a claim is about a game from its usual start, and with its files and rules as they "
+            f"are now, not about {game!r}"
+        )
     if isinstance(game, _core.Game):
         return str(game)
     return os.fspath(game) if isinstance(game, os.PathLike) else game

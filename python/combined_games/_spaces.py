@@ -1,6 +1,7 @@
 """What the PettingZoo and the Gymnasium environment share."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.spaces import Box, Space
@@ -8,7 +9,6 @@ from gymnasium.spaces import Box, Space
 from ._commands import GameLike
 from ._core import Game, Position
 from ._errors import InputError
-from ._vector import checked_moves
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -30,18 +30,15 @@ def observation_space(game: Game) -> Space[Any]:
     return Box(low, high, dtype=np.float32)
 
 
-def move_cap(game: Game, max_moves: int) -> float:
-    checked = checked_moves(max_moves)
-    return checked if game.can_loop else np.inf
+class Copyable:
+    """A copy plays on by itself, so even a shallow one shares nothing that changes."""
 
-
-def reward(position: Position, player: int, is_over: bool) -> float:
-    margin = position.lead if is_over else 0
-    return float(np.sign(margin if player == 1 else -margin))
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
 
 def information(position: Position, is_over: bool) -> dict[str, Any]:
-    return {"margin": position.lead} if is_over else {}
+    return {"margin": position.lead, "lead": position.lead} if is_over else {}
 
 
 def render(position: Position, mode: str | None) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from numbers import Integral
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _core
 from ._commands import GameLike
@@ -22,8 +22,20 @@ def checked_moves(max_moves: int) -> int:
     return int(max_moves)
 
 
-class Step(NamedTuple):
+class _Fields(NamedTuple):
+    observations: NDArray[np.float32]
+    mask: NDArray[np.bool_]
+    players: NDArray[np.int8]
+    rewards: NDArray[np.float32]
+    done: NDArray[np.bool_]
+    margins: NDArray[np.int32]
+    truncated: NDArray[np.bool_]
+
+
+class Step(_Fields):
     """Where each game stands, a row for each. The arrays are new, so they can be kept.
+
+    It unpacks into its first seven attributes.
 
     Attributes:
         observations: From the mover's side. Where a game has ended, they are of its new start.
@@ -32,16 +44,24 @@ class Step(NamedTuple):
         rewards: Two columns, for Player 1 and Player 2: 1 for a win and -1 for a loss, else 0.
         done: Whether the last move ended the game.
         margins: Where it did, Player 1's points minus Player 2's.
-        truncated: Whether the game is done only because it was cut off. It then counts as its lead.
+        truncated: Whether the game is done only because it was cut off. Its rewards are then 0, and
+            its margin is the lead.
+        final_observations: As `observations`, but a game that was cut off is still where it stood.
+            A learner that bootstraps takes its value from there.
+        final_mask: The same for `mask`.
+        final_players: The same for `players`.
     """
 
-    observations: NDArray[np.float32]
-    mask: NDArray[np.bool_]
-    players: NDArray[np.int8]
-    rewards: NDArray[np.float32]
-    done: NDArray[np.bool_]
-    margins: NDArray[np.int32]
-    truncated: NDArray[np.bool_]
+    final_observations: NDArray[np.float32]
+    final_mask: NDArray[np.bool_]
+    final_players: NDArray[np.int8]
+
+
+def _step(arrays: list[NDArray[Any]]) -> Step:
+    fields = len(Step._fields)
+    step = Step(*arrays[:fields])
+    step.final_observations, step.final_mask, step.final_players = arrays[fields:] or arrays[:3]
+    return step
 
 
 class VectorEnv:
@@ -62,13 +82,14 @@ class VectorEnv:
     def __init__(
         self, game: GameLike, count: int, seed: int = 1, *, max_moves: int = MAX_MOVES
     ) -> None:
-        self._games = _core.VectorEnv(game, count, seed, checked_moves(max_moves))
+        self.max_moves = checked_moves(max_moves)
+        self._games = _core.VectorEnv(game, count, seed, self.max_moves)
         self.game = self._games.game
         self.count = int(count)
 
     def reset(self) -> Step:
         """Puts every game at its start."""
-        return Step(*self._games.reset())
+        return _step(self._games.reset())
 
     def step(self, actions: ArrayLike) -> Step:
         """Makes one move in each game. If an action is illegal, it raises, and no game has moved."""
@@ -80,7 +101,7 @@ class VectorEnv:
                 f"actions: expected {self.count} whole numbers, "
                 f"not {given.dtype} of the shape {given.shape}"
             )
-        return Step(*self._games.step(given.astype(numpy.int64, copy=False)))
+        return _step(self._games.step(given.astype(numpy.int64, copy=False)))
 
     def sample(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each game."""
@@ -90,6 +111,14 @@ class VectorEnv:
     def positions(self) -> list[_core.Position]:
         """The position of each game."""
         return self._games.positions()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_games": self._games.snapshot()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._games = _core.VectorEnv(self.game, self.count, 0, self.max_moves)
+        self._games.restore(state["_games"])
 
     def __len__(self) -> int:
         return self.count

@@ -4,8 +4,8 @@ use combined_games::bindings::Text;
 use combined_games::{Error, Result};
 use pyo3::prelude::*;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::errors::exception;
 use crate::policy::Policy;
 
 /// A result, for `combined_games.Result` to present.
@@ -27,6 +27,8 @@ pub struct Answer {
     pub policy: Option<Policy>,
     /// The limit that cut the result short.
     pub stopped: Option<Error>,
+    /// The same as an exception.
+    pub error: Option<Py<PyAny>>,
 }
 
 impl Answer {
@@ -41,18 +43,22 @@ impl Answer {
 
 #[pymethods]
 impl Answer {
-    fn take_policy(&mut self) -> Option<Policy> {
-        self.policy.take()
+    fn take_error(&mut self) -> Option<Py<PyAny>> {
+        self.error.take()
     }
 
-    #[getter]
-    fn stopped(&self) -> Option<PyErr> {
-        self.stopped.as_ref().map(exception)
+    /// `adapter` is the one of a learner that is written in Python.
+    fn take_policy(&mut self, adapter: Option<Py<PyAny>>) -> Option<Policy> {
+        self.policy.take().map(|policy| Policy { adapter, ..policy })
     }
 }
 
 pub fn json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| Error::input(error.to_string()))
+}
+
+pub fn read_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| Error::input(error.to_string()))
 }
 
 pub fn warn(py: Python<'_>, warnings: &[String]) -> PyResult<()> {

@@ -1,17 +1,18 @@
 //! `Batch`, and a policy's answer to one.
 
+use combined_games::bindings::Table;
 use combined_games::{Error, Result, bindings, combined};
 use numpy::{Element, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyList, PyType};
 
 use crate::arguments::expected;
 use crate::arrays::{Array, matrix, vector};
 use crate::encoded::Encoded;
 use crate::errors::{OrRaise, bad_input};
-use crate::game::Game;
-use crate::position::Position;
+use crate::game::{Game, Reduced};
+use crate::position::{Position, require_room_for_positions};
 
 /// Positions that a policy is asked about. Each attribute has one row for each, and is made when it
 /// is first read.
@@ -30,6 +31,18 @@ impl Batch {
         Self { game, batch, made: std::array::from_fn(|_| PyOnceLock::new()) }
     }
 
+    fn of_positions(
+        py: Python<'_>,
+        game: Py<Game>,
+        positions: &[PyRef<'_, Position>],
+    ) -> PyResult<Self> {
+        let encoded = &game.get().0;
+        let encoding = py.detach(|| encoded.encoding().cloned());
+        let own = Vec::from_iter(positions.iter().map(|it| it.position.clone()));
+        let batch = bindings::Batch::of_game(&encoded.game, &own, encoding).or_raise()?;
+        Ok(Self::of(game, batch))
+    }
+
     fn cached<'py>(
         &self,
         py: Python<'py>,
@@ -40,6 +53,7 @@ impl Batch {
     }
 
     pub fn wrapped_positions(&self, py: Python<'_>) -> PyResult<Vec<Position>> {
+        require_room_for_positions(self.__len__(), self.game())?;
         let game = match self.batch.positions().next() {
             // A learner can be judged on another game than its own.
             Some(first) if !first.is_of(&self.game.get().0.game) => {
@@ -61,9 +75,9 @@ impl Batch {
         if let Ok(rows) = reply.cast::<PyList>() {
             return self.weights_by_move(rows).map(Ok);
         }
-        let table = (self.weights_in::<f32>(&reply))
-            .or_else(|| self.weights_in::<f64>(&reply))
-            .or_else(|| self.weights_in::<bool>(&reply));
+        let table = (self.weights_in(&reply, |it| Table::Singles(it)))
+            .or_else(|| self.weights_in(&reply, |it| Table::Doubles(it)))
+            .or_else(|| self.weights_in(&reply, |it| Table::Flags(it)));
         Ok(table.unwrap_or_else(|| Err(self.misshapen(&reply.to_string()))))
     }
 
@@ -76,12 +90,13 @@ impl Batch {
         ))
     }
 
-    fn weights_in<T: Element + Copy + Into<f64>>(
+    fn weights_in<T: Element>(
         &self,
         reply: &Bound<'_, PyAny>,
+        typed: fn(&[T]) -> Table<'_>,
     ) -> Option<Result<Vec<f64>>> {
         let table = reply.extract::<PyReadonlyArrayDyn<'_, T>>().ok()?;
-        Some(self.batch.weights_in(table.as_slice().ok()?, table.shape()))
+        Some(self.batch.weights_in(typed(table.as_slice().ok()?), table.shape()))
     }
 
     fn weights_by_move(&self, rows: &Bound<'_, PyList>) -> PyResult<Vec<f64>> {
@@ -90,7 +105,7 @@ impl Batch {
         }
         let mut weights = Vec::new();
         for (position, row) in self.wrapped_positions(rows.py())?.iter().zip(rows) {
-            let (legal, first) = (position.position.legal_moves().or_raise()?, weights.len());
+            let (legal, first) = (position.moves()?, weights.len());
             let mut given = vec![false; legal.len()];
             weights.resize(first + legal.len(), 0.0);
             for (played, weight) in row.cast::<PyDict>()? {
@@ -122,15 +137,7 @@ impl Batch {
     #[new]
     fn new(py: Python<'_>, positions: Vec<PyRef<'_, Position>>) -> PyResult<Self> {
         let first = positions.first().ok_or_else(|| bad_input("a batch needs a position"))?;
-        let encoding = py.detach({
-            let game = &first.game.get().0;
-            || game.encoding().cloned()
-        });
-        let own = Vec::from_iter(positions.iter().map(|it| it.position.clone()));
-        Ok(Self::of(
-            first.game.clone_ref(py),
-            bindings::Batch::of_positions(&own, encoding).or_raise()?,
-        ))
+        Self::of_positions(py, first.game.clone_ref(py), &positions)
     }
 
     /// float32, of shape (positions, game.observation_size), from the mover's side.
@@ -165,6 +172,29 @@ impl Batch {
 
     fn __len__(&self) -> usize {
         self.batch.positions().len()
+    }
+
+    fn __eq__(&self, other: &Self, py: Python<'_>) -> PyResult<bool> {
+        Ok(self.game.bind(py).eq(&other.game)?
+            && self.batch.positions().eq(other.batch.positions()))
+    }
+
+    fn __hash__(&self) -> usize {
+        self.__len__()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (Py<Game>, Bound<'py, PyAny>)> {
+        let parts = (self.game.clone_ref(py), self.positions(py)?);
+        Ok((py.get_type::<Self>().getattr("_restore")?, parts))
+    }
+
+    #[classmethod]
+    fn _restore(
+        class: &Bound<'_, PyType>,
+        game: Py<Game>,
+        positions: Vec<PyRef<'_, Position>>,
+    ) -> PyResult<Self> {
+        Self::of_positions(class.py(), game, &positions)
     }
 
     fn __repr__(&self) -> String {

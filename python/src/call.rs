@@ -6,18 +6,21 @@
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use combined_games::{Budget, Error, Limits, Result, bindings};
+use combined_games::{Budget, Error, ErrorKind, Limits, Result, bindings};
+use pyo3::exceptions::{PyException, PyKeyboardInterrupt};
 use pyo3::prelude::*;
 
 use crate::arguments::Arguments;
-use crate::errors::{OrRaise, bad_input, exception};
+use crate::errors::{OrRaise, bad_input, exception_in};
+use crate::refusal::{self, Refusals};
 
 const POLL: Duration = Duration::from_millis(100);
-/// How long stopped work may take to end. After that it is left to end by itself.
+/// How long stopped work may take to end. After that it is left to end by itself, unless it saves.
 const GRACE: Duration = Duration::from_secs(1);
 const MOST_THREADS: usize = 1024;
 
@@ -34,6 +37,9 @@ struct Link {
     raised: OnceLock<PyErr>,
     /// The exception behind the library's error, if that is how the call ends.
     cause: Mutex<Option<PyErr>>,
+    /// Whether the user's code has failed, and was not merely interrupted.
+    has_failed: AtomicBool,
+    refusals: Arc<Refusals>,
 }
 
 thread_local! {
@@ -48,6 +54,11 @@ pub struct Call {
     pub threads: usize,
     /// Takes the lines to show, and none at the end.
     progress: Option<Py<PyAny>>,
+    /// Whether the work saves something once it is stopped, and so is always waited for.
+    pub saves: bool,
+    /// The arguments of the function that was called, which an error may advise.
+    arguments: Vec<String>,
+    refusals: Arc<Refusals>,
 }
 
 impl Default for Call {
@@ -57,6 +68,9 @@ impl Default for Call {
             deadline: None,
             threads: 1,
             progress: None,
+            saves: false,
+            arguments: Vec::new(),
+            refusals: Arc::default(),
         }
     }
 }
@@ -77,7 +91,16 @@ impl Call {
             deadline: time.and_then(|time| Instant::now().checked_add(time)),
             threads: threads.unwrap_or(0),
             progress: arguments.object("progress")?.map(Bound::unbind),
+            saves: false,
+            arguments: arguments.0.keys().extract()?,
+            refusals: Arc::default(),
         })
+    }
+
+    pub fn exception(&self, error: &Error) -> PyErr {
+        // The work takes a refusal for an interrupt.
+        let is_refusal = self.refusals.has_any() && error.kind() == ErrorKind::Limit;
+        exception_in(&if is_refusal { bindings::refusal() } else { error.clone() }, &self.arguments)
     }
 
     pub fn run<T: Send + 'static>(
@@ -87,7 +110,9 @@ impl Call {
     ) -> PyResult<T> {
         let ((sender, mut messages), (done, result)) = (mpsc::channel(), mpsc::channel());
         let (budget, raised, cause) = (self.budget.clone(), OnceLock::new(), Mutex::default());
-        let link = Arc::new(Link { sender, budget, raised, cause });
+        let (has_failed, refusals) = (false.into(), Arc::clone(&self.refusals));
+        let link = Arc::new(Link { sender, budget, raised, cause, has_failed, refusals });
+        bindings::on_refusal(survive_refusal);
         // A pool of its own keeps calls apart, and leaves no threads to be lost in a fork.
         let (for_threads, for_work) = (Arc::clone(&link), Arc::clone(&link));
         let pool = rayon::ThreadPoolBuilder::new()
@@ -97,19 +122,29 @@ impl Call {
             .build()
             .map_err(|error| bindings::limit(&format!("cannot start the threads: {error}")))
             .or_raise()?;
+        self.refusals.hold_back();
         pool.spawn(move || {
             // The caller may have stopped waiting.
             let _ = done.send(catch_unwind(AssertUnwindSafe(|| work(&for_work.budget))));
             let _ = for_work.sender.send(Message::Done);
         });
         self.wait(py, &link, &mut messages);
-        if let Some(raised) = link.raised.get() {
-            return Err(raised.clone_ref(py));
-        }
+        self.refusals.release();
         let late = || Ok(Err(bindings::spent(&self.budget)));
         let result = result.try_recv().unwrap_or_else(|_| late());
+        if let Some(raised) = link.raised.get() {
+            // An interrupt must not hide that saving has failed.
+            if let Ok(Err(error)) = &result
+                && self.saves
+                && !link.has_failed.load(Relaxed)
+                && error.message() != bindings::spent(&self.budget).message()
+            {
+                raised.add_note(py, error.to_string())?;
+            }
+            return Err(raised.clone_ref(py));
+        }
         result.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
-            let raised = exception(&error);
+            let raised = self.exception(&error);
             raised.set_cause(py, locked(&link.cause).take());
             raised
         })
@@ -124,14 +159,26 @@ impl Call {
             }
             _ => Ok(()),
         };
-        while stopped.is_none_or(|stopped: Instant| stopped.elapsed() < GRACE) {
+        while stopped.is_none_or(|stopped: Instant| stopped.elapsed() < GRACE) || self.is_saving() {
             let messages = &mut *messages;
             match py.detach(move || messages.recv_timeout(POLL)) {
                 Ok(Message::Done) => break,
-                Ok(Message::Callback(callback)) => callback(py),
+                Ok(Message::Callback(callback)) => {
+                    self.refusals.release();
+                    callback(py);
+                    self.refusals.hold_back();
+                }
                 Err(_) => {}
             }
-            py.check_signals().unwrap_or_else(|error| link.raise(error));
+            if let Err(signal) = py.check_signals() {
+                // A second Ctrl-C does not wait. Any other signal may well come twice.
+                let is_second =
+                    link.raised.get().is_some() && signal.is_instance_of::<PyKeyboardInterrupt>(py);
+                link.raise(signal);
+                if is_second {
+                    break;
+                }
+            }
             if drawn.elapsed() >= POLL {
                 drawn = Instant::now();
                 show(bindings::progress_lines(&self.budget))
@@ -143,6 +190,22 @@ impl Call {
         }
         show(Vec::new()).unwrap_or_else(|error| link.raise(error));
     }
+
+    fn is_saving(&self) -> bool {
+        !self.refusals.is_stuck()
+            && (self.saves || self.budget.progress().iter().any(|task| task.label == "saving"))
+    }
+}
+
+/// Called by the allocator. Says whether to try again.
+fn survive_refusal() -> bool {
+    match LINK.try_with(|link| link.try_borrow().ok()?.clone()) {
+        Ok(Some(link)) => {
+            link.refusals.note(&link.budget);
+            true
+        }
+        _ => refusal::release_callers(),
+    }
 }
 
 impl Link {
@@ -150,6 +213,15 @@ impl Link {
         // The first exception stands.
         let _ = self.raised.set(error);
         self.budget.cancel();
+    }
+
+    /// For what a callback raises. `KeyboardInterrupt` and its like are no `Exception`.
+    fn fail(&self, py: Python<'_>, error: PyErr) {
+        self.has_failed.fetch_or(error.is_instance_of::<PyException>(py), Relaxed);
+        if let Some(first) = self.raised.get() {
+            let _ = first.add_note(py, format!("the learner was not saved: {error}"));
+        }
+        self.raise(error);
     }
 }
 
@@ -170,14 +242,28 @@ impl Caller {
 pub fn on_caller<T: Send + 'static>(
     callback: impl FnOnce(Python<'_>, &Caller) -> PyResult<Result<T>> + Send + 'static,
 ) -> Result<T> {
+    ask_caller(|link| link.raised.get().is_none(), callback)
+}
+
+/// The same for saving, which is still done after an interrupt.
+pub fn on_caller_to_save<T: Send + 'static>(
+    callback: impl FnOnce(Python<'_>, &Caller) -> PyResult<Result<T>> + Send + 'static,
+) -> Result<T> {
+    ask_caller(|link| !link.has_failed.load(Relaxed), callback)
+}
+
+fn ask_caller<T: Send + 'static>(
+    is_served: fn(&Link) -> bool,
+    callback: impl FnOnce(Python<'_>, &Caller) -> PyResult<Result<T>> + Send + 'static,
+) -> Result<T> {
     let link = LINK.with_borrow(Clone::clone);
     let link = link.ok_or_else(|| Error::input("Python code cannot run on this thread"))?;
     let (caller, (answer, answered)) = (Caller(Arc::clone(&link)), mpsc::channel());
     let serve = move |py: Python<'_>| {
-        if caller.0.raised.get().is_none() {
+        if is_served(&caller.0) {
             match callback(py, &caller) {
                 Ok(result) => drop(answer.send(result)),
-                Err(error) => caller.0.raise(error),
+                Err(error) => caller.0.fail(py, error),
             }
         }
     };

@@ -1,10 +1,11 @@
 //! From keyword arguments to each command's request.
 
+use std::io;
 use std::sync::Arc;
 
-use combined_games::bindings::{Selection, Text, TruthRequest};
+use combined_games::bindings::{Learned, Selection, Text, TruthRequest};
 use combined_games::commands::{self, *};
-use combined_games::{Budget, Result, bindings, combined};
+use combined_games::{Budget, Error, Result, bindings, combined};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
@@ -50,7 +51,9 @@ pub fn command(name: &str, arguments: Bound<'_, PyDict>) -> PyResult<Answer> {
         "verify" => verify(given, call),
         _ => Err(bad_input(format!("there is no command `{name}`"))),
     }?;
-    call.run(given.py(), work)
+    let answer = call.run(given.py(), work)?;
+    let raised = |error| call.exception(error).into_value(given.py()).into_any();
+    Ok(Answer { error: answer.stopped.as_ref().map(raised), ..answer })
 }
 
 #[derive(Clone, Copy)]
@@ -169,16 +172,32 @@ fn merge(given: &Arguments<'_>) -> PyResult<Work> {
     work(move |budget| Answer::of(&commands::merge(&request, budget)?))
 }
 
+/// Bytes that fail to grow where the system has no room for that.
+struct Rows(Vec<u8>);
+
+impl io::Write for Rows {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() > self.0.spare_capacity_mut().len() {
+            bindings::require_room(self.0.capacity()).map_err(io::Error::other)?;
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 fn positions(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
     let request = PositionsRequest::new(game(given, call)?);
     work(move |budget| {
         let listed = commands::positions(&request, budget)?;
         // As CSV, the rows take a tenth of the memory that Python's dicts would.
-        let mut rows = Vec::new();
+        let mut rows = Rows(Vec::new());
         bindings::write_positions(&listed, &mut rows)
             .map_err(|error| bindings::limit(&error.to_string()))?;
-        let (text, stopped) =
-            (String::from_utf8_lossy(&rows).into_owned(), listed.stopped().cloned());
+        let text = String::from_utf8(rows.0).map_err(|error| Error::input(error.to_string()))?;
+        let stopped = listed.stopped().cloned();
         Ok(Answer { text, stopped, ..Answer::without_text(&listed.subject)? })
     })
 }
@@ -262,7 +281,7 @@ fn sweep(given: &Arguments<'_>) -> PyResult<Work> {
     })
 }
 
-fn train(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
+fn train(given: &Arguments<'_>, call: &mut Call) -> PyResult<Work> {
     let agent =
         AgentChoice::Named { kind: given.text("agent")?, settings: given.texts("settings")? };
     let game = Encoded::of_arguments(given, call)?;
@@ -274,11 +293,14 @@ fn train(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
         given.list("checkpoints_at", |it| arguments::count("checkpoints", it))?;
     (request.load, request.save) = (given.path("load")?, given.path("save")?);
     (request.out, request.force) = (given.path("out")?, given.flag("force")?);
+    call.saves = request.save.is_some() || request.out.is_some();
     work(move |budget| {
         let trained = commands::train(&request, budget)?;
         let extras = Some(json(&json!({ "checkpoints": trained.checkpoints }))?);
         let answer = Answer::of(&trained)?;
-        let policy = Some(Policy { policy: trained.policy, game });
+        let (policy, kind, settings) = (trained.policy, trained.agent, trained.settings);
+        let learned = Arc::new(Learned { policy, game: request.game, kind, settings });
+        let policy = Some(Policy { learned, game, adapter: None });
         Ok(Answer { extras, policy, stopped: trained.stopped, ..answer })
     })
 }
@@ -307,7 +329,7 @@ fn value(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
 fn verify(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
     let game = Encoded::of_arguments(given, call)?;
     let mut request = match (given.object("policy")?, given.path("load")?) {
-        (Some(policy), None) => match Given::read("policy", &policy, &game)? {
+        (Some(policy), None) => match Given::read("policy", &policy, &game, call)? {
             Given::Policy(policy) => VerifyRequest::new(game.game.clone(), policy),
             Given::File(path) => VerifyRequest::of_file(game.game.clone(), path),
         },
@@ -325,9 +347,12 @@ fn verify(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
     work(move |budget| Answer::of(&commands::verify_positions(&request, budget)?))
 }
 
-/// The batch, how it was chosen, and its margins, its actions' margins and its optimal actions.
+/// The batch; how it was chosen; its margins, its actions' margins and its optimal actions; and the
+/// limit that cut it short.
+type Truth<'py> = (Batch, &'static str, [Array<'py>; 3], Option<PyErr>);
+
 #[pyfunction]
-pub fn truth(arguments: Bound<'_, PyDict>) -> PyResult<(Batch, &'static str, [Array<'_>; 3])> {
+pub fn truth(arguments: Bound<'_, PyDict>) -> PyResult<Truth<'_>> {
     let (py, given) = (arguments.py(), &Arguments(arguments));
     let call = Call::new(given)?;
     let game = Py::new(py, Game(Encoded::of_arguments(given, &call)?))?;
@@ -355,5 +380,6 @@ pub fn truth(arguments: Bound<'_, PyDict>) -> PyResult<(Batch, &'static str, [Ar
         matrix(py, truth.action_margins, width)?,
         matrix(py, truth.optimal, width)?,
     ];
-    Ok((Batch::of(game, truth.batch), truth.method, arrays))
+    let stopped = truth.stopped.map(|error| call.exception(&error));
+    Ok((Batch::of(game, truth.batch), truth.method, arrays, stopped))
 }

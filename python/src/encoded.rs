@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
+use combined_games::bindings::Recipe;
 use combined_games::combined::{self, Encoding};
 use combined_games::{Result, bindings};
 use pyo3::prelude::*;
@@ -12,9 +13,9 @@ use crate::call::{Call, locked};
 use crate::game::Game;
 use crate::position::Position;
 
-/// The games in use, by their identity. The library takes two readings of a sum or a file for two
+/// The games in use, by what they were read from. The library takes two readings of a sum or a file for two
 /// games, but a policy or a position of one must serve in the other.
-static READ: Mutex<BTreeMap<String, Weak<Encoded>>> = Mutex::new(BTreeMap::new());
+static READ: Mutex<BTreeMap<Arc<Recipe>, Weak<Encoded>>> = Mutex::new(BTreeMap::new());
 
 /// For when a name has been given another meaning.
 pub fn forget_games() {
@@ -28,31 +29,75 @@ pub struct Encoded {
     /// The game as it was read, if this one has another start or ending.
     whole: Option<Arc<Encoded>>,
     encoding: OnceLock<Result<Encoding>>,
+    recipe: OnceLock<Result<Arc<Recipe>>>,
 }
 
 impl Encoded {
     pub fn new(game: combined::Game) -> Arc<Self> {
-        Arc::new(Self { game, like: None, whole: None, encoding: OnceLock::new() })
+        Self::derived(game, None, None)
+    }
+
+    fn derived(
+        game: combined::Game,
+        like: Option<Arc<Self>>,
+        whole: Option<Arc<Self>>,
+    ) -> Arc<Self> {
+        Arc::new(Self { game, like, whole, encoding: OnceLock::new(), recipe: OnceLock::new() })
     }
 
     fn parse(text: &str) -> Result<Arc<Self>> {
         let game = text.parse()?;
-        let (identity, mut read) = (bindings::identity(&game)?, locked(&READ));
-        if let Some(earlier) = read.get(&identity).and_then(Weak::upgrade) {
-            return Ok(earlier);
+        Ok(Self::shared(Arc::new(Recipe::of(&game)?), game))
+    }
+
+    /// The game that was pickled.
+    pub fn restore(recipe: Recipe) -> Result<Arc<Self>> {
+        let game = recipe.game()?;
+        Ok(Self::shared(Arc::new(recipe), game))
+    }
+
+    fn shared(recipe: Arc<Recipe>, game: combined::Game) -> Arc<Self> {
+        let mut read = locked(&READ);
+        if let Some(earlier) = read.get(&recipe).and_then(Weak::upgrade) {
+            return earlier;
         }
         if read.len().is_power_of_two() {
             read.retain(|_, game| game.strong_count() > 0);
         }
         let game = Self::new(game);
-        read.insert(identity, Arc::downgrade(&game));
-        Ok(game)
+        game.recipe.get_or_init(|| Ok(Arc::clone(&recipe)));
+        read.insert(recipe, Arc::downgrade(&game));
+        game
+    }
+
+    /// What it was read from. The library's own games are looked for among those that were read.
+    pub fn recipe(&self) -> Result<Arc<Recipe>> {
+        let find = || {
+            let start = self.game.clone().with_ending(combined::Ending::default()).start();
+            let is_source = |read: Arc<Self>| {
+                start.is_of(&read.game) && read.game.to_string() == self.game.to_string()
+            };
+            let read = locked(&READ);
+            let found = read.iter().find(|(_, read)| read.upgrade().is_some_and(is_source));
+            found.map_or_else(|| Recipe::of(&self.game).map(Arc::new), |it| Ok(Arc::clone(it.0)))
+        };
+        match &self.whole {
+            Some(whole) => whole.recipe(),
+            None => self.recipe.get_or_init(find).clone(),
+        }
+    }
+
+    /// Whether the files and the Python games behind two equal names are the same too.
+    pub fn has_rules_of(&self, other: &Self) -> Result<bool> {
+        let likes = self.like.as_ref().zip(other.like.as_ref());
+        Ok(self.recipe()?.has_rules_of(&*other.recipe()?)
+            && likes.map_or(Ok(true), |(own, other)| own.has_rules_of(other))?)
     }
 
     /// The same game from another start, with the same arrays.
     fn moved(self: Arc<Self>, game: combined::Game) -> Arc<Self> {
         let (like, whole) = (self.like.clone(), Some(self.whole.clone().unwrap_or(self)));
-        Arc::new(Self { game, like, whole, encoding: OnceLock::new() })
+        Self::derived(game, like, whole)
     }
 
     pub fn has_encoding(&self) -> bool {
@@ -90,12 +135,11 @@ impl Encoded {
             arguments.object("like")?.map(|like| Self::read("like", &like, call)).transpose()?;
         let ending = arguments.choice("ending", bindings::ENDINGS)?;
         if like.is_some() || ending.is_some() {
-            read = Arc::new(Self {
-                game: read.game.clone().with_ending(ending.unwrap_or(read.game.ending())),
-                like: like.or_else(|| read.like.clone()),
-                whole: Some(read.whole.clone().unwrap_or_else(|| Arc::clone(&read))),
-                encoding: OnceLock::new(),
-            });
+            read = Self::derived(
+                read.game.clone().with_ending(ending.unwrap_or(read.game.ending())),
+                like.or_else(|| read.like.clone()),
+                Some(read.whole.clone().unwrap_or_else(|| Arc::clone(&read))),
+            );
         }
         let (from, after) = (arguments.text("from_")?, arguments.text("after")?);
         if from.is_none() && after.is_none() {

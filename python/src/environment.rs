@@ -8,7 +8,16 @@ use crate::arguments::count;
 use crate::arrays::{Array, matrix, vector};
 use crate::errors::OrRaise;
 use crate::game::Game;
-use crate::position::Position;
+use crate::position::{Position, require_room_for_positions};
+
+/// Each game's position and its number of moves, and the state of the generator.
+type Snapshot<T> = (Vec<T>, Vec<u64>, [u8; 32]);
+
+/// Whether a single game is terminated after so many moves, whether it is truncated, and the rewards.
+#[pyfunction]
+pub fn standing(position: &Position, moves: u64, max_moves: u64) -> (bool, bool, [f32; 2]) {
+    combined::VectorEnv::standing(&position.position, moves, max_moves)
+}
 
 /// The native part of `combined_games.VectorEnv`.
 #[pyclass(module = "combined_games._core")]
@@ -19,26 +28,33 @@ pub struct VectorEnv {
 }
 
 impl VectorEnv {
-    /// The fields of a `Step`.
+    fn rows<'py>(&self, py: Python<'py>, rows: Observations) -> PyResult<[Array<'py>; 3]> {
+        let encoding = self.game.get().encoding(py)?;
+        Ok([
+            matrix(py, rows.observations, encoding.observation_size())?,
+            matrix(py, rows.mask, encoding.action_count().or_raise()?)?,
+            vector(py, rows.players),
+        ])
+    }
+
+    /// The fields of a `Step`, and then its final rows if a game was cut off.
     fn arrays<'py>(
         &self,
         py: Python<'py>,
         rows: Observations,
         ends: &[Option<i32>],
-    ) -> PyResult<[Array<'py>; 7]> {
-        let encoding = self.game.get().encoding(py)?;
-        let margins = Vec::from_iter(ends.iter().map(|margin| margin.unwrap_or(0)));
-        let rewards =
-            margins.iter().map(|margin| [margin.signum() as f32, -margin.signum() as f32]);
-        Ok([
-            matrix(py, rows.observations, encoding.observation_size())?,
-            matrix(py, rows.mask, encoding.action_count().or_raise()?)?,
-            vector(py, rows.players),
-            matrix(py, Vec::from_iter(rewards).into_flattened(), 2)?,
+    ) -> PyResult<Vec<Array<'py>>> {
+        let mut arrays = Vec::from(self.rows(py, rows)?);
+        arrays.extend([
+            matrix(py, self.games.rewards().as_flattened().to_vec(), 2)?,
             vector(py, ends.iter().map(Option::is_some).collect()),
-            vector(py, margins),
+            vector(py, ends.iter().map(|margin| margin.unwrap_or(0)).collect()),
             vector(py, self.games.truncated().to_vec()),
-        ])
+        ]);
+        if let Some(rows) = self.games.final_observations() {
+            arrays.extend(self.rows(py, rows.clone())?);
+        }
+        Ok(arrays)
     }
 }
 
@@ -58,7 +74,7 @@ impl VectorEnv {
         Ok(Self { game, games: games.with_max_moves(max_moves) })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>) -> PyResult<[Array<'py>; 7]> {
+    fn reset<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Array<'py>>> {
         let rows = py.detach(|| self.games.reset()).or_raise()?;
         let ends = vec![None; rows.players.len()];
         self.arrays(py, rows, &ends)
@@ -68,7 +84,7 @@ impl VectorEnv {
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray1<'py, i64>,
-    ) -> PyResult<[Array<'py>; 7]> {
+    ) -> PyResult<Vec<Array<'py>>> {
         let actions = actions.as_array().to_vec();
         let (rows, ends) = py.detach(|| self.games.step(&actions)).or_raise()?;
         self.arrays(py, rows, &ends)
@@ -78,8 +94,20 @@ impl VectorEnv {
         vector(py, self.games.random_actions())
     }
 
-    fn positions(&self, py: Python<'_>) -> Vec<Position> {
+    fn positions(&self, py: Python<'_>) -> PyResult<Vec<Position>> {
+        self.snapshot(py).map(|(positions, ..)| positions)
+    }
+
+    fn snapshot(&self, py: Python<'_>) -> PyResult<Snapshot<Position>> {
+        require_room_for_positions(self.games.truncated().len(), &self.game.get().0.game)?;
+        let (positions, lengths, random) = self.games.snapshot();
         let wrap = |position| Position { game: self.game.clone_ref(py), position };
-        self.games.positions().into_iter().map(wrap).collect()
+        Ok((positions.into_iter().map(wrap).collect(), lengths, random))
+    }
+
+    fn restore(&mut self, snapshot: Snapshot<PyRef<'_, Position>>) -> PyResult<()> {
+        let (positions, lengths, random) = snapshot;
+        let positions = positions.iter().map(|it| it.position.clone()).collect();
+        self.games.restore((positions, lengths, random)).or_raise()
     }
 }

@@ -16,8 +16,18 @@ impl<T> OrRaise<T> for combined_games::Result<T> {
     }
 }
 
-pub fn exception(error: &Error) -> PyErr {
-    let text = bindings::error_text(error, hint);
+/// From a function that has none of the arguments that a remedy might name.
+fn exception(error: &Error) -> PyErr {
+    exception_in(error, &[])
+}
+
+/// From a function that has these arguments.
+pub fn exception_in(error: &Error, arguments: &[String]) -> PyErr {
+    let can_follow = |remedy| {
+        let needs = needs_one_of(remedy);
+        needs.is_empty() || needs.iter().any(|needed| arguments.iter().any(|it| it == needed))
+    };
+    let text = bindings::error_text(error, hint, can_follow);
     let arguments = (text, error.message().to_owned(), bindings::error_place(error));
     match error.kind() {
         ErrorKind::Limit => LimitError::new_err(arguments),
@@ -27,6 +37,23 @@ pub fn exception(error: &Error) -> PyErr {
 
 pub fn bad_input(message: impl Into<String>) -> PyErr {
     InputError::new_err((message.into(),))
+}
+
+fn needs_one_of(remedy: Remedy) -> &'static [&'static str] {
+    match remedy {
+        Remedy::MoreMemory | Remedy::LessMemory => &["memory"],
+        Remedy::MoreTime => &["timeout"],
+        Remedy::SearchEngine => &["engine"],
+        Remedy::SmallerTree => &["depth"],
+        Remedy::OtherDestination => &["out"],
+        Remedy::Replace => &["force"],
+        // `run`, and the functions that read its folders.
+        Remedy::Resume => &["resume", "shards", "folder", "show"],
+        Remedy::Ranges => &["for_"],
+        Remedy::StateClaim => &["then"],
+        Remedy::StartElsewhere => &["from_"],
+        _ => &[],
+    }
 }
 
 fn hint(remedy: Remedy) -> &'static str {

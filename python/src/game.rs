@@ -6,14 +6,18 @@ use combined_games::bindings;
 use combined_games::combined::{self, Encoding};
 use combined_games::commands::Subject;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyType};
 
+use crate::answer::{json, read_json};
 use crate::arguments::Arguments;
 use crate::arrays::Array;
 use crate::call::Call;
 use crate::encoded::Encoded;
 use crate::errors::{OrRaise, bad_input};
 use crate::position::{Move, Position};
+
+/// What `__reduce__` gives: a function, and the arguments from which it makes the object again.
+pub type Reduced<'py, T> = PyResult<(Bound<'py, PyAny>, T)>;
 
 /// A game in the notation, such as `Game("hexapawn & poison(4)")`.
 ///
@@ -49,6 +53,17 @@ impl Game {
                 given.as_game()
             ))),
         }
+    }
+
+    /// The keyword arguments that make it from its name.
+    fn options<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (Subject { from, ending, .. }, options) = ((&self.0.game).into(), PyDict::new(py));
+        if ending != combined::Ending::default() {
+            options.set_item("ending", self.ending())?;
+        }
+        from.map(|from| options.set_item("from_", from)).transpose()?;
+        self.0.like.clone().map(|like| options.set_item("like", Self(like))).transpose()?;
+        Ok(options)
     }
 
     /// The same position, seen through this game's encoding. It may be of a smaller game.
@@ -171,13 +186,13 @@ impl Game {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let (game, options) = self.__getnewargs_ex__(py)?;
+        let (game, options) = (self.__str__().into_pyobject(py)?, self.options(py)?);
         let options = options.iter().map(|(name, value)| format!(", {name}={value:?}"));
-        Ok(format!("Game({:?}{})", game.get_item(0)?, String::from_iter(options)))
+        Ok(format!("Game({game:?}{})", String::from_iter(options)))
     }
 
     fn __eq__(&self, other: &Self, py: Python<'_>) -> PyResult<bool> {
-        Ok(self.__repr__(py)? == other.__repr__(py)?)
+        Ok(self.__repr__(py)? == other.__repr__(py)? && self.0.has_rules_of(&other.0).or_raise()?)
     }
 
     fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
@@ -188,17 +203,27 @@ impl Game {
         Self::start(this)._repr_html_(this.py())
     }
 
-    fn __getnewargs_ex__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyDict>)> {
-        let (Subject { game, from, ending, .. }, options) =
-            ((&self.0.game).into(), PyDict::new(py));
-        if ending != combined::Ending::default() {
-            options.set_item("ending", self.ending())?;
-        }
-        from.map(|from| options.set_item("from_", from)).transpose()?;
-        self.0.like.clone().map(|like| options.set_item("like", Self(like))).transpose()?;
-        Ok((PyTuple::new(py, [game])?, options))
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        this
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String, Bound<'py, PyDict>)> {
+        let recipe = self.0.recipe().and_then(|recipe| json(&*recipe)).or_raise()?;
+        Ok((py.get_type::<Self>().getattr("_restore")?, (recipe, self.options(py)?)))
+    }
+
+    #[classmethod]
+    fn _restore<'py>(
+        class: &Bound<'py, PyType>,
+        recipe: String,
+        options: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let read =
+            Call::default().run(class.py(), move |_| Encoded::restore(read_json(&recipe)?))?;
+        class.call((Self(read),), Some(options))
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use combined_games::agents::{self, Amount, Model, Trained, Training};
+use combined_games::agents::{Amount, Model, Trained, Training};
 use combined_games::combined::Position;
 use combined_games::{Result, bindings};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::call::{locked, on_caller};
+use crate::call::{locked, on_caller, on_caller_to_save};
 use crate::encoded::Encoded;
 use crate::errors::OrRaise;
 use crate::game::Game;
@@ -24,28 +24,31 @@ pub fn names() -> BTreeSet<String> {
 
 /// `factory(game, seed, settings as JSON)` gives a `combined_games._learners.Adapter`.
 #[pyfunction]
-pub fn register_learner(name: &str, factory: Py<PyAny>) -> PyResult<()> {
+pub fn register_learner(name: &str, code_digest: String, factory: Py<PyAny>) -> PyResult<()> {
     let factory = Arc::new(factory);
-    agents::register(name, move |game, seed, settings| {
+    bindings::register_learner(name, code_digest, move |game, seed, settings| {
         let (factory, game) = (Arc::clone(&factory), Encoded::new(game.clone()));
         let settings = crate::answer::json(settings)?;
-        on_caller(move |py, _| {
-            let adapter = factory.bind(py).call1((Game(game), seed, settings))?;
-            let policy =
-                Callable::new(adapter.getattr("policy")?, Game::of(&adapter.getattr("game")?)?);
-            let can_save = adapter.getattr("can_save")?.extract()?;
-            Ok(Ok(Box::new(Learner { adapter: Arc::new(adapter.unbind()), policy, can_save }) as _))
-        })
+        on_caller(move |py, _| model(factory.bind(py).call1((Game(game), seed, settings))?).map(Ok))
     })
     .or_raise()?;
     locked(&NAMES).insert(name.to_owned());
     Ok(())
 }
 
+/// The learner behind an `Adapter`.
+pub fn model(adapter: Bound<'_, PyAny>) -> PyResult<Box<dyn Model>> {
+    let policy = Callable::new(adapter.getattr("policy")?, Game::of(&adapter.getattr("game")?)?);
+    let can_save = adapter.getattr("can_save")?.extract()?;
+    let is_opponent = adapter.getattr("is_opponent")?.extract()?;
+    Ok(Box::new(Learner { adapter: Arc::new(adapter.unbind()), policy, can_save, is_opponent }))
+}
+
 struct Learner {
     adapter: Arc<Py<PyAny>>,
     policy: Callable,
     can_save: bool,
+    is_opponent: bool,
 }
 
 impl Learner {
@@ -82,12 +85,17 @@ impl Model for Learner {
         Some(&self.policy)
     }
 
+    fn is_opponent(&self) -> bool {
+        self.is_opponent
+    }
+
     fn can_save(&self) -> bool {
         self.can_save
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        self.call(|adapter| adapter.call_method0("save")?.extract())
+        let adapter = Arc::clone(&self.adapter);
+        on_caller_to_save(move |py, _| adapter.call_method0(py, "save")?.extract(py).map(Ok))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<()> {

@@ -14,6 +14,7 @@ mod learner;
 mod play;
 mod policy;
 mod position;
+mod refusal;
 mod rules;
 
 use std::ffi::OsString;
@@ -50,14 +51,20 @@ fn is_built_in_agent(name: &str) -> bool {
     bindings::is_built_in_agent(name)
 }
 
+/// The same for all spellings of a name.
+#[pyfunction]
+fn fold(name: &str) -> String {
+    bindings::fold(name)
+}
+
 #[pymodule]
 mod _core {
     #[pymodule_export]
     use super::{
         answer::Answer, batch::Batch, command_line, commands::command, commands::truth,
-        environment::VectorEnv, game::Game, is_built_in_agent, learner::register_learner,
-        play::Match, policy::Policy, position::Move, position::Position, rules::register_game,
-        unguard, written_files,
+        environment::VectorEnv, environment::standing, fold, game::Game, is_built_in_agent,
+        learner::register_learner, play::Match, policy::Policy, position::Move, position::Position,
+        rules::register_game, unguard, written_files,
     };
 
     #[pymodule_export]

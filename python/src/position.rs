@@ -2,13 +2,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use combined_games::combined;
+use combined_games::{bindings, combined};
 use pyo3::prelude::*;
 
 use crate::arguments::{self, player_number};
 use crate::arrays::{Array, vector};
 use crate::errors::{OrRaise, bad_input};
-use crate::game::Game;
+use crate::game::{Game, Reduced};
+
+/// A move here, and as Python's object.
+const BYTES_FOR_EACH_MOVE: f64 = 400.0;
 
 /// The boards, the player to move and the lead. It never changes, and can be a key.
 #[pyclass(module = "combined_games", frozen)]
@@ -28,6 +31,11 @@ pub struct Move {
     index: usize,
 }
 
+/// Fails if the system has no room for so many positions of a game, here and as Python's objects.
+pub fn require_room_for_positions(count: usize, game: &combined::Game) -> PyResult<()> {
+    bindings::require_room(count * (300 + 200 * game.boards().len())).or_raise()
+}
+
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -41,6 +49,11 @@ impl Position {
 
     fn actions(&self, py: Python<'_>) -> PyResult<Vec<usize>> {
         self.game.get().encoding(py)?.actions(&self.position).or_raise()
+    }
+
+    pub fn moves(&self) -> PyResult<Vec<combined::Move>> {
+        bindings::require_room_for_moves(&self.position, BYTES_FOR_EACH_MOVE).or_raise()?;
+        self.position.legal_moves().or_raise()
     }
 
     /// The place among the `legal` moves of a `Move`, a name or an action.
@@ -59,7 +72,7 @@ impl Position {
     }
 
     pub fn read_move(&self, given: &Bound<'_, PyAny>) -> PyResult<combined::Move> {
-        let mut legal = self.position.legal_moves().or_raise()?;
+        let mut legal = self.moves()?;
         let index = self.index_of(given, &legal)?;
         Ok(legal.swap_remove(index))
     }
@@ -89,12 +102,12 @@ impl Position {
     pub fn legal_moves(&self, py: Python<'_>) -> PyResult<Vec<Move>> {
         let wrap =
             |(index, played)| Move { from: self.at(py, self.position.clone()), played, index };
-        Ok(self.position.legal_moves().or_raise()?.into_iter().enumerate().map(wrap).collect())
+        Ok(self.moves()?.into_iter().enumerate().map(wrap).collect())
     }
 
     /// The legal move that has this name or this action.
     fn find_move(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Move> {
-        let index = self.index_of(r#move, &self.position.legal_moves().or_raise()?)?;
+        let index = self.index_of(r#move, &self.moves()?)?;
         Ok(self.legal_moves(r#move.py())?.swap_remove(index))
     }
 
@@ -156,7 +169,7 @@ impl Position {
         hash(&self.position)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String,)> {
         Ok((self.game.bind(py).getattr("parse")?, (self.__str__(),)))
     }
 }
@@ -191,7 +204,7 @@ impl Move {
         hash((&self.from.position, self.index))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String,)> {
         let from = Bound::new(py, self.from.at(py, self.from.position.clone()))?;
         Ok((from.getattr("find_move")?, (self.__str__(),)))
     }

@@ -172,8 +172,9 @@ def test_an_unknown_keyword_is_refused():
 
 
 def test_a_warning_points_at_the_callers_line():
-    with pytest.warns(cg.InputWarning, match="any policy is sound") as caught:
-        cg.verify("cupcake(3)", "random", seat=1)
+    Path("empty.csv").write_text("position,move,weight\n")
+    with pytest.warns(cg.InputWarning, match="has no rows") as caught:
+        cg.verify("cupcake(3)", "empty.csv")
     assert caught[0].filename == __file__
 
 

@@ -94,19 +94,40 @@ def test_samples_follow_the_seed():
     assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
-def test_a_game_that_loops_is_truncated_and_rewarded_by_its_lead():
+def test_a_game_that_loops_is_truncated_with_no_reward_and_its_last_observation():
     # Player 1 takes the one token, and then both pass for ever.
     game = "nim(1) & dud"
+    last = cg.Game(game).start().play(0).play(1).play(1)
     envs = cg.VectorEnv(game, 1, max_moves=3)
     steps = [envs.step([action]) for action in (0, 1, 1, 0)]
     assert [step.truncated[0] for step in steps] == [False, False, True, False]
-    assert (steps[2].done[0], steps[2].rewards[0].tolist()) == (True, [1, -1])
+    observations, mask, _, rewards, done, margins, _ = step = steps[2]
+    assert (done[0], rewards[0].tolist(), margins[0]) == (True, [0, 0], 1)
+    assert (step.final_mask.tolist(), step.final_players[0]) == ([[False, True]], 2)
+    assert np.array_equal(step.final_observations, [last.observe()])
+    assert np.array_equal(observations, [last.game.start().observe()]) and mask.all()
+    assert steps[3].final_observations is steps[3].observations
 
     env = cg.pettingzoo_env(game, max_moves=3)
     for action in (0, 1, 1):
         env.step(action)
-    assert env.last()[1:] == (-1, False, True, {"margin": 1})
+    seen, *rest = env.last()
+    assert rest == [0, False, True, {"margin": 1, "lead": 1}]
+    assert seen["action_mask"].tolist() == [0, 1] and set(env.rewards.values()) == {0}
 
     env = cg.gymnasium_env(game, seat=1, max_moves=3)
     env.reset(seed=1)
-    assert [env.step(action)[1:4] for action in (0, 1)] == [(0, False, False), (1, False, True)]
+    assert env.step(0)[1:4] == (0, False, False)
+    observation, *rest, info = env.step(1)
+    assert (rest, info["lead"], info["action_mask"].tolist()) == ([0, False, True], 1, [0, 1])
+    assert np.array_equal(observation, last.play(1).observe())
+
+
+def test_a_game_that_ends_on_its_last_move_is_not_truncated():
+    step = cg.VectorEnv("forfeit(dud)", 2, max_moves=1).step([0, 1])
+    assert (step.truncated.tolist(), step.rewards.tolist()) == ([True, False], [[0, 0], [-1, 1]])
+
+
+def test_too_many_games_are_refused_with_advice_that_can_be_followed():
+    with pytest.raises(cg.LimitError, match=r"\(step fewer games at once\)$"):
+        cg.VectorEnv("chess", 10**8)

@@ -119,3 +119,51 @@ def test_an_exception_ends_a_run_which_can_then_be_resumed():
         cg.run(experiment, out="out")
     resumed = cg.run(experiment, out="out", resume=True, plots=0)
     assert resumed.resumed > 0 and resumed["verdicts"]["sound"] == 9
+
+
+def test_a_learner_that_draws_its_moves_is_not_judged_but_can_be_played_against():
+    drawing = changed(
+        policy=lambda self, batch: [random.choice(it.legal_moves()) for it in batch.positions]
+    )
+    for settings in ({}, {"search": 4}):
+        with pytest.raises(cg.InputError, match="draws its moves"):
+            cg.train("cupcake(4)", drawing, episodes=2, settings=settings)
+    assert len(cg.play("cupcake(9)", drawing, episodes=2, side=2).moves) == 1
+
+
+class Recorder(Backups):
+    def __init__(self, game, seed, **settings):
+        super().__init__(game, seed)
+        self.settings = settings
+
+
+def test_settings_reach_a_learner_as_they_are_and_are_saved_so():
+    given = {"layers": [64, 64], "net": {"act": "relu", "p": [0.5, None]}, "cap": None, "on": True}
+    given.update(id="007", rate="1e-3", flag="true", text="[1]", odd=' a="é"\\−', one=1.0, no="")
+    trained = cg.train("cupcake(3)", Recorder, episodes=5, settings=given, save="saved.json")
+    assert repr(trained.model.settings) == repr(given)
+    made = []
+    cg.register_learner(
+        trained.agent, lambda *given, **own: made.append(own) or Recorder(*given, **own)
+    )
+    cg.verify("cupcake(3)", load="saved.json")
+    assert repr(made) == repr([given])
+
+    made.clear()
+    agent = {"kind": trained.agent, "width": [8, 16], "id": "007"}
+    cg.run({"games": ["cupcake(1)"], "agents": [agent], "runs": 1, "episodes": 1}, "out", plots=0)
+    assert made == [{"width": 8, "id": "007"}, {"width": 16, "id": "007"}]
+
+
+@pytest.mark.parametrize("value", [print, {1: 2}, float("nan"), 2**70])
+def test_a_setting_that_cannot_be_saved_is_refused(value):
+    with pytest.raises(cg.InputError, match="`odd` cannot be saved"):
+        cg.train("cupcake(3)", Recorder, settings={"odd": value})
+
+
+def test_a_class_does_not_take_the_place_of_a_registered_namesake():
+    registered, given = (type("PPO", (Backups,), {}) for _ in range(2))
+    cg.register_learner("ppo", registered)
+    assert type(cg.train("cupcake(3)", given, episodes=1, save="saved.json").model) is given
+    assert type(cg.train("cupcake(3)", "ppo", episodes=1).model) is registered
+    assert type(cg.train("cupcake(3)", load="saved.json", episodes=1).model) is given

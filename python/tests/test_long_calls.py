@@ -2,6 +2,9 @@
 
 import multiprocessing
 import signal
+import subprocess
+import sys
+import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -57,3 +60,53 @@ def test_calls_work_side_by_side_in_threads_and_in_forked_processes():
         assert list(pool.map(margin, games)) == [1, 1, -1, 1, 1, -1]
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(margin, games).get(60) == [1, 1, -1, 1, 1, -1]
+
+
+def python(code):
+    code = f"import resource, signal, combined_games as cg\n{textwrap.dedent(code)}"
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize(
+    "call",
+    [
+        'cg.solve("connect(6,7,4)", engine="plain", memory="20G", threads=1)',
+        'cg.VectorEnv("connect4", 2_000_000)',
+        'cg.Game("nim(19000000)").start().legal_moves()',
+    ],
+)
+def test_an_allocation_that_fails_is_a_limit_error_and_the_next_call_works(call):
+    done = python(f"""
+        cg.solve("nim(1)")
+        held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (held + (200 << 20),) * 2)
+        for _ in range(2):
+            try:
+                {call}
+            except cg.LimitError as error:
+                print(error.message, cg.solve("cupcake(3)", threads=1).margin)
+    """)
+    assert done.stdout == "the system refused more memory -1\n" * 2, done.stderr
+
+
+def test_an_error_advises_only_arguments_that_its_function_has():
+    with pytest.raises(cg.LimitError, match="memory=.*engine="):
+        cg.solve("othello(8,8)")
+    with pytest.raises(cg.LimitError) as caught:
+        cg.play("othello(8,8)", side=2)
+    assert "memory=" in str(caught.value) and "engine=" not in str(caught.value)
+    with pytest.raises(cg.LimitError) as caught:
+        cg.gymnasium_env("othello(8,8)", "perfect", seat=2)
+    assert "=" not in str(caught.value)
+
+
+def test_a_huge_range_is_not_written_out():
+    claim = {"game": "cupcake(n)", "then": "n > 5"}
+    assert cg.check(for_={"n": range(10**15, 0, -1)}, **claim).counterexample["values"] == {"n": 1}
+    with pytest.raises(cg.InputError, match="for_, n: .* limit of 100,000"):
+        cg.check(for_={"n": range(1, 10**15, 2)}, **claim)
+    with pytest.raises(cg.InputError, match="limit of 100,000"):
+        cg.run({"games": [{"game": "nim(n)", "for": {"n": range(10**15)}}], "agents": ["q"]})
+    with pytest.raises(cg.InputError, match="limit of 100,000"):
+        cg.train("nim(1)", "q", checkpoints=range(1, 10**15))

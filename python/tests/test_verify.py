@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import combined_games as cg
@@ -57,7 +58,7 @@ def test_a_callable_has_the_figures_of_the_same_policy_built_in():
         assert cg.verify(game, policy).exploitability == pytest.approx(trained.exploitability)
 
 
-def test_it_is_asked_once_and_only_where_it_can_be():
+def test_it_is_asked_only_where_it_can_be():
     asked = []
 
     def take_two(batch):
@@ -66,7 +67,71 @@ def test_it_is_asked_once_and_only_where_it_can_be():
 
     cg.verify("cupcake(7)", take_two, seat=1)
     # From 7 it leaves 5, is left 4 or 3, leaves 2 or 1, and is then left 1 or nothing.
-    assert sorted(map(str, asked)) == [f"[{n}] P1 lead 0" for n in (1, 3, 4, 7)]
+    assert sorted(set(map(str, asked))) == [f"[{n}] P1 lead 0" for n in (1, 3, 4, 7)]
+
+
+def noisy(share, seed=1):
+    """Its first move, or with this chance any."""
+    chance = random.Random(seed)
+
+    def move(moves):
+        return chance.choice(moves) if chance.random() < share else moves[0]
+
+    return lambda batch: [move(it.legal_moves()) for it in batch.positions]
+
+
+@pytest.mark.parametrize(
+    ("game", "share", "keywords"),
+    [
+        ("cupcake(2)", 1, {"seat": 1}),
+        ("cupcake(4)", 1, {}),
+        ("tictactoe", 0.01, {}),
+        ("tictactoe", 0.01, {"seat": 1}),
+        ("tictactoe", 0.01, {"search": 5}),
+        ("tictactoe", 0.01, {"search_only": True}),
+        ("tictactoe", 1, {"positions": "asked.csv"}),
+    ],
+)
+def test_a_policy_that_draws_its_moves_is_refused(game, share, keywords):
+    Path("asked.csv").write_text("moves\na1\n")
+    for seed in range(10):
+        with pytest.raises(cg.InputError, match="draws its moves.*each move's chance"):
+            cg.verify(game, noisy(share, seed), **keywords)
+
+
+def test_it_may_still_be_played_against():
+    openings = {cg.play("tictactoe", policy=noisy(1, seed), side=2).moves[0] for seed in range(9)}
+    assert len(openings) > 1
+
+
+def test_rounding_is_no_fault_even_where_the_batch_decides_a_tie():
+    chance = np.random.default_rng(1)
+
+    def jitter(batch):
+        return batch.mask * (1 + 1e-6 * chance.random(batch.mask.shape))
+
+    def tie(batch):
+        return [it.legal_moves()[-(len(batch) % 2)] for it in batch.positions]
+
+    assert cg.verify("tictactoe", jitter).exploitability == pytest.approx(0.95983, abs=1e-4)
+    assert cg.verify("tictactoe", tie).exploitability == 1
+
+
+def test_asking_again_costs_little_in_a_large_game():
+    asked = []
+
+    def uniform(batch):
+        asked.extend(map(bytes, batch.observations))
+        return batch.mask
+
+    cg.verify("tictactoe & nim(12)", uniform)
+    assert len(asked) < 1.25 * len(set(asked))
+
+
+def test_a_batch_of_wide_positions_is_small():
+    cells = []
+    cg.verify("nim(3000)", lambda batch: cells.append(batch.mask.size) or batch.mask, memory="60M")
+    assert 0 < max(cells) <= 2**21
 
 
 def spoil(value, legal):
@@ -128,6 +193,17 @@ def test_a_table_serves_wherever_its_game_is_named_again_unless_its_file_has_cha
         cg.verify(game, policy)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("agent", ["bounds", "ntuple"])
+def test_a_learner_serves_in_another_spelling_of_its_game(agent):
+    trained = cg.train("nim(1) + nim(3)", agent, episodes=300, save="saved.json")
+    for given in ({"policy": trained.policy}, {"load": "saved.json"}):
+        assert cg.verify("nim(1,3)", **given).exploitability == trained.exploitability < 0.1
+    assert cg.train("nim(1,3)", load="saved.json", episodes=5).episodes == 305
+    with pytest.raises(cg.InputError, match=r"not on nim\(1,4\)"):
+        cg.verify("nim(1,4)", load="saved.json")
+
+
 def test_a_table_on_another_game_warns():
     policy = cg.train("cupcake(5)", "bounds").policy
     assert list(policy(cg.truth("cupcake(5)"))[0].values()) == [0, 1]
@@ -167,3 +243,15 @@ def test_a_game_too_large_to_list_is_sampled_by_random_play():
     assert (truth.method, len(truth)) == ("random play", 5)
     outcomes = [cg.solve(it).margin * (3 - 2 * it.player) for it in truth.positions]
     assert truth.margins.tolist() == outcomes
+
+
+def test_a_limit_keeps_the_positions_that_were_solved():
+    late = cg.Game("connect(7,7,4)").start().after("drop a, drop b, drop a, drop b, drop a, drop b")
+    for drop in "cdcddcdccdcdefeffefeefef":
+        late = late.play(f"drop {drop}")
+    with pytest.raises(cg.LimitError, match="timeout=") as caught:
+        cg.truth("connect(7,7,4)", positions=[late, late.game.start()], timeout=3)
+    found = caught.value.result
+    # A fourth disc in the first column wins.
+    assert (found.positions, found.values.tolist(), found.optimal[0, 0]) == ([late], [1], True)
+    assert found.observations.shape[0] == found.action_margins.shape[0] == 1

@@ -21,6 +21,7 @@ use crate::support::source::{Place, Source};
 pub struct Agent {
     kind: String,
     settings: Arc<Map<String, Value>>,
+    code_digest: Option<String>,
     pub(crate) method: Method,
 }
 
@@ -64,12 +65,31 @@ impl Agent {
     ) -> Result<Self> {
         let mut settings = Settings::new(&from_pairs(settings)?, &[])?;
         let method = Method::learning(learner, None, &mut settings)?;
-        Ok(Self { kind: kind.to_owned(), settings: Arc::new(settings.finish(kind)?), method })
+        Self::of_method(kind, method, settings, None)
     }
 
     pub(crate) fn read(kind: &str, place: &Place, settings: &[Setting]) -> Result<Self> {
-        let (kind, method, settings) = catalogue::build(kind, place, settings)?;
-        Ok(Self { settings: Arc::new(settings.finish(&kind)?), kind, method })
+        catalogue::build(kind, place, settings)
+    }
+
+    /// The agent whose [`settings`](Self::settings) are these.
+    pub(crate) fn of_values(kind: &str, settings: &Map<String, Value>) -> Result<Self> {
+        Self::read(kind, &Source::inline("agent", kind).whole(), &Setting::of_values(settings)?)
+    }
+
+    pub(super) fn of_method(
+        kind: &str,
+        method: Method,
+        settings: Settings,
+        code_digest: Option<String>,
+    ) -> Result<Self> {
+        let settings = Arc::new(settings.finish(kind)?);
+        Ok(Self { kind: kind.to_owned(), settings, code_digest, method })
+    }
+
+    /// For a learner that is written in Python, the SHA-256 of its code.
+    pub fn code_digest(&self) -> Option<&str> {
+        self.code_digest.as_deref()
     }
 
     /// The name and a summary of each built-in agent.

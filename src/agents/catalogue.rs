@@ -6,7 +6,10 @@ use serde_json::{Map, Value};
 
 use super::options::read_search;
 use super::settings::{Preset, Setting, Settings};
-use super::{Baseline, Method, Model, TrainingOptions, alphabeta, bounds, mcts, menace, ntuple, q};
+use super::{
+    Agent, Baseline, Method, Model, Repeated, TrainingOptions, alphabeta, bounds, mcts, menace,
+    ntuple, q,
+};
 use crate::combined::Game;
 use crate::support::error::{Error, Result};
 use crate::support::source::Place;
@@ -55,15 +58,23 @@ const FOLLOW: Kind = Kind {
 
 type ModelFactory = dyn Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync;
 
-static REGISTERED: RwLock<Vec<(String, Arc<ModelFactory>)>> = RwLock::new(Vec::new());
+#[derive(Clone)]
+struct Registered {
+    name: String,
+    factory: Arc<ModelFactory>,
+    code_digest: Option<String>,
+}
+
+static REGISTERED: RwLock<Vec<Registered>> = RwLock::new(Vec::new());
 
 /// Adds a kind of agent to this process, in place of any that was registered under its name. It
 /// then works in [`Agent::new`](super::Agent::new), in every command and in experiments.
 ///
 /// Each run calls `factory` with its game, its seed and the agent's settings. Those may have any
-/// keys, so the factory should refuse the ones that it does not know. A value that reads as `true`,
-/// `false` or a number is given as one, and any other as text. `stop`, `search` and `pretrain` are
-/// dealt with for the model, and not given to it. `seat` is given if it is `first` or `second`, and
+/// keys, so the factory should refuse the ones that it does not know. A value that reads as JSON is
+/// given as that, so `"64"` in quotes is text, and any other is given as text. `stop`, `search` and
+/// `pretrain` are dealt with for the model, and not given to it.
+/// `seat` is given if it is `first` or `second`, and
 /// the model is then asked and judged in that seat alone.
 ///
 /// # Errors
@@ -71,6 +82,15 @@ static REGISTERED: RwLock<Vec<(String, Arc<ModelFactory>)>> = RwLock::new(Vec::n
 /// If the name is built in, or is not a letter followed by letters, digits, hyphens and underscores.
 pub fn register(
     name: &str,
+    factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
+) -> Result<()> {
+    register_with_digest(name, None, factory)
+}
+
+/// [`register`], with what [`Agent::code_digest`](super::Agent::code_digest) is to give.
+pub(crate) fn register_with_digest(
+    name: &str,
+    code_digest: Option<String>,
     factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
 ) -> Result<()> {
     if !name.starts_with(char::is_alphabetic)
@@ -83,41 +103,40 @@ pub fn register(
         return Err(Error::input(format!("`{name}` is a built-in agent")));
     }
     let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
-    let earlier = registered.iter().position(|(known, _)| fold(known) == fold(name));
+    let earlier = registered.iter().position(|known| fold(&known.name) == fold(name));
     let earlier = earlier.map(|at| registered.remove(at));
-    registered.push((name.to_owned(), Arc::new(factory)));
+    registered.push(Registered { name: name.to_owned(), factory: Arc::new(factory), code_digest });
     // Dropping a factory runs its owner's code, which must not find the registry locked.
     drop(registered);
     drop(earlier);
     Ok(())
 }
 
-/// An agent's proper name and its method, with the settings that were read for it.
-pub(super) fn build(
-    kind: &str,
-    place: &Place,
-    given: &[Setting],
-) -> Result<(String, Method, Settings)> {
+pub(super) fn build(kind: &str, place: &Place, given: &[Setting]) -> Result<Agent> {
     let wanted = fold(kind.trim());
     if let Some(found) = KINDS.iter().find(|known| fold(known.name) == wanted) {
         let mut settings = Settings::new(given, found.presets)?;
-        return Ok((found.name.to_owned(), (found.build)(&mut settings)?, settings));
+        return Agent::of_method(found.name, (found.build)(&mut settings)?, settings, None);
     }
     let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner).clone();
-    if let Some((name, factory)) = registered.iter().find(|(name, _)| fold(name) == wanted) {
-        let mut settings = Settings::new(given, &[])?;
+    if let Some(found) = registered.iter().find(|known| fold(&known.name) == wanted) {
+        let (Registered { name, factory, code_digest }, mut settings) =
+            (found.clone(), Settings::new(given, &[])?);
         let options = TrainingOptions::read_for_outside_model(&mut settings)?;
         let seat = options.seat.map(|seat| ["first", "second"][seat.index()]);
-        let (mut own, factory) = (settings.take_the_rest(), Arc::clone(factory));
+        let mut own = settings.take_the_rest();
         own.extend(seat.map(|seat| ("seat".to_owned(), seat.into())));
-        let method = Method::of_model(options, move |game, seed, _| factory(game, seed, &own));
-        return Ok((name.clone(), method, settings));
+        let method = Method::of_model(options, move |game, seed, _| {
+            let model = factory(game, seed, &own)?;
+            Ok(if model.is_opponent() { model } else { Box::new(Repeated::new(model)) })
+        });
+        return Agent::of_method(&name, method, settings, code_digest);
     }
     let built_in = KINDS.iter().map(|known| known.name);
     // `q-learning` is many letters away from `q`.
     let help = match built_in.clone().find(|name| wanted.starts_with(name)) {
         Some(name) => format!("did you mean `{name}`?"),
-        None => words::suggest(kind, built_in.chain(registered.iter().map(|(name, _)| &**name))),
+        None => words::suggest(kind, built_in.chain(registered.iter().map(|known| &*known.name))),
     };
     Err(place.error(format!("there is no agent `{kind}`")).with_help(help))
 }

@@ -51,7 +51,8 @@ pub trait Model: Send + Sync + 'static {
     fn train(&mut self, training: &mut Training<'_>) -> Result<Trained>;
 
     /// Its policy with exploration off, as [`BatchPolicy`](crate::verify::BatchPolicy) gives it. Between
-    /// two calls of [`train`](Self::train), a position must get the same weights every time.
+    /// two calls of [`train`](Self::train), a position must get the same weights every time. It is
+    /// asked again to check that, and so is [`values`](Self::values).
     fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>>;
 
     /// For each position, what it expects from each legal move, from -1 to 1 for the player who
@@ -71,6 +72,12 @@ pub trait Model: Send + Sync + 'static {
     #[doc(hidden)]
     fn as_array_policy(&self) -> Option<&dyn ArrayPolicy> {
         None
+    }
+
+    /// For the Python package: whether it was made only to be played against, and so may draw its moves.
+    #[doc(hidden)]
+    fn is_opponent(&self) -> bool {
+        false
     }
 
     /// Whether it implements [`save`](Self::save) and [`restore`](Self::restore).

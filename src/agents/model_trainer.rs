@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::position_policy::{Prior, check_rows, in_seat, uniform_weights};
 use super::pretraining::boards_alone;
+use super::settings::Settings;
 use super::{
-    Agent, Amount, Cost, DynLearner, Model, PositionPolicy, SavedLearner, TableLearner, Trained,
-    Training, TrainingOptions, saved,
+    Agent, Amount, Cost, DynLearner, Model, PositionPolicy, Repeated, SavedLearner, TableLearner,
+    Trained, Training, TrainingOptions, saved,
 };
 use crate::combined::batch::ArrayPolicy;
 use crate::combined::{Game, Position};
@@ -19,6 +20,17 @@ use crate::support::error::{Error, Result};
 const TEMPERATURE: f64 = 0.3;
 /// A model cannot look at the clock, so it is asked about some so many moves at a time.
 const MOVES_AT_ONCE: f64 = 5e5;
+
+/// A caller's model that has done its training, for play in one seat or in both.
+pub(crate) fn trained_model(
+    model: Box<dyn Model>,
+    game: &Game,
+    seat: Option<Player>,
+) -> Result<Arc<dyn DynLearner>> {
+    let options = TrainingOptions::read_for_outside_model(&mut Settings::new(&[], &[])?)?;
+    let model = Box::new(Repeated::new(model));
+    Ok(Arc::new(ModelTrainer::new(model, TrainingOptions { seat, ..options }, game, 0)))
+}
 
 pub(super) struct ModelTrainer {
     model: Box<dyn Model>,

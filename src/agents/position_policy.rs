@@ -23,6 +23,11 @@ pub(crate) trait PositionPolicy: Send + Sync {
         None
     }
 
+    /// Whether it is a caller's own, which nothing has yet shown to answer alike every time.
+    fn may_draw(&self) -> bool {
+        false
+    }
+
     /// The only seat that it plays, if not both.
     fn seat(&self) -> Option<Player> {
         None

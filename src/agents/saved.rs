@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::saved_table::{self, SavedTables};
-use super::{Agent, Cost, Setting, Table};
+use super::{Agent, Cost, Setting, Table, is_spelling_of};
 use crate::combined::{Ending, Game};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -97,7 +97,10 @@ pub(crate) struct SavedLearner {
 
 impl SavedLearner {
     pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self> {
-        let source = Source::read(path, budget.memory() / 4)?;
+        Self::of_source(Source::read(path, budget.memory() / 4)?)
+    }
+
+    pub(crate) fn of_source(source: Source) -> Result<Self> {
         let stamp = serde_json::from_str::<Stamp>(source.text());
         let stamp = match stamp {
             Err(error) if !error.is_data() && source.text().contains(FORMAT) => {
@@ -119,13 +122,7 @@ impl SavedLearner {
             return Err(error.with_help(words::suggest(key, KEYS)));
         }
         let header: Header = parse(&source)?;
-        let setting = |(key, value): (&String, &Value)| {
-            Setting::from_pair(
-                key,
-                &value.as_str().map_or_else(|| value.to_string(), str::to_owned),
-            )
-        };
-        let settings = header.settings.iter().map(setting).collect::<Result<Vec<_>>>()?;
+        let settings = Setting::of_values(&header.settings)?;
         let agent = Agent::read(&header.agent, &source.place(0..0), &settings)
             .map_err(|error| error.with_suffix(&format!(", in {}", source.name())))?;
         Ok(Self { source, header, agent })
@@ -144,7 +141,7 @@ impl SavedLearner {
     pub(crate) fn admit(&self, game: &Game, agent: &Agent) -> Result<()> {
         let Header { game: saved_game, ending, settings, .. } = &self.header;
         let differs = |key: &&str| settings.get(*key) != agent.settings().get(*key);
-        let cause = if *saved_game != game.to_string() {
+        let cause = if !is_spelling_of(saved_game, game) {
             format!("was trained on {saved_game}, not on {game}")
         } else if game.lone().is_none() && *ending != game.ending() {
             format!("was trained under the ending `{ending}`")

@@ -28,16 +28,42 @@ impl Setting {
             return Err(error.with_help("write it as in `epsilon=0.1`"));
         };
         let plain: String = value.chars().map(words::plain_char).collect();
+        let quoted = serde_json::from_str(value);
         Ok(Self {
             key: key.trim().to_owned(),
             key_place: source.place(0..key.len()),
-            value: plain.trim().trim_matches(['"', '\'']).to_owned(),
+            value: quoted.unwrap_or_else(|_| plain.trim().trim_matches(['"', '\'']).to_owned()),
             value_place: source.place(key.len() + 1..text.len()),
         })
     }
 
     pub(super) fn from_pair(key: &str, value: &str) -> Result<Self> {
         Self::parse(&format!("{key}={value}"))
+    }
+
+    /// The settings that come to these values again.
+    pub(crate) fn of_values(values: &Map<String, Value>) -> Result<Vec<Self>> {
+        values.iter().map(|(key, value)| Self::from_pair(key, &Self::spell(value))).collect()
+    }
+
+    /// A value as it is written in `key=value`. Text has quotes only where it needs them.
+    pub(crate) fn spell(value: &Value) -> String {
+        let reads_back =
+            |text: &&str| Self::from_pair("", text).is_ok_and(|it| it.typed() == *value);
+        value.as_str().filter(reads_back).map_or_else(|| value.to_string(), str::to_owned)
+    }
+
+    /// The value for a learner that does not say what it wants: text if it is in quotes, and
+    /// otherwise what it reads as.
+    fn typed(&self) -> Value {
+        let written = self.value_place.text().trim();
+        if written.starts_with(['"', '\'']) {
+            return serde_json::from_str(written).unwrap_or_else(|_| self.value.as_str().into());
+        }
+        let read = serde_json::from_str::<Value>(written).ok().filter(|read| !read.is_number());
+        let read = read.or_else(|| serde_json::from_str(&self.value).ok());
+        let read = read.or_else(|| self.value.to_lowercase().parse().ok().map(Value::Bool));
+        read.unwrap_or_else(|| self.value.as_str().into())
     }
 
     /// The index of the value among `names`.
@@ -94,9 +120,10 @@ impl Settings {
         Ok(settings)
     }
 
-    /// What the user or the preset says of `key`.
+    /// What the user or the preset says of `key`. `null` says nothing.
     pub(super) fn find(&self, key: &str) -> Option<&Setting> {
-        self.given.iter().chain(&self.preset).find(|setting| fold(&setting.key) == fold(key))
+        let mut all = self.given.iter().chain(&self.preset);
+        all.find(|setting| fold(&setting.key) == fold(key) && !setting.typed().is_null())
     }
 
     /// Sets `key`, unless the user or the preset does.
@@ -157,11 +184,7 @@ impl Settings {
 
     /// Records and gives the settings that nothing has asked for, typed by how they read.
     pub(super) fn take_the_rest(&mut self) -> Map<String, Value> {
-        let typed = |Setting { key, value, .. }: &Setting| {
-            let read = serde_json::from_str(value).ok().filter(Value::is_number);
-            let read = read.or_else(|| value.to_lowercase().parse().ok().map(Value::Bool));
-            (key.clone(), read.unwrap_or_else(|| value.as_str().into()))
-        };
+        let typed = |setting: &Setting| (setting.key.clone(), setting.typed());
         let rest: Map<_, _> = self.unknown().map(typed).collect();
         self.resolved.extend(rest.clone());
         rest

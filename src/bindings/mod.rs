@@ -1,23 +1,28 @@
 //! What the Python package needs beyond the library's interface. Any of it may change.
 
+mod policies;
+mod recipe;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub use crate::cli::{
     STACK_BYTES, Text, progress_lines, read_memory, read_time, run_arguments, unsolved,
     write_positions,
 };
-pub use crate::combined::batch::{ArrayPolicy, Batch, weights_of};
+pub use crate::combined::batch::{ArrayPolicy, Batch, Table, weights_of};
 pub use crate::commands::truth::{TruthRequest, truth};
 pub use crate::games::graph::listed::{Description, list_board};
+pub use crate::support::memory::{Reserve, on_refusal, refusal, require_room};
 pub use crate::verify::truth::{Selection, Truth};
+pub use policies::{Knowledge, Learned};
+pub use recipe::Recipe;
 
-use crate::agents::Agent;
+use crate::agents::{self, Agent, Model};
 use crate::combined::{Ending, Game, Position};
 use crate::commands::{ClaimVerdict, Opponent};
-use crate::experiment::inputs;
 use crate::games::arguments::Argument;
 use crate::games::{Arguments, Player};
 use crate::solver::Engine;
@@ -50,8 +55,12 @@ pub fn limit(message: &str) -> Error {
 }
 
 /// An error's place, message and help, with its remedies in the caller's words.
-pub fn error_text(error: &Error, hint: fn(Remedy) -> &'static str) -> String {
-    error.in_one_line(hint)
+pub fn error_text(
+    error: &Error,
+    hint: fn(Remedy) -> &'static str,
+    can_follow: impl Fn(Remedy) -> bool,
+) -> String {
+    error.clone().retaining_remedies(can_follow).in_one_line(hint)
 }
 
 /// The name of the text that an error points into, and the line and the column there.
@@ -71,12 +80,6 @@ pub fn arguments(arguments: &Arguments<'_>) -> Vec<Value> {
     arguments.values.iter().map(value).collect()
 }
 
-/// Equal for two games that were read from the same notation and the same files.
-pub fn identity(game: &Game) -> Result<String> {
-    let name = game.to_string();
-    Ok(format!("{:?}", (inputs::digests(&name)?, game.warnings(), name.as_str())))
-}
-
 /// A CSV cell without the apostrophe that keeps a spreadsheet from running it.
 pub fn unguard(cell: &str) -> &str {
     sheet::unguard(cell)
@@ -89,7 +92,27 @@ pub fn written_files(folder: &Path) -> Result<BTreeSet<String>> {
 
 /// Whether a name is taken by one of the library's own agents.
 pub fn is_built_in_agent(name: &str) -> bool {
-    Agent::kinds().any(|(kind, _)| words::fold(kind) == words::fold(name))
+    Agent::kinds().map(|(kind, _)| kind).chain(["human"]).any(|kind| fold(kind) == fold(name))
+}
+
+/// The same for all spellings of a name.
+pub fn fold(name: &str) -> String {
+    words::fold(name)
+}
+
+/// [`agents::register`], for a learner whose code has this digest.
+pub fn register_learner(
+    name: &str,
+    code_digest: String,
+    factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
+) -> Result<()> {
+    agents::register_with_digest(name, Some(code_digest), factory)
+}
+
+/// Fails if the system has no room for the moves of a position, at so many bytes each.
+pub fn require_room_for_moves(position: &Position, bytes: f64) -> Result<()> {
+    let moves: f64 = position.as_game().boards().iter().map(|board| board.size().moves).sum();
+    require_room((moves * bytes) as usize)
 }
 
 /// An agent by its name, or `human`.
@@ -116,20 +139,4 @@ pub fn chances(
     budget: &Budget,
 ) -> Result<Vec<Vec<f64>>> {
     policy.chances(game, positions, budget)
-}
-
-/// A policy that was `learned` on one game, for use on another, with a warning if that is a table.
-pub fn carried_over(
-    policy: &Policy,
-    learned: &Game,
-    game: &Game,
-) -> Result<(Policy, Option<String>)> {
-    if game.start().is_of(learned) && game.start() == learned.start() {
-        return Ok((policy.clone(), None));
-    }
-    let (learned, other) = (learned.full_name(), game.full_name());
-    let warning = format!(
-        "the table was learned on {learned}; in {other} it moves at random wherever it has not been"
-    );
-    Ok((policy.transferred(game)?, policy.has_table().then_some(warning)))
 }

@@ -2,12 +2,17 @@
 
 use std::sync::OnceLock;
 
-use super::{Encoding, Position, PositionKey, Referee, Scratch};
+use super::{Encoding, Game, Position, PositionKey, Referee, Scratch};
 use crate::support::error::{Error, Result};
+use crate::support::memory;
 
 /// Copying a referee's states is quicker than picking out those in use, up to this size for each
 /// position.
 const COPIED_BYTES: usize = 512;
+/// The most numbers in the observations and the mask of a batch that a policy is asked about.
+const CELLS_IN_A_BATCH: usize = 1 << 21;
+/// A move, its action and its weight, in lists that grow.
+const BYTES_FOR_EACH_MOVE: f64 = 56.0;
 
 /// A policy that takes its positions as arrays, and so is spared a [`Position`] for each.
 pub trait ArrayPolicy: Send + Sync {
@@ -24,15 +29,33 @@ pub trait ArrayPolicy: Send + Sync {
 ///
 /// Whatever the policy fails with.
 pub fn weights_of(policy: &dyn ArrayPolicy, positions: &[Position]) -> Result<Vec<Vec<f64>>> {
-    if positions.is_empty() {
-        return Ok(Vec::new());
+    let mut rows = Vec::with_capacity(positions.len());
+    for batch in positions.chunks(rows_at_once(policy)) {
+        let mut all = policy.weights(Batch::of_positions(batch, policy.encoding())?)?.into_iter();
+        rows.extend(batch.iter().map(|it| all.by_ref().take(it.move_keys().len()).collect()));
     }
-    let mut all = policy.weights(Batch::of_positions(positions, policy.encoding())?)?.into_iter();
-    let own = |position: &Position| Ok(all.by_ref().take(position.legal_moves()?.len()).collect());
-    positions.iter().map(own).collect()
+    Ok(rows)
+}
+
+/// The most positions whose arrays fit in a batch.
+pub(crate) fn rows_at_once(policy: &dyn ArrayPolicy) -> usize {
+    let width = |it: Encoding| it.observation_size() + it.action_count().unwrap_or(0);
+    (CELLS_IN_A_BATCH / policy.encoding().map_or(1, width)).max(1)
+}
+
+/// A policy's weights, row after row.
+#[derive(Clone, Copy)]
+pub enum Table<'a> {
+    /// Each is 0 or 1.
+    Flags(&'a [bool]),
+    /// Of 32 bits.
+    Singles(&'a [f32]),
+    /// Of 64 bits.
+    Doubles(&'a [f64]),
 }
 
 /// Positions of one game, in each of which somebody is to move.
+#[derive(Clone)]
 pub struct Batch {
     referee: Referee,
     keys: Vec<PositionKey>,
@@ -40,6 +63,7 @@ pub struct Batch {
     legal: OnceLock<Result<LegalActions>>,
 }
 
+#[derive(Clone)]
 struct LegalActions {
     actions: Vec<usize>,
     /// Where each position's begin, and where the last one's end.
@@ -87,6 +111,22 @@ impl Batch {
         Ok(Self { referee, keys, encoding, legal: OnceLock::new() })
     }
 
+    /// Positions of a game in which somebody is to move. There may be none.
+    ///
+    /// # Errors
+    ///
+    /// If a position would have too many moves to list.
+    pub fn of_game(
+        game: &Game,
+        positions: &[Position],
+        encoding: Result<Encoding>,
+    ) -> Result<Self> {
+        match positions {
+            [] => Self::of_keys(&Referee::new(game)?, Vec::new(), encoding),
+            _ => Self::of_positions(positions, encoding),
+        }
+    }
+
     pub(crate) fn of_referee(
         referee: Referee,
         keys: Vec<PositionKey>,
@@ -120,6 +160,7 @@ impl Batch {
     ///
     /// As for [`Self::encoding`].
     pub fn observations(&self) -> Result<Vec<f32>> {
+        memory::require_room(4 * self.keys.len() * self.encoding()?.observation_size())?;
         Ok(self.encoding()?.observe_keys(&self.referee, &self.keys))
     }
 
@@ -130,8 +171,10 @@ impl Batch {
     /// If the game has no small action space.
     pub fn mask(&self) -> Result<Vec<bool>> {
         let width = self.encoding()?.action_count()?;
-        let mut rows = vec![false; self.keys.len() * width];
-        for (legal, row) in self.legal()?.rows().zip(rows.chunks_exact_mut(width)) {
+        let (legal, cells) = (self.legal()?, self.keys.len() * width);
+        memory::require_room(cells)?;
+        let mut rows = vec![false; cells];
+        for (legal, row) in legal.rows().zip(rows.chunks_exact_mut(width)) {
             legal.iter().for_each(|&action| row[action] = true);
         }
         Ok(rows)
@@ -141,6 +184,8 @@ impl Batch {
         let number = || {
             let (encoding, mut scratch, mut bounds) =
                 (self.encoding()?, Scratch::default(), vec![0]);
+            let moves: f64 = self.referee.game().boards().iter().map(|it| it.size().moves).sum();
+            memory::require_room((BYTES_FOR_EACH_MOVE * moves) as usize * self.keys.len())?;
             for key in &self.keys {
                 encoding.number_moves(&self.referee, key, &mut scratch)?;
                 bounds.push(scratch.actions.len());
@@ -156,11 +201,15 @@ impl Batch {
     /// # Errors
     ///
     /// If its `shape` is another, or an illegal action has a weight other than 0.
-    pub fn weights_in<T: Copy + Into<f64>>(
-        &self,
-        table: &[T],
-        shape: &[usize],
-    ) -> Result<Vec<f64>> {
+    pub fn weights_in(&self, table: Table<'_>, shape: &[usize]) -> Result<Vec<f64>> {
+        match table {
+            Table::Flags(table) => self.pick_weights(table, shape),
+            Table::Singles(table) => self.pick_weights(table, shape),
+            Table::Doubles(table) => self.pick_weights(table, shape),
+        }
+    }
+
+    fn pick_weights<T: Copy + Into<f64>>(&self, table: &[T], shape: &[usize]) -> Result<Vec<f64>> {
         let (rows, width) = (self.keys.len(), self.encoding()?.action_count()?);
         let spell = |row: usize| self.referee.spell(&self.keys[row]);
         if shape != [rows, width] || table.len() != rows * width {

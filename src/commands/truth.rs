@@ -29,8 +29,8 @@ impl TruthRequest {
 ///
 /// # Errors
 ///
-/// If the game has no small action space, or the positions cannot be listed or solved within the
-/// budget.
+/// If the game has no small action space, or the positions cannot be listed within the budget. A
+/// limit that is met while they are solved is in [`Truth::stopped`].
 pub fn truth(request: &TruthRequest, budget: &Budget) -> Result<Truth> {
     let TruthRequest { encoding, selection, seed } = request;
     encoding.action_count()?;

@@ -109,6 +109,12 @@ impl Error {
         self
     }
 
+    /// Drops the remedies that the caller has no way to follow.
+    pub(crate) fn retaining_remedies(mut self, can_follow: impl Fn(Remedy) -> bool) -> Self {
+        self.0.remedies.retain(|&remedy| can_follow(remedy));
+        self
+    }
+
     /// Adds to the message, as in "..., where n = 3".
     pub(crate) fn with_suffix(mut self, suffix: &str) -> Self {
         self.0.message.push_str(suffix);

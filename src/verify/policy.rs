@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::agents::position_policy::{check_rows, check_weights, in_seat, uniform_weights};
 use crate::agents::search::{MOST_SIMULATIONS, Search};
-use crate::agents::{Baseline, DynLearner, PositionPolicy, TableLearner};
+use crate::agents::{Agent, Baseline, DynLearner, PositionPolicy, Repeated, TableLearner};
 use crate::combined::batch::{ArrayPolicy, weights_of};
 use crate::combined::{Game, Position};
 use crate::games::Player;
@@ -47,7 +47,7 @@ pub trait BatchPolicy: Send + Sync + 'static {
     /// move is played in proportion to its weight, so none may be negative and one must be above 0.
     ///
     /// It is asked only about positions in which it can find itself to move, and must give a position
-    /// the same weights every time.
+    /// the same weights every time. Where it is judged, it is asked again to check that.
     ///
     /// # Errors
     ///
@@ -78,6 +78,10 @@ impl<P: BatchPolicy> PositionPolicy for Callers<P> {
     fn weights(&self, positions: &[Position], _: &Budget) -> Result<Vec<Vec<f64>>> {
         self.0.weights(positions)
     }
+
+    fn may_draw(&self) -> bool {
+        true
+    }
 }
 
 struct Arrays<P>(P);
@@ -89,6 +93,10 @@ impl<P: ArrayPolicy> PositionPolicy for Arrays<P> {
 
     fn as_array_policy(&self) -> Option<&dyn ArrayPolicy> {
         Some(&self.0)
+    }
+
+    fn may_draw(&self) -> bool {
+        true
     }
 }
 
@@ -127,6 +135,17 @@ impl Policy {
 
     pub(crate) fn of_arrays(policy: impl ArrayPolicy + 'static) -> Self {
         Self(Origin::Batch(Arc::new(Arrays(policy))))
+    }
+
+    pub(crate) fn of_learner(learner: Arc<dyn DynLearner>) -> Self {
+        Self(Origin::Learned(learner))
+    }
+
+    /// Its learner as a file holds it, if it has one.
+    pub(crate) fn saved(&self, agent: &Agent) -> Result<Option<String>> {
+        let (Some(learner), mut text) = (self.learner(), Vec::new()) else { return Ok(None) };
+        learner.save(agent, &mut text)?;
+        String::from_utf8(text).map(Some).map_err(|error| Error::input(error.to_string()))
     }
 
     /// Any legal move, each as likely as the others.
@@ -247,14 +266,24 @@ impl Policy {
         matches!(self.0, Origin::Baseline(Baseline::Perfect))
     }
 
-    /// The same policy, spared the positions of the other seat if asking about them has a cost.
+    /// The same policy, to be judged in one seat or in both. It is spared the positions of the
+    /// other seat if asking about them has a cost, and a caller's own must not draw its moves.
     pub(super) fn in_seat(&self, seat: Option<Player>) -> Self {
-        match (&self.0, seat) {
+        let checked = |policy: &Arc<dyn PositionPolicy>| match policy.may_draw() {
+            true => Arc::new(Repeated::new(policy.clone())),
+            false => policy.clone(),
+        };
+        Self(match (&self.0, seat) {
+            (Origin::Batch(policy), None) => Origin::Batch(checked(policy)),
             (Origin::Batch(policy), Some(seat)) => {
-                Self(Origin::Batch(Arc::new(OneSeat(policy.clone(), seat))))
+                Origin::Batch(Arc::new(OneSeat(checked(policy), seat)))
             }
-            _ => self.clone(),
-        }
+            (Origin::Searched(search, base), _) => {
+                let guide = search.guide.as_ref().map(checked);
+                Origin::Searched(Search { guide, ..*search }, base.clone())
+            }
+            (origin, _) => origin.clone(),
+        })
     }
 
     pub(super) fn learner(&self) -> Option<&dyn DynLearner> {

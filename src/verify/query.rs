@@ -5,7 +5,7 @@ use std::fmt;
 use super::policy::Strategy;
 use crate::agents::position_policy::{check_rows, check_weights};
 use crate::agents::{Baseline, PositionPolicy, Row};
-use crate::combined::batch::Batch;
+use crate::combined::batch::{Batch, rows_at_once};
 use crate::combined::{Game, MoveKey, PositionKey, Referee};
 use crate::games::arena::StateId;
 use crate::graph::{MoveGenerator, PositionGraph};
@@ -17,6 +17,10 @@ use crate::verify::file::read::Usage;
 
 /// The most positions that a [`BatchPolicy`](super::BatchPolicy) is asked about at once.
 const BATCH: usize = 4096;
+/// Fewer are taken where their moves would be more than this, or than the memory has shares for.
+const MOVES_IN_A_BATCH: u64 = 1 << 20;
+/// A move of a batch is in several lists at once, which take about a fifth of this.
+const SHARE_FOR_EACH_MOVE: u64 = 512;
 
 pub(super) struct PolicyQuery<'a> {
     strategy: Strategy<'a>,
@@ -30,6 +34,7 @@ pub(super) struct PolicyQuery<'a> {
     pub(super) usage: Usage,
     /// The size of the remembered states at which they are forgotten.
     most_bytes: usize,
+    most_in_a_batch: usize,
     budget: Budget,
 }
 
@@ -51,7 +56,10 @@ impl<'a> PolicyQuery<'a> {
         let distance =
             tablebase.map_or(0, |table| table.value(&generator.referee, &start).distance);
         generator.referee.move_cap = game.move_cap(None).map(|cap| cap + u64::from(distance));
+        let moves: f64 = game.boards().iter().map(|board| board.size().moves).sum();
+        let most_moves = MOVES_IN_A_BATCH.min(budget.memory() / SHARE_FOR_EACH_MOVE);
         Ok(Self {
+            most_in_a_batch: BATCH.min((most_moves as f64 / moves) as usize),
             usage: Usage::default(),
             most_bytes: generator
                 .referee
@@ -72,7 +80,9 @@ impl<'a> PolicyQuery<'a> {
         positions: impl Iterator<Item = &'p mut PositionKey>,
         budget: &Budget,
     ) -> Result<()> {
-        if self.graph.generator.referee.bytes() < self.most_bytes {
+        // In a wide game it is the moves of those states that fill the memory, and one batch has many.
+        let is_wide = matches!(self.strategy, Strategy::Batch(_)) && self.most_in_a_batch < BATCH;
+        if !is_wide && self.graph.generator.referee.bytes() < self.most_bytes {
             return Ok(());
         }
         let mut fresh =
@@ -164,7 +174,11 @@ impl<'a> PolicyQuery<'a> {
     pub(super) fn batch_size(&self) -> usize {
         // A search takes long over each position, and its caller must get to look at the clock.
         let searched = BATCH / (1 + self.strategy.simulations() as usize / 4);
-        if matches!(self.strategy, Strategy::Batch(_)) { searched.max(2) } else { 1 }
+        if matches!(self.strategy, Strategy::Batch(_)) {
+            searched.min(self.most_in_a_batch).max(2)
+        } else {
+            1
+        }
     }
 
     /// [`Self::weigh`] for each of some images.
@@ -217,8 +231,13 @@ impl<'a> PolicyQuery<'a> {
         let mut all = match policy.as_array_policy() {
             _ if keys.is_empty() => Vec::new(),
             Some(policy) => {
-                self.budget.check()?;
-                policy.weights(Batch::of_keys(referee, keys.clone(), policy.encoding())?)?
+                let mut all = Vec::new();
+                for keys in keys.chunks(rows_at_once(policy)) {
+                    self.budget.check()?;
+                    let batch = Batch::of_keys(referee, keys.to_vec(), policy.encoding())?;
+                    all.append(&mut policy.weights(batch)?);
+                }
+                all
             }
             None => {
                 let positions = Vec::from_iter(keys.iter().map(|key| referee.position(key)));

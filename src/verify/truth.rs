@@ -1,6 +1,8 @@
 //! Positions with their true values, as arrays for supervised learning.
 
-use indexmap::IndexSet;
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Verifier;
@@ -9,7 +11,7 @@ use crate::combined::{Encoding, MoveKey, Position, PositionKey, Referee, Scratch
 use crate::games::Player;
 use crate::solver;
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::random::Random;
 use crate::support::words;
 
@@ -42,6 +44,29 @@ pub struct Truth {
     /// How the positions were chosen: `all`, `uniform`, `given`, or `random play` for a sample of
     /// a game too large to list.
     pub method: &'static str,
+    /// The limit that came before all were solved. There are then rows for the others alone.
+    pub stopped: Option<Error>,
+}
+
+/// The positions to label.
+struct Chosen {
+    referee: Referee,
+    keys: Vec<PositionKey>,
+    /// The rows, with those first that are likely to be solved soonest.
+    order: Vec<usize>,
+    method: &'static str,
+}
+
+impl Chosen {
+    fn new(referee: Referee, keys: Vec<PositionKey>, method: &'static str) -> Self {
+        Self { referee, order: (0..keys.len()).collect(), keys, method }
+    }
+}
+
+/// Keeps the rows of `width` items whose position was solved.
+fn retain_rows<T>(items: &mut Vec<T>, width: usize, solved: &[bool]) {
+    let mut keeps = solved.iter().flat_map(|&solved| std::iter::repeat_n(solved, width));
+    items.retain(|_| keeps.next() == Some(true));
 }
 
 impl Verifier {
@@ -57,16 +82,30 @@ impl Verifier {
             let bytes = rows as f64 * (4 * encoding.observation_size() + 4 * width + 100) as f64;
             budget.fit(bytes, || format!("labelling {} positions", words::count(rows as f64)))
         };
-        let (mut referee, keys, method) = self.select(encoding, selection, seed, budget, fit)?;
+        let Chosen { mut referee, mut keys, order, method } =
+            self.select(encoding, selection, seed, budget, fit)?;
         let cells = keys.len() * width;
         let (mut action_margins, mut optimal) = (vec![0; cells], vec![false; cells]);
-        let (mut margins, mut scratch) = (Vec::new(), Scratch::default());
+        let (mut margins, mut scratch) = (vec![0; keys.len()], Scratch::default());
+        let (mut solved, mut stopped) = (vec![false; keys.len()], None);
         let task = budget.task("positions labelled", Some(keys.len() as u64));
-        for (row, key) in keys.iter().enumerate() {
-            budget.check()?;
+        for row in order {
+            let key = &keys[row];
             scratch.forget_moves();
             encoding.number_moves(&referee, key, &mut scratch)?;
-            let after = self.margins_after(&mut referee, key, &scratch.moves, budget)?;
+            let solve = |()| self.margins_after(&mut referee, key, &scratch.moves, budget);
+            let after = match budget.check().and_then(solve) {
+                Ok(after) => after,
+                Err(error) if error.kind() == ErrorKind::Limit => {
+                    stopped = Some(error);
+                    // A position that is too large does not stand in the way of the others.
+                    if budget.check().is_ok() && method == "given" {
+                        continue;
+                    }
+                    break;
+                }
+                Err(error) => return Err(error),
+            };
             let sign = key.player.map_or(1, Player::sign);
             let values = after.into_iter().map(|margin| (margin * sign) as i16);
             let best = values.clone().max().unwrap_or(0);
@@ -74,11 +113,17 @@ impl Verifier {
                 action_margins[row * width + action] = value;
                 optimal[row * width + action] = value.signum() == best.signum();
             }
-            margins.push(best);
+            (margins[row], solved[row]) = (best, true);
             task.add(1);
         }
+        if stopped.is_some() {
+            retain_rows(&mut keys, 1, &solved);
+            retain_rows(&mut margins, 1, &solved);
+            retain_rows(&mut action_margins, width, &solved);
+            retain_rows(&mut optimal, width, &solved);
+        }
         let batch = Batch::of_referee(referee, keys, encoding);
-        Ok(Truth { batch, margins, action_margins, optimal, method })
+        Ok(Truth { batch, margins, action_margins, optimal, method, stopped })
     }
 
     /// From the table if that has them all, and otherwise by solving the position alone.
@@ -109,7 +154,7 @@ impl Verifier {
         seed: u64,
         budget: &Budget,
         fit: impl Fn(usize) -> Result<()>,
-    ) -> Result<(Referee, Vec<PositionKey>, &'static str)> {
+    ) -> Result<Chosen> {
         let (mut referee, random) =
             (Referee::new(self.game())?, &mut Random::for_purpose(seed, "truth"));
         let (count, listed) = match selection {
@@ -124,7 +169,7 @@ impl Verifier {
                     }
                 }
                 let keys = positions.iter().map(|position| referee.key(position)).collect();
-                return Ok((referee, keys, "given"));
+                return Ok(Chosen::new(referee, keys, "given"));
             }
             Selection::All => (usize::MAX, Ok(self.solved_graph(false, budget)?)),
             &Selection::Sample(count) => {
@@ -133,8 +178,11 @@ impl Verifier {
         };
         let Ok(listed) = listed else {
             fit(count)?;
-            let keys = by_random_play(&mut referee, count, random, budget)?;
-            return Ok((referee, keys, "random play"));
+            let (keys, depths): (_, Vec<_>) =
+                by_random_play(&mut referee, count, random, budget)?.into_iter().unzip();
+            let mut chosen = Chosen::new(referee, keys, "random play");
+            chosen.order.sort_by_key(|&row| Reverse(depths[row]));
+            return Ok(chosen);
         };
         let graph = &listed.graph;
         let mut rows = Vec::from_iter(
@@ -147,19 +195,19 @@ impl Verifier {
             rows.swap(drawn, other);
         }
         let keys = rows.iter().take(count).map(|&row| graph.position(row).clone()).collect();
-        Ok((graph.generator.referee.clone(), keys, if is_sample { "uniform" } else { "all" }))
+        let method = if is_sample { "uniform" } else { "all" };
+        Ok(Chosen::new(graph.generator.referee.clone(), keys, method))
     }
 }
 
-/// One position from each of many random games, at any depth alike.
+/// One position from each of many random games, at any depth alike, with that depth.
 fn by_random_play(
     referee: &mut Referee,
     count: usize,
     random: &mut Random,
     budget: &Budget,
-) -> Result<Vec<PositionKey>> {
-    let (mut found, mut moves, mut fruitless) =
-        (IndexSet::<_, FxBuildHasher>::default(), Vec::new(), 0);
+) -> Result<IndexMap<PositionKey, usize, FxBuildHasher>> {
+    let (mut found, mut moves, mut fruitless) = (IndexMap::default(), Vec::new(), 0);
     while found.len() < count && fruitless < MOST_FRUITLESS_GAMES {
         let (mut position, mut drawn) = (referee.start(), None);
         for length in 1..=referee.longest_game() as usize {
@@ -168,9 +216,10 @@ fn by_random_play(
             let Some(&played) = moves.get(random.below(moves.len())) else { break };
             let next = referee.play(&position, played);
             let here = std::mem::replace(&mut position, next);
-            drawn = if random.below(length) == 0 { Some(here) } else { drawn };
+            drawn = if random.below(length) == 0 { Some((here, length)) } else { drawn };
         }
-        fruitless = if drawn.is_some_and(|drawn| found.insert(drawn)) { 0 } else { fruitless + 1 };
+        let is_new = drawn.is_some_and(|(key, depth)| found.insert(key, depth).is_none());
+        fruitless = if is_new { 0 } else { fruitless + 1 };
     }
-    Ok(Vec::from_iter(found))
+    Ok(found)
 }

@@ -1,12 +1,14 @@
 //! Policies written by the caller.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use combined_games::combined::Position;
-use combined_games::commands::{self, VerifyRequest};
+use combined_games::commands::{self, Opponent, PlayRequest, VerifyRequest};
+use combined_games::games::Player;
 use combined_games::verify::{BatchPolicy, Policy, Verdict, Verification};
-use combined_games::{Budget, Error, Limits, Result};
+use combined_games::{Budget, Error, Limits, Random, Result};
 
 /// Weighs each position by itself, and keeps the size of the largest batch.
 struct Each(fn(&Position) -> Result<Vec<f64>>, Arc<AtomicUsize>);
@@ -44,6 +46,36 @@ fn a_game_too_large_to_list_is_sampled_in_batches() -> Result<()> {
     assert_eq!(judged.verdict, Verdict::Unverified);
     // The first player wins about 55.6% of random games.
     assert!((judged.self_play.wins - 0.556).abs() < 0.06 && largest > 100);
+    Ok(())
+}
+
+#[test]
+fn a_policy_that_draws_its_moves_is_not_judged_but_can_be_played_against() -> Result<()> {
+    struct Coin(Mutex<Random>);
+
+    impl BatchPolicy for Coin {
+        fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>> {
+            let draw = |position: &Position| {
+                let moves = position.legal_moves()?.len();
+                let drawn = self.0.lock().unwrap().below(moves);
+                Ok((0..moves).map(|at| f64::from(at == drawn)).collect())
+            };
+            positions.iter().map(draw).collect()
+        }
+    }
+
+    let (policy, budget) = (Policy::new(Coin(Random::new(1).into())), &Budget::default());
+    let mut request = VerifyRequest::new("cupcake(4)".parse()?, policy.clone());
+    for (search, search_only) in [(None, false), (Some(3), false), (None, true)] {
+        (request.search, request.search_only) = (search, search_only);
+        let error = commands::verify(&request, budget).unwrap_err();
+        assert!(error.message().contains("draws its moves"), "{error}");
+    }
+    let mut request = PlayRequest::new(request.game);
+    (request.opponent, request.side) = (Opponent::Policy(policy), Player::Two);
+    let mut game = commands::play(&request, budget)?;
+    let replies = (0..20).map(|_| Ok(game.reply(budget)?.code()));
+    assert_eq!(replies.collect::<Result<BTreeSet<_>>>()?, [1, 2].into());
     Ok(())
 }
 

@@ -38,6 +38,11 @@ impl Stepper for ByRules {
         self.games[game].clone_from(&self.start);
     }
 
+    fn place(&mut self, game: usize, position: &Position) -> bool {
+        self.games[game] = self.referee.key(position);
+        position.player().is_some()
+    }
+
     fn observe(&mut self) -> Result<Observations> {
         let Self { encoding, referee, games, scratch, bounds, .. } = self;
         let width = encoding.action_count()?;

@@ -11,7 +11,7 @@ use crate::support::random::Random;
 pub(super) struct ByTable {
     referee: Referee,
     /// Those in which somebody is to move, the start first.
-    keys: Vec<PositionKey>,
+    keys: IndexSet<PositionKey, FxBuildHasher>,
     rows: Observations,
     /// For each position and action.
     links: Vec<Option<Link>>,
@@ -56,13 +56,13 @@ impl ByTable {
                 links[first + action] = Some(Link { next, margin, is_last });
             }
         }
-        let keys = Vec::from_iter(met);
+        let keys = Vec::from_iter(met.iter().cloned());
         let rows = Observations {
             observations: encoding.observe_keys(&referee, &keys),
             mask: links.iter().map(Option::is_some).collect(),
             players: keys.iter().map(PositionKey::player_number).collect(),
         };
-        Ok(Some(Self { referee, keys, rows, links, size, width, games: vec![0; count] }))
+        Ok(Some(Self { referee, keys: met, rows, links, size, width, games: vec![0; count] }))
     }
 
     fn gather<T: Copy>(&self, table: &[T], width: usize) -> Vec<T> {
@@ -81,6 +81,11 @@ impl Stepper for ByTable {
 
     fn restart(&mut self, game: usize) {
         self.games[game] = 0;
+    }
+
+    fn place(&mut self, game: usize, position: &Position) -> bool {
+        let found = self.keys.get_index_of(&self.referee.key(position));
+        found.inspect(|&at| self.games[game] = at as u32).is_some()
     }
 
     fn observe(&mut self) -> Result<Observations> {

@@ -2,14 +2,18 @@
 
 mod by_rules;
 mod by_table;
+mod end;
+
+use rand::SeedableRng;
 
 use super::{Encoding, Position, Referee};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
-use crate::support::words;
+use crate::support::{memory, words};
 use by_rules::ByRules;
 use by_table::ByTable;
+use end::EpisodeEnd;
 
 /// A game whose positions, with their arrays, fit in this is listed once and then looked up.
 const TABLE_BYTES: usize = 8 << 20;
@@ -31,12 +35,17 @@ trait Stepper: Send + Sync {
     fn position(&self, game: usize) -> Position;
     /// Puts one game back at its start.
     fn restart(&mut self, game: usize);
+    /// Puts one game at a position. Gives whether play can reach it, as far as that is known.
+    fn place(&mut self, game: usize, position: &Position) -> bool;
     fn observe(&mut self) -> Result<Observations>;
     /// These two go by what was last observed.
     fn random_actions(&self, random: &mut Random) -> Vec<i64>;
     /// Gives the margin of each game that ended, or else the first whose action is illegal.
     fn step(&mut self, actions: &[i64]) -> Result<Vec<Option<i32>>, usize>;
 }
+
+/// Each game's position and its number of moves, and the state of the generator.
+type Snapshot = (Vec<Position>, Vec<u64>, [u8; 32]);
 
 /// Games that are stepped side by side, for self-play. One that ends starts again at once.
 ///
@@ -52,10 +61,14 @@ trait Stepper: Send + Sync {
 pub struct VectorEnv {
     games: Box<dyn Stepper>,
     count: usize,
-    /// See [`Game::move_cap`](super::Game::move_cap). The next two are kept only if there is one.
+    /// See [`Game::move_cap`](super::Game::move_cap).
     cap: Option<u64>,
     lengths: Vec<u64>,
     truncated: Vec<bool>,
+    final_observations: Option<Observations>,
+    rewards: Vec<[f32; 2]>,
+    /// What the arrays of one step take.
+    step_bytes: usize,
     random: Random,
 }
 
@@ -85,9 +98,11 @@ impl VectorEnv {
         let row = 4 * encoding.observation_size()
             + 25 * encoding.action_count()?
             + 256 * game.boards().len();
-        Budget::default().fit(count as f64 * row as f64, || {
-            format!("stepping {} games of {game}", words::count(count as f64))
-        })?;
+        let what = || format!("stepping {} games of {game}", words::count(count as f64));
+        (Budget::default().beyond_what_is_held().fit(count as f64 * row as f64, what)).map_err(
+            |error| error.retaining_remedies(|_| false).with_help("step fewer games at once"),
+        )?;
+        memory::require_room(count * row + most_bytes)?;
         let mut games: Box<dyn Stepper> =
             match ByTable::new(encoding, referee.clone(), count, most_bytes)? {
                 Some(table) => Box::new(table),
@@ -101,19 +116,61 @@ impl VectorEnv {
             cap,
             lengths,
             truncated,
+            final_observations: None,
+            rewards: vec![[0.0; 2]; count],
+            step_bytes: count * (4 * encoding.observation_size() + encoding.action_count()? + 64),
             random: Random::for_purpose(seed, "actions"),
         })
     }
 
-    /// If play can loop, cuts a game off after so many moves instead of 500. It ends as its lead.
+    /// If play can loop, cuts a game off after so many moves instead of 500.
     #[must_use]
     pub fn with_max_moves(self, moves: u64) -> Self {
         Self { cap: self.cap.and(Some(moves)), ..self }
     }
 
+    /// The same rule for a single game after so many `moves`: whether it is terminated, whether it
+    /// is truncated, and the two rewards.
+    pub fn standing(position: &Position, moves: u64, max_moves: u64) -> (bool, bool, [f32; 2]) {
+        let margin = position.result().map(|_| position.lead());
+        let end = EpisodeEnd::of(margin, moves, position.as_game().move_cap(Some(max_moves)));
+        (margin.is_some(), end == Some(EpisodeEnd::Truncated), EpisodeEnd::rewards(end))
+    }
+
     /// For each game, whether the last step cut it off.
     pub fn truncated(&self) -> &[bool] {
         &self.truncated
+    }
+
+    /// For each game, what the last step gave Player 1 and Player 2: 1 for a win and -1 for a loss.
+    /// A game that is cut off gives 0.
+    pub fn rewards(&self) -> &[[f32; 2]] {
+        &self.rewards
+    }
+
+    /// If the last step cut any game off, the rows from before those games started again. A learner
+    /// that bootstraps takes its value from them.
+    pub fn final_observations(&self) -> Option<&Observations> {
+        self.final_observations.as_ref()
+    }
+
+    /// All that changes as it is stepped.
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> Snapshot {
+        let random = self.random.clone().generator().state();
+        (self.positions(), self.lengths.clone(), random)
+    }
+
+    /// Goes on from a snapshot of the same games.
+    #[doc(hidden)]
+    pub fn restore(&mut self, (positions, lengths, random): Snapshot) -> Result<()> {
+        if [positions.len(), lengths.len()] != [self.count; 2]
+            || !positions.iter().enumerate().all(|(game, at)| self.games.place(game, at))
+        {
+            return Err(Error::input("the saved games do not fit the environment"));
+        }
+        (self.lengths, *self.random.generator()) = (lengths, SeedableRng::from_seed(random));
+        self.observe().map(drop)
     }
 
     /// Puts every game back at its start.
@@ -122,9 +179,12 @@ impl VectorEnv {
     ///
     /// As for [`Self::observe`].
     pub fn reset(&mut self) -> Result<Observations> {
+        memory::require_room(self.step_bytes)?;
         (0..self.count).for_each(|game| self.games.restart(game));
         self.lengths.fill(0);
         self.truncated.fill(false);
+        self.rewards.fill([0.0; 2]);
+        self.final_observations = None;
         self.observe()
     }
 
@@ -148,7 +208,8 @@ impl VectorEnv {
     }
 
     /// Makes one move in each game. Gives the next positions, and the margin of each game that
-    /// ended; its row is then that of a new game. After a skip the same player is to move again.
+    /// ended, or its lead if it was [cut off](Self::truncated); its row is then that of a new game.
+    /// After a skip the same player is to move again.
     ///
     /// # Errors
     ///
@@ -158,18 +219,24 @@ impl VectorEnv {
         if given != games {
             return Err(Error::input(format!("{given} actions were given for {games} games")));
         }
+        // A step that cuts a game off gives its rows twice, and the caller may copy them.
+        memory::require_room(self.step_bytes * if self.cap.is_some() { 3 } else { 1 })?;
         let mut margins = self.games.step(actions).map_err(|game| {
             let (action, position) = (actions[game], self.games.position(game));
             Error::input(format!("action {action} is not legal in game {game}, at {position}"))
         })?;
-        if let Some(cap) = self.cap {
-            for (game, (margin, length)) in margins.iter_mut().zip(&mut self.lengths).enumerate() {
-                self.truncated[game] = margin.is_none() && *length + 1 >= cap;
-                if self.truncated[game] {
-                    *margin = Some(self.games.position(game).lead());
-                    self.games.restart(game);
-                }
-                *length = if margin.is_some() { 0 } else { *length + 1 };
+        for (game, (&margin, length)) in margins.iter().zip(&mut self.lengths).enumerate() {
+            let end = EpisodeEnd::of(margin, *length + 1, self.cap);
+            self.truncated[game] = end == Some(EpisodeEnd::Truncated);
+            self.rewards[game] = EpisodeEnd::rewards(end);
+            *length = if end.is_some() { 0 } else { *length + 1 };
+        }
+        self.final_observations = None;
+        if self.truncated.contains(&true) {
+            self.final_observations = Some(self.games.observe()?);
+            for game in (0..games).filter(|&game| self.truncated[game]) {
+                margins[game] = Some(self.games.position(game).lead());
+                self.games.restart(game);
             }
         }
         Ok((self.observe()?, margins))

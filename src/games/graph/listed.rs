@@ -1,16 +1,25 @@
 //! A board whose rules are slow or can fail, as another language's can. They are asked about each
 //! state once, and the answers are kept.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use sha2::{Digest, Sha256};
 
 use super::cycles;
+use crate::games::instance::Instance;
+use crate::games::operators::Operator;
 use crate::games::{
     Board, BoardResult, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
 };
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::{memory, words};
+
+/// The room for the lists to double is checked once in so many states.
+const STATES_BETWEEN_CHECKS: usize = 1024;
 
 /// All that the rules say of one state.
 #[derive(Default)]
@@ -43,6 +52,8 @@ pub fn list_board(
 ) -> Result<Board> {
     let (states, names, exits, cells) = Default::default();
     let mut listed = Listed {
+        name: name.to_owned(),
+        digest: OnceLock::new(),
         scoring,
         can_loop: false,
         states,
@@ -55,6 +66,11 @@ pub fn list_board(
     let (mut met, task) = (1, budget.task("states listed", None));
     while listed.states.len() < met {
         budget.check()?;
+        if listed.states.len().is_multiple_of(STATES_BETWEEN_CHECKS) {
+            memory::require_room(
+                (8 << 20) + 200 * met + 16 * listed.exits.len() + listed.cells.len(),
+            )?;
+        }
         let described = describe(listed.states.len())?;
         met = described.moves.iter().flatten().fold(met, |met, (_, next)| met.max(next + 1));
         listed.add(described).map_err(|cause| Error::input(format!("in {name}, {cause}")))?;
@@ -77,8 +93,27 @@ pub fn list_board(
     Ok(Board::new(name, listed))
 }
 
+/// The SHA-256 of each listed board that is among `boards` or part of one, by its name. It covers
+/// the states, moves, results and observations, and is the same in every process.
+pub(crate) fn digests(boards: &[Board]) -> BTreeMap<String, String> {
+    let (mut found, mut pending) = (BTreeMap::new(), boards.to_vec());
+    while let Some(board) = pending.pop() {
+        if let Some(listed) = Instance::<Listed>::of(board.instance.as_ref()).map(Instance::rules) {
+            found.insert(listed.name.clone(), listed.digest.get_or_init(|| listed.hash()).clone());
+        }
+        match board.operator() {
+            Some(Operator::Sum(parts) | Operator::Options(parts)) => pending.extend(parts),
+            Some(Operator::Negative(part) | Operator::Chosen(part)) => pending.push(part),
+            Some(Operator::Numeral(_)) | None => {}
+        }
+    }
+    found
+}
+
 /// A state is its number, and a move its place among the exits.
 struct Listed {
+    name: String,
+    digest: OnceLock<String>,
     scoring: Scoring,
     can_loop: bool,
     /// By their spelling in lower case.
@@ -149,6 +184,24 @@ impl Listed {
             }
             None => Ok(()),
         }
+    }
+
+    fn hash(&self) -> String {
+        // Neither a spelling nor a name holds a control character.
+        let mut hasher = Sha256::new_with_prefix([u8::from(self.scoring == Scoring::Declared)]);
+        for (number, State { spelling, result, .. }) in self.states.values().enumerate() {
+            let points = result.map_or(String::new(), |result| result.points().to_string());
+            hasher.update(format!("{spelling}\t{points}\n"));
+            for player in Player::BOTH {
+                for Exit { name, to } in self.exits(number, player) {
+                    hasher.update(format!("{}\t{to}\t", self.names[*name as usize]));
+                }
+                hasher.update("\n");
+            }
+        }
+        hasher.update(self.layout.map_or(0, |layout| layout.columns).to_string());
+        hasher.update(&self.cells);
+        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     fn check_observations(&self) -> Result<(), String> {
