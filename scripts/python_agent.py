@@ -7,6 +7,7 @@ Example: python3 scripts/python_agent.py "hexapawn & poison(4)" --episodes 20000
 
 import argparse
 import csv
+import os
 import random
 import subprocess
 import sys
@@ -64,7 +65,7 @@ def train(game: Game, episodes: int, epsilon: float, chance: random.Random) -> V
 
 
 def write_policy(values: Values, path: Path) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
+    with path.open("x", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(["position", "move", "weight"])
         for position, here in values.items():
@@ -80,6 +81,10 @@ def main() -> int:
     parser.add_argument("--policy", type=Path, default=Path("policy.csv"), help="the file to write")
     parser.add_argument("--cgames", default="cgames", help="the binary (default: on the PATH)")
     arguments = parser.parse_args()
+    if os.path.lexists(arguments.policy):
+        parser.error(f"{arguments.policy} already exists; name another file with --policy")
+    if not os.access(arguments.policy.parent, os.W_OK):
+        parser.error(f"cannot write to {arguments.policy.parent}; name another file with --policy")
 
     command = [arguments.cgames, "positions", arguments.game]
     try:

@@ -28,3 +28,11 @@ def test_its_policy_is_verified(
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == code, done.stderr
     assert says in done.stdout
+
+
+def test_it_replaces_no_file(tmp_path: Path) -> None:
+    (tmp_path / "policy.csv").write_text("mine")
+    command = [sys.executable, PROJECT / "scripts" / "python_agent.py", "--cgames", CGAMES]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, (tmp_path / "policy.csv").read_text()) == (2, "mine")
+    assert "already exists" in done.stderr

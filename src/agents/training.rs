@@ -46,7 +46,7 @@ impl<L: Learner> Trainer<L> {
         graph.generator.referee.move_cap = game.move_cap(options.max_moves);
         let (lookup, episode, opening) = Default::default();
         Ok(Self {
-            table: Table::new(graph, learner.fresh(), options.reward, budget.clone()),
+            table: Table::new(graph, learner.fresh(), options.reward, budget.with_grace()),
             earlier_steps: Some(0),
             budget: budget.clone(),
             learner,

@@ -3,7 +3,7 @@
 use super::{Opponent, Trained, Training, TrainingOptions};
 use crate::combined::Outcome;
 use crate::games::Player;
-use crate::support::error::Result;
+use crate::support::error::{ErrorKind, Result};
 use crate::support::random::{Random, derive_seed};
 
 /// Games between two reports of progress.
@@ -23,6 +23,8 @@ pub(super) struct Pairing<'a> {
 impl Training<'_> {
     /// Calls `play`, which gives a game's margin and its steps, until the amount is reached. The
     /// learner has played `earlier` games. Those from exploring starts are left out of the results.
+    ///
+    /// Once the call is over it ends early, and still gives what was done.
     #[inline]
     pub(super) fn play_games(
         &mut self,
@@ -35,10 +37,11 @@ impl Training<'_> {
         let (mut games, mut steps, mut shown) = (0, 0, 0);
         loop {
             let used = self.amount.used(games, steps);
-            if games % BATCH == 0 || used >= self.amount.count() {
+            let is_done = used >= self.amount.count() || self.budget.is_over();
+            if games % BATCH == 0 || is_done {
                 self.task.add(used - std::mem::replace(&mut shown, used));
             }
-            if used >= self.amount.count() {
+            if is_done {
                 return Ok(Trained {
                     games: Some(games),
                     steps: Some(steps),
@@ -54,7 +57,10 @@ impl Training<'_> {
                 Some(_) => options.seat.unwrap_or(Player::BOTH[(episodes % 2) as usize]),
             };
             let opponent = self.opponent.as_mut().map(|other| (seat.opponent(), &mut **other as _));
-            let (margin, more) = play(Pairing { episodes, exploring, opponent, random })?;
+            let (margin, more) = match play(Pairing { episodes, exploring, opponent, random }) {
+                Err(error) if error.kind() == ErrorKind::Limit && self.budget.is_over() => continue,
+                played => played?,
+            };
             (games, steps) = (games + 1, steps + more);
             results[(1 - Outcome::of_margin(margin).value_for(seat)) as usize] +=
                 u64::from(!exploring);

@@ -26,7 +26,7 @@ use crate::commands::{ClaimVerdict, Opponent};
 use crate::games::arguments::Argument;
 use crate::games::{Arguments, Player};
 use crate::solver::Engine;
-use crate::support::{folder, sheet, words};
+use crate::support::{output, sheet, words};
 use crate::verify::Policy;
 use crate::{Budget, Error, Limits, Remedy, Result};
 
@@ -87,7 +87,7 @@ pub fn unguard(cell: &str) -> &str {
 
 /// The names of the files of results in a folder.
 pub fn written_files(folder: &Path) -> Result<BTreeSet<String>> {
-    folder::written_files(folder)
+    output::written_files(folder)
 }
 
 /// Whether a name is taken by one of the library's own agents.

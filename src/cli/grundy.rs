@@ -56,17 +56,15 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
 }
 
 fn series(series: &GrundySeries) -> String {
-    let shown = &series.values[..series.values.len().min(VALUES_SHOWN)];
+    let values = &series.values[series.first..];
+    let shown = &values[..values.len().min(VALUES_SHOWN)];
     let width = shown.iter().max().map_or(1, |most| most.to_string().len());
     let rows = shown.chunks(VALUES_IN_A_ROW).enumerate().map(|(row, values)| {
         let cells: String = values.iter().map(|value| format!(" {value:>width$}")).collect();
-        format!("{:>5}:{cells}\n", row * VALUES_IN_A_ROW)
+        format!("{:>5}:{cells}\n", series.first + row * VALUES_IN_A_ROW)
     });
-    let more = if shown.len() < series.values.len() {
-        "  ... (--json and --out give them all)\n"
-    } else {
-        ""
-    };
+    let more =
+        if shown.len() < values.len() { "  ... (--json and --out give them all)\n" } else { "" };
     let first: Vec<String> =
         series.p_positions.iter().take(P_POSITIONS_SHOWN).map(usize::to_string).collect();
     let mut p_positions = if first.is_empty() { "none".to_owned() } else { first.join(" ") };
@@ -75,8 +73,9 @@ fn series(series: &GrundySeries) -> String {
     }
     let largest = series.values.iter().max().unwrap_or(&0);
     format!(
-        "Grundy values of {}, for heaps 0 to {}\n{}{more}\n{}\n\n{}",
+        "Grundy values of {}, for heaps {} to {}\n{}{more}\n{}\n\n{}",
         series.rule,
+        series.first,
         words::count(series.up_to as f64),
         rows.collect::<String>(),
         labelled([("P-positions", p_positions), ("largest value", largest.to_string())]),

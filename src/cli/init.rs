@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     /// The same as DIR
     #[arg(long, value_name = "DIR", conflicts_with = "folder")]
     out: Option<PathBuf>,
-    /// Replace those two files if they are there
+    /// Write those two files even if they are there; one that was edited is kept under another name
     #[arg(long)]
     force: bool,
 }
@@ -27,7 +27,8 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let folder = arguments.folder.clone().or(arguments.out.clone()).unwrap_or_default();
     let written = commands::init(&InitRequest { folder, force: arguments.force })?;
-    let InitResult { experiment, conjecture } = &written;
+    let InitResult { experiment, conjecture, warnings } = &written;
+    output::warn(warnings);
     output::emit(shared, &written, || {
         format!(
             "wrote {experiment} and {conjecture}; try\n  \

@@ -12,6 +12,7 @@ pub(super) const STOPPED: i32 = 3;
 /// The longest wait for a write, which never ends if the reader of a pipe has paused.
 const LAST_WRITE: Duration = Duration::from_millis(400);
 
+#[derive(Clone)]
 struct Running {
     budget: Budget,
     is_output: bool,
@@ -21,19 +22,22 @@ struct Running {
 static RUNNING: Mutex<Option<Running>> = Mutex::new(None);
 static RECEIVED: AtomicBool = AtomicBool::new(false);
 
-fn set_running(running: Option<Running>) -> Option<Running> {
-    std::mem::replace(&mut RUNNING.lock().unwrap_or_else(PoisonError::into_inner), running)
+fn set_running(running: Option<Running>) {
+    *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = running;
 }
 
-/// A second signal, or one between calls, ends the process at once. Call it before any thread starts.
+/// A second signal ends the process at once, unless that would lose work; so does one between calls.
+/// Call it before any thread starts.
 pub(super) fn listen() {
     // Without a handler Ctrl-C still stops the program, and files are still whole.
     keeping_ignored(|| drop(ctrlc::set_handler(handle)));
 }
 
 fn handle() {
-    RECEIVED.store(true, Ordering::SeqCst);
-    let Some(Running { budget, is_output }) = set_running(None) else { exit() };
+    let is_second = RECEIVED.swap(true, Ordering::SeqCst);
+    let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let running = running.filter(|running| !is_second || running.budget.has_unsaved_work());
+    let Some(Running { budget, is_output }) = running else { exit() };
     budget.cancel();
     if is_output {
         std::thread::sleep(LAST_WRITE);

@@ -59,12 +59,21 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         Format::Latex => output::emit(shared, &swept, || swept.latex()),
         Format::BFile => swept.b_file().and_then(|file| output::emit(shared, &swept, || file)),
     }?;
-    Ok(Status::Done)
+    let Some(limit) = swept.stopped() else { return Ok(Status::Done) };
+    output::note(&format!(
+        "error: {}; this is what was found until then",
+        output::in_one_line(limit)
+    ));
+    Ok(Status::Stopped)
 }
 
-fn suggestion(suggestion: Option<&Suggestion>) -> Vec<(&'static str, String)> {
+fn suggestion(suggestion: Option<&Suggestion>, is_stopped: bool) -> Vec<(&'static str, String)> {
     let Some(Suggestion { rule, exceptions, trial, all_sizes, .. }) = suggestion else {
-        return vec![("rule", "no short rule in whole-number parameters fits".to_owned())];
+        let cause = match is_stopped {
+            true => "none was found before the limit",
+            false => "no short rule in whole-number parameters fits",
+        };
+        return vec![("rule", cause.to_owned())];
     };
     let mut rows = vec![("rule", rule.clone())];
     let exceptions: Vec<String> = exceptions.iter().map(ToString::to_string).collect();
@@ -103,7 +112,7 @@ fn grids(sweep: &Sweep) -> String {
 impl Text for SweepResult {
     fn text(&self) -> String {
         let describe = |title: &str, table, conjecture: &Option<_>, out: &Option<String>| {
-            let mut rows = suggestion(conjecture.as_ref());
+            let mut rows = suggestion(conjecture.as_ref(), self.stopped().is_some());
             rows.extend(out.clone().map(|out| ("written to", out)));
             format!("{title}\n\n{}\n\n{}", grids(table), labelled(rows))
         };
@@ -114,7 +123,7 @@ impl Text for SweepResult {
             }
             SweepResult::Learned(learned) => {
                 let describe = |LearnedSweep { game, agent, conjecture, rows }: &LearnedSweep| {
-                    let rule = labelled(suggestion(conjecture.as_ref()));
+                    let rule = labelled(suggestion(conjecture.as_ref(), self.stopped().is_some()));
                     format!("{game}, as concluded by {agent}\n\n{}\n\n{rule}", grids(rows))
                 };
                 learned.sweeps.iter().map(describe).collect::<Vec<_>>().join("\n\n\n")

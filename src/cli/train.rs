@@ -56,7 +56,7 @@ pub(super) struct Arguments {
     /// Go on training a saved learner, with its own settings and seed
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
-    /// Save the learner, for --load
+    /// Save the learner, for --load; a run that is stopped saves it too
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Write a run folder: CSV files, the policy, the learner, plots and a report
@@ -110,7 +110,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let Some(limit) = &trained.stopped else { return Ok(Status::Done) };
     let (limit, games) = (output::in_one_line(limit), words::count(trained.episodes as f64));
     output::note(&format!(
-        "error: {limit}; these are the figures of the last checkpoint, after {games} games, and nothing was written"
+        "error: {limit}; the figures are those of the checkpoint after {games} games"
     ));
     Ok(Status::Stopped)
 }

@@ -45,6 +45,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let request =
         TreeRequest { game, depth: arguments.depth, symmetry: arguments.symmetry, out, force };
     let tree = shared.call(|budget| commands::tree(&request, budget))?;
+    output::warn(&tree.warnings);
     output::wrote("tree.dot and tree.svg", request.out.as_deref());
     let text = match arguments.format {
         Format::Text => tree.text(),

@@ -1,5 +1,5 @@
 //! The last resort for a step that cannot be interrupted: the process ends, with exit code 3. Files
-//! appear whole or not at all, so none is damaged.
+//! appear whole or not at all, so none is damaged. Work that is yet to be saved is waited for.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -14,6 +14,8 @@ const GRACE: Duration = Duration::from_millis(700);
 /// The program itself, its stacks and its fonts.
 const BASE_BYTES: f64 = 27e6;
 const MOST_OVER_THE_LIMIT: f64 = 1.15;
+/// Work that is yet to be saved may hold this many times as much, until it has stopped by itself.
+const MORE_WHILE_UNSAVED: f64 = 2.0;
 /// About the most memory that can be filled in a second.
 const FILL_RATE: f64 = 8e9;
 
@@ -48,9 +50,14 @@ fn watch(budget: &Budget, ended: &Receiver<()>) -> Option<Error> {
             held = resident(&mut system).unwrap_or(0.0);
             trim_at = (held + 0.02 * most).clamp(0.8 * most, most);
         }
-        if held > most
-            || budget.is_over() && over_since.get_or_insert_with(Instant::now).elapsed() > GRACE
-        {
+        let is_hopeless = if budget.has_unsaved_work() {
+            over_since = None;
+            held > MORE_WHILE_UNSAVED * most
+        } else {
+            held > most
+                || budget.is_over() && over_since.get_or_insert_with(Instant::now).elapsed() > GRACE
+        };
+        if is_hopeless {
             return Some(budget.spent());
         }
     }

@@ -10,7 +10,7 @@ use crate::solver::periodic::period::{self, Period};
 use crate::support::budget::Budget;
 use crate::support::document::LARGEST_DOCUMENT;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::Claim;
 use crate::support::source::Source;
 use crate::theory::classes::certificate::{Certificate, Repeat};
 use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
@@ -18,6 +18,8 @@ use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, Status, checker, rule
 /// The newest version of the certificate file.
 const FORMAT: u64 = 1;
 pub(crate) const MOST_BESIDE: usize = 16;
+
+const CERTIFICATE: &str = "certificate.json";
 
 /// What [`classes`] is asked.
 #[derive(Clone, Debug)]
@@ -150,7 +152,7 @@ pub fn classes(request: &ClassesRequest, budget: &Budget) -> Result<ClassesResul
     }
     let sources: Vec<_> = request.games.iter().map(|game| Source::inline("game", game)).collect();
     let written = rulesets::read(&sources, request.up_to, request.beside.is_some(), budget)?;
-    let folder = OutFolder::claim_if(request.out.as_deref(), request.force)?;
+    let claim = Claim::if_asked(request.out.as_deref(), &[CERTIFICATE], request.force, budget)?;
     let found = match request.beside {
         Some(others) => {
             Classes::beside(written.iter().map(Written::boards).collect(), others, budget)
@@ -161,14 +163,15 @@ pub fn classes(request: &ClassesRequest, budget: &Budget) -> Result<ClassesResul
     }?;
     let mut result = describe(&found, &written);
     result.warnings = Source::warnings_of(&sources);
-    match (&found.status, folder) {
-        (Status::Proved { certificate, .. }, Some(folder)) if result.verdict == Verdict::Proved => {
+    match (&found.status, claim) {
+        (Status::Proved { certificate, .. }, Some(claim)) if result.verdict == Verdict::Proved => {
             let games = written.into_iter().map(|game| game.text).collect();
             let (up_to, proof) = (request.up_to, certificate.clone());
             let file = CertificateFile { format: FORMAT, games, up_to, proof };
-            folder
-                .write("certificate.json", format!("{:#}\n", serde_json::json!(file)).as_bytes())?;
-            result.certificate = Some(folder.path().join("certificate.json").display().to_string());
+            let folder = claim.begin()?;
+            folder.write(CERTIFICATE, format!("{:#}\n", serde_json::json!(file)).as_bytes())?;
+            result.certificate = Some(folder.path().join(CERTIFICATE).display().to_string());
+            result.warnings.extend(folder.warnings());
         }
         (_, Some(_)) => result.warnings.push("there is no proof, and so no certificate".to_owned()),
         (_, None) => {}

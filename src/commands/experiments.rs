@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use crate::combined::Ending;
 use crate::experiment::configuration::Experiment;
+use crate::experiment::destination::REPORT;
 use crate::experiment::integrity;
 use crate::experiment::manifest::Manifest;
 use crate::experiment::merge::Shards;
 use crate::experiment::rows::SummaryRow;
-use crate::experiment::runner::{self, Completed, Earlier, REPORT};
+use crate::experiment::runner::{self, Completed, Earlier};
 use crate::experiment::shard::Shard;
 use crate::report::run::evidence::EvidenceSummary;
 use crate::report::run::findings::{Counts, Findings};
@@ -20,7 +21,7 @@ use crate::report::run::transfer::TransferSummary;
 use crate::report::size::FigureSize;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use crate::support::source::Source;
 
 pub(crate) const PLOTS: usize = 100;
@@ -265,11 +266,13 @@ pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
         }));
     }
     let (completed, resumed) = runner::run(&experiment, shard, &folder, request.earlier, budget)?;
+    let Completed { folder, manifest } = &completed;
     if let Some(shard) = shard {
+        let warnings = [warnings, folder.warnings()].concat();
         return Ok(RunResult::Shard(ShardSummary { out, shard, jobs, resumed, warnings }));
     }
-    let summary =
-        draw(&completed, request.plots, request.figure_size, budget).map_err(runner::resumable)?;
+    let summary = draw(folder, manifest, request.plots, request.figure_size, budget)
+        .map_err(runner::resumable)?;
     let warnings = [&warnings[..], &summary.warnings].concat();
     Ok(RunResult::Finished(ExperimentSummary { resumed, warnings, ..summary }))
 }
@@ -283,7 +286,8 @@ pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
 pub fn merge(request: &MergeRequest, budget: &Budget) -> Result<ExperimentSummary> {
     let shards = Shards::gather(&request.shards, budget)?;
     let out = request.out.clone().unwrap_or_else(|| shards.manifest.configuration.default_folder());
-    draw(&shards.merge(&out, request.force, budget)?, request.plots, request.figure_size, budget)
+    let Completed { folder, manifest } = &shards.merge(&out, request.force, budget)?;
+    draw(folder, manifest, request.plots, request.figure_size, budget)
 }
 
 /// Draws the plots and the report of a run again, from its CSV files.
@@ -300,18 +304,18 @@ pub fn report(
         return Err(Error::input(format!("{} holds only shard {shard}", folder.display()))
             .with_help("join the shards with the command `merge`, which also draws the report"));
     }
-    let folder = OutFolder::reopen(folder)?;
+    let folder = OutFolder::reopen(folder, budget)?;
     integrity::check(folder.path(), &manifest, budget)?;
-    draw(&Completed { folder, manifest }, *plots, *figure_size, budget)
+    draw(&folder, &manifest, *plots, *figure_size, budget)
 }
 
 pub(super) fn draw(
-    completed: &Completed,
+    folder: &OutFolder,
+    manifest: &Manifest,
     plots: usize,
     figure_size: Option<FigureSize>,
     budget: &Budget,
 ) -> Result<ExperimentSummary> {
-    let Completed { folder, manifest } = completed;
     let design = &manifest.configuration;
     let findings = Findings::read(folder.path(), design, figure_size)?;
     let standings = Standings::read(folder.path(), &findings)?;
@@ -344,6 +348,6 @@ pub(super) fn draw(
         unexpected: unexpected.map(|claim| claim.name.0.clone()).collect(),
         jobs: runner::job_count(design, None),
         resumed: 0,
-        warnings: crate::report::run::warnings(design),
+        warnings: [crate::report::run::warnings(design), folder.warnings()].concat(),
     })
 }

@@ -12,7 +12,7 @@ use crate::notation::scope::{Binding, Scope};
 use crate::notation::tree::{ArgumentExpr, ExprKind, GameExpr, GameKind};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::{Claim, OutFolder};
 use crate::support::source::Source;
 use crate::support::words;
 use crate::theory::balance::{self, Term};
@@ -22,6 +22,7 @@ use crate::theory::{OutcomeClass, Theory};
 use crate::{notation, report};
 
 const SIZE: &str = "n";
+const FILES: [&str; 3] = ["grundy.csv", "grundy.svg", "grundy.png"];
 
 /// What [`grundy`] is asked.
 #[derive(Clone, Debug)]
@@ -61,6 +62,8 @@ pub enum GrundyResult {
 pub struct GrundySeries {
     /// The rule, as it was written.
     pub rule: String,
+    /// The first heap: 1 for a game that has no size 0, and otherwise 0.
+    pub first: usize,
     /// The last heap.
     pub up_to: usize,
     /// The least period, if one is proved.
@@ -69,7 +72,7 @@ pub struct GrundySeries {
     pub preperiod: Option<usize>,
     /// What is known of the period, as a sentence.
     pub statement: String,
-    /// The values, from heap 0.
+    /// The values, by heap. A 0 holds the place of any heap before the first.
     pub values: Vec<u64>,
     /// The heaps that the player to move loses.
     pub p_positions: Vec<usize>,
@@ -121,10 +124,12 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
         return Err(Error::input(format!("the last heap is at most {MOST_HEAPS}")));
     }
     let source = Source::inline("rule", text);
-    let series = match subject(&source)? {
-        Subject::Heaps(rule) => Series::of_rule(&rule, request.up_to, budget)?,
+    let claim = Claim::if_asked(request.out.as_deref(), &FILES, request.force, budget)?;
+    let (first, series) = match subject(&source)? {
+        Subject::Heaps(rule) => (0, Series::of_rule(&rule, request.up_to, budget)?),
         Subject::Sized(game, variable) => {
-            Series::of_boards(|size| sized(&game, &variable, size), request.up_to, budget)?
+            let board = |size| sized(&game, &variable, size);
+            (usize::from(board(0)?.is_none()), Series::of_boards(board, request.up_to, budget)?)
         }
         Subject::Position(_) if request.up_to.is_some() || request.out.is_some() => {
             let cause = format!(
@@ -136,25 +141,29 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
             return balance(&board, source.warnings(), budget).map(GrundyResult::Balance);
         }
     };
-    let (mut warnings, folder) =
-        (source.warnings(), OutFolder::claim_if(request.out.as_deref(), request.force)?);
-    if let Some(folder) = &folder {
-        write_csv(&series, folder)?;
-        warnings.extend(report::text::warning([text]));
+    if series.last_heap() < first {
+        return Err(series
+            .stopped
+            .unwrap_or_else(|| Error::input(format!("{text} starts at size {first}"))));
     }
     let period = series.proof.as_ref().map(|proof| proof.period);
-    let found = GrundySeries {
+    let mut found = GrundySeries {
         rule: text.to_owned(),
+        first,
         up_to: series.last_heap(),
         period: period.map(|found| found.period),
         preperiod: period.map(|found| found.preperiod),
         statement: series.period_in_words(),
-        p_positions: series.p_positions().collect(),
+        p_positions: series.p_positions().filter(|&heap| heap >= first).collect(),
         values: series.values,
         stopped: series.stopped,
-        warnings,
+        warnings: source.warnings(),
     };
-    folder.iter().try_for_each(|folder| found.figure()?.save(folder, "grundy"))?;
+    if let Some(folder) = claim.map(Claim::begin).transpose()? {
+        write_csv(&found, &folder)?;
+        found.figure()?.save(&folder, "grundy")?;
+        found.warnings.extend(report::text::warning([text]).into_iter().chain(folder.warnings()));
+    }
     Ok(GrundyResult::Series(found))
 }
 
@@ -170,7 +179,7 @@ impl GrundySeries {
 
     fn figure(&self) -> Result<report::figure::Figure> {
         let period = self.preperiod.zip(self.period).map(|(first, length)| first..first + length);
-        report::grundy::figure(&self.rule, &self.values, period, &self.statement)
+        report::grundy::figure(&self.rule, &self.values, self.first, period, &self.statement)
     }
 }
 
@@ -250,11 +259,11 @@ pub(super) fn sized(game: &GameExpr, variable: &str, size: u64) -> Result<Option
     }
 }
 
-fn write_csv(series: &Series, folder: &OutFolder) -> Result<()> {
+fn write_csv(series: &GrundySeries, folder: &OutFolder) -> Result<()> {
     let mut file = folder.create("grundy.csv")?;
     let rows = |out: &mut dyn Write| {
         writeln!(out, "heap,grundy,type")?;
-        series.values.iter().enumerate().try_for_each(|(heap, &value)| {
+        series.values.iter().enumerate().skip(series.first).try_for_each(|(heap, &value)| {
             writeln!(out, "{heap},{value},{}", if value == 0 { 'P' } else { 'N' })
         })
     };

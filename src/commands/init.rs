@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::support::error::{Error, Remedy, Result};
-use crate::support::files;
+use crate::support::error::Result;
+use crate::support::output::OutFile;
 
 const STARTERS: [(&str, &str); 2] = [
     ("experiment.toml", include_str!("../../experiments/starter/experiment.toml")),
@@ -18,7 +18,7 @@ const STARTERS: [(&str, &str); 2] = [
 pub struct InitRequest {
     /// The folder for the two files.
     pub folder: PathBuf,
-    /// Whether they may be replaced.
+    /// Whether files of their names make way. One that has been edited is kept under another name.
     pub force: bool,
 }
 
@@ -37,6 +37,8 @@ pub struct InitResult {
     pub experiment: String,
     /// The path of the conjecture.
     pub conjecture: String,
+    /// The files that were in the way, and their new names.
+    pub warnings: Vec<String>,
 }
 
 /// Writes a commented experiment and conjecture to start from.
@@ -45,15 +47,16 @@ pub struct InitResult {
 ///
 /// If either is there already, or cannot be written.
 pub fn init(request: &InitRequest) -> Result<InitResult> {
-    let paths = STARTERS.map(|(name, _)| request.folder.join(name));
-    if let Some(path) = paths.iter().find(|path| !request.force && path.symlink_metadata().is_ok())
+    let [experiment, conjecture] =
+        STARTERS.map(|(name, _)| OutFile::claim(&request.folder.join(name), request.force, None));
+    let (mut paths, mut warnings) = ([String::new(), String::new()], Vec::new());
+    for ((file, (_, text)), path) in
+        [experiment?, conjecture?].into_iter().zip(STARTERS).zip(&mut paths)
     {
-        let error = Error::input(format!("{} already exists", path.display()));
-        return Err(error.with_remedy(Remedy::OtherDestination).with_remedy(Remedy::Replace));
+        let (written, warning) = file.write_bytes(text.as_bytes())?;
+        *path = written.display().to_string();
+        warnings.extend(warning);
     }
-    for (path, (_, text)) in paths.iter().zip(STARTERS) {
-        files::write_with(path, |out| out.write_all(text.as_bytes()))?;
-    }
-    let [experiment, conjecture] = paths.map(|path| path.display().to_string());
-    Ok(InitResult { experiment, conjecture })
+    let [experiment, conjecture] = paths;
+    Ok(InitResult { experiment, conjecture, warnings })
 }

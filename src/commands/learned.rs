@@ -13,10 +13,12 @@ use crate::experiment::manifest::Manifest;
 use crate::experiment::results::{Learned, learned};
 use crate::notation::parse_game;
 use crate::report;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files::safe_name;
-use crate::support::folder::OutFolder;
+use crate::support::output::{Claim, OutFolder};
 use crate::support::source::Source;
+
+pub(super) const CONJECTURE: &str = "conjecture.toml";
 
 /// What a run's learners concluded, by family of games.
 #[derive(Debug, Serialize)]
@@ -26,6 +28,9 @@ pub struct LearnedSweeps {
     pub sweeps: Vec<LearnedSweep>,
     /// Those of all the sweeps, for JSON.
     rows: Vec<LabelledRow>,
+    /// The limit that left the later sweeps out, and the last one without a rule.
+    #[serde(serialize_with = "Error::serialize_message")]
+    pub stopped: Option<Error>,
     /// The learners that came to too few conclusions.
     pub warnings: Vec<String>,
 }
@@ -56,9 +61,21 @@ pub(super) fn title(agent: &str) -> String {
     format!("Conclusions of {agent}")
 }
 
+/// The rule that a sweep suggests, or the limit that came first. A part of a table suggests none.
+pub(super) fn suggest(
+    sweep: &Sweep,
+    name: &str,
+    settings: &Settings<'_>,
+) -> Result<(Option<Suggestion>, Option<Error>)> {
+    match sweep.stopped.clone().map_or_else(|| sweep.suggest(name, settings), Err) {
+        Err(error) if error.kind() == ErrorKind::Limit => Ok((None, Some(error))),
+        suggested => Ok((suggested?, None)),
+    }
+}
+
 pub(super) fn sweep(
     run: &Path,
-    out: Option<&OutFolder>,
+    mut claim: Option<Claim>,
     settings: &Settings<'_>,
 ) -> Result<LearnedSweeps> {
     let manifest = Manifest::read_complete(run)?;
@@ -69,20 +86,26 @@ pub(super) fn sweep(
         groups.entry((&run.family, &run.agent)).or_default().push(run);
     }
     let (mut sweeps, mut rows, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut out, mut stopped) = (None, None);
     for ((game, agent), runs) in groups {
-        settings.budget.check()?;
+        if stopped.is_some() {
+            break;
+        }
         let Some(sweep) = conclusions(&runs)? else {
             warnings
                 .push(format!("{agent} came to too few conclusions on {game} to suggest a rule"));
             continue;
         };
-        let conjecture = sweep.suggest(&format!("what {agent} suggests for {game}"), settings)?;
-        if let Some(out) = out {
+        let conjecture;
+        (conjecture, stopped) =
+            suggest(&sweep, &format!("what {agent} suggests for {game}"), settings)?;
+        out = claim.take().map(Claim::begin).transpose()?.or(out);
+        if let Some(out) = &out {
             let prefix = format!("{}-{}/", sweeps.len() + 1, safe_name(&format!("{agent} {game}")));
             report::sweep::save(&sweep, &title(agent), out, &prefix)?;
             warnings.extend(report::text::warning([agent.as_str(), game]));
             if let Some(conjecture) = &conjecture {
-                out.write(&format!("{prefix}conjecture.toml"), conjecture.file.as_bytes())?;
+                out.write(&format!("{prefix}{CONJECTURE}"), conjecture.file.as_bytes())?;
             }
         }
         rows.extend(sweep.rows().map(|row| LabelledRow {
@@ -102,7 +125,8 @@ pub(super) fn sweep(
             Error::input(format!("{} has no conclusions to infer a rule from", run.display()));
         return Err(error.with_help("it needs a game with one to three whole-number parameters"));
     }
-    Ok(LearnedSweeps { sweeps, rows, warnings })
+    warnings.extend(out.iter().flat_map(OutFolder::warnings));
+    Ok(LearnedSweeps { sweeps, rows, stopped, warnings })
 }
 
 /// The majority's conclusion at each point, from one learner's runs on one family.

@@ -33,6 +33,7 @@ mod solve_positions;
 mod subject;
 mod sweep;
 mod train;
+mod train_files;
 mod tree;
 pub(crate) mod truth;
 mod typeset;

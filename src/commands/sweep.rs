@@ -1,23 +1,44 @@
 //! `sweep`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::learned::{self, LearnedSweeps};
+use super::learned::{self, CONJECTURE, LearnedSweeps};
 use crate::combined::Ending;
 use crate::conjecture::sweep::{Suggestion, Sweep, Value};
 use crate::conjecture::{Named, Settings, Statement};
 use crate::experiment::manifest::Manifest;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::{Claim, OutFolder, Outputs};
 use crate::support::source::Source;
 use crate::{notation, report};
 
 const TITLE: &str = "True results";
 /// The column of a shown expression.
 const VALUE: &str = "value";
+
+/// Those of a game, and the same in a numbered folder for each of a run's learners.
+struct SweepFiles;
+
+impl Outputs for SweepFiles {
+    fn is_own(&self, name: &str) -> bool {
+        let is_file =
+            |name| ["sweep.csv", "heat-map.svg", "heat-map.png", CONJECTURE].contains(&name);
+        name.split_once('/').map_or(is_file(name), |(folder, rest)| {
+            let is_numbered =
+                folder.split_once('-').is_some_and(|(number, _)| number.parse::<usize>().is_ok());
+            is_numbered && (rest.is_empty() || is_file(rest))
+        })
+    }
+
+    /// A numbered folder's name is not known until the run has been read.
+    fn is_needed(&self, name: &str) -> bool {
+        !name.contains('/') && self.is_own(name)
+    }
+}
 
 /// What [`sweep`] is asked.
 #[derive(Clone, Debug)]
@@ -82,6 +103,9 @@ pub struct ShownSweep {
     pub parameters: Vec<String>,
     /// The simplest rule that fits, if a short one does.
     pub conjecture: Option<Suggestion>,
+    /// The limit that cut the rows, or the search for a rule, short.
+    #[serde(serialize_with = "Error::serialize_message")]
+    pub stopped: Option<Error>,
     /// The folder that was written.
     pub out: Option<String>,
     /// What in the input may not be as its author meant.
@@ -104,6 +128,9 @@ pub struct TrueSweep {
     pub parameters: Vec<String>,
     /// The simplest rule that fits, if a short one does.
     pub conjecture: Option<Suggestion>,
+    /// The limit that cut the rows, or the search for a rule, short.
+    #[serde(serialize_with = "Error::serialize_message")]
+    pub stopped: Option<Error>,
     /// The folder that was written.
     pub out: Option<String>,
     /// What in the input may not be as its author meant.
@@ -113,6 +140,15 @@ pub struct TrueSweep {
 }
 
 impl SweepResult {
+    /// The limit that it met, if it has only what was found until then.
+    pub fn stopped(&self) -> Option<&Error> {
+        match self {
+            Self::True(swept) => swept.stopped.as_ref(),
+            Self::Shown(shown) => shown.stopped.as_ref(),
+            Self::Learned(learned) => learned.stopped.as_ref(),
+        }
+    }
+
     /// Each heat map, as SVG.
     ///
     /// # Errors
@@ -135,43 +171,49 @@ impl SweepResult {
 ///
 /// # Errors
 ///
-/// On bad input, or if the table is too large for the budget.
+/// On bad input, or if a limit comes before the first result.
 pub fn sweep(request: &SweepRequest, budget: &Budget) -> Result<SweepResult> {
     let settings = &Settings { ending: request.ending, seed: request.seed, budget };
-    let (run, folder) =
-        (Path::new(&request.game), || OutFolder::claim_if(request.out.as_deref(), request.force));
+    let run = Path::new(&request.game);
+    let claim = || Claim::if_asked(request.out.as_deref(), &SweepFiles, request.force, budget);
     if request.variables.is_empty() && request.show.is_none() {
         if !run.is_dir() {
             let error =
                 Error::input(format!("`{}` is no folder, and there is no range", request.game));
             return Err(error.with_help("name a run's folder").with_remedy(Remedy::Ranges));
         }
-        return learned::sweep(run, folder()?.as_ref(), settings).map(SweepResult::Learned);
+        return learned::sweep(run, claim()?, settings).map(SweepResult::Learned);
     }
     if !request.game.is_empty() && Manifest::exists(run) {
         let error = Error::input(format!("{} is a run, whose ranges are its own", run.display()));
         return Err(error.with_help("leave out the ranges"));
     }
     let statement = read(request)?;
-    let folder = folder()?;
+    let claim = claim()?;
     let rows = Sweep::solve(&statement, settings)?;
     let game = rows.game().to_owned();
     let mut warnings = Source::warnings_of(&statement.sources());
+    // The rows are written first, as the search for a rule may take long.
+    let folder = claim.map(Claim::begin).transpose()?;
     if let Some(folder) = &folder {
+        let _unsaved = budget.unsaved_after(Duration::ZERO);
         report::sweep::save(&rows, TITLE, folder, "")?;
         let texts = request.variables.iter().chain([&game]).chain(&request.show);
         warnings.extend(report::text::warning(texts.map(String::as_str)));
     }
     let subject = if request.show.is_some() { rows.subject() } else { game.clone() };
-    let conjecture = rows.suggest(&format!("the rule for {subject}"), settings)?;
+    let (conjecture, stopped) =
+        learned::suggest(&rows, &format!("the rule for {subject}"), settings)?;
     if let (Some(folder), Some(conjecture)) = (&folder, &conjecture) {
-        folder.write("conjecture.toml", conjecture.file.as_bytes())?;
+        folder.write(CONJECTURE, conjecture.file.as_bytes())?;
     }
+    warnings.extend(folder.iter().flat_map(OutFolder::warnings));
     let parameters = rows.parameters.iter().map(|parameter| parameter.name.clone()).collect();
     let out = request.out.as_ref().map(|out| out.display().to_string());
     let ending = rows.ending;
     let Some(shown) = &rows.shown else {
-        let swept = TrueSweep { game, ending, parameters, conjecture, out, warnings, rows };
+        let swept =
+            TrueSweep { game, ending, parameters, conjecture, stopped, out, warnings, rows };
         return Ok(SweepResult::True(Box::new(swept)));
     };
     let row = |&(point, result)| {
@@ -186,6 +228,7 @@ pub fn sweep(request: &SweepRequest, budget: &Budget) -> Result<SweepResult> {
         ending,
         parameters,
         conjecture,
+        stopped,
         out,
         warnings,
         rows: rows.rows.iter().map(row).collect(),

@@ -1,23 +1,21 @@
 //! `train`.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::experiments;
 use super::subject::Subject;
+use super::train_files::{Files, Inputs};
 use crate::agents::{Agent, Amount, Method, SavedLearner, Setting};
 use crate::combined::Game;
 use crate::conjecture::Named;
 use crate::experiment::configuration::Experiment;
-use crate::experiment::design::{Checkpoints, Design, RunId, plain_text};
+use crate::experiment::design::{Checkpoints, Design, plain_text};
 use crate::experiment::progress::{Point, Progress};
-use crate::experiment::runner::{self, REPORT};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Remedy, Result};
-use crate::support::files;
+use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::source::Source;
 use crate::verify::{Checkpoint, Diagnosis, Opening, Policy, Verification, Verifier};
 
@@ -121,16 +119,11 @@ impl TrainRequest {
             );
             return Err(Error::input(format!("a run has {limits}")));
         }
-        let Some(path) = &self.save else { return Ok(()) };
-        if matches!(agent.method, Method::Baseline(_)) {
+        if self.save.is_some() && matches!(agent.method, Method::Baseline(_)) {
             return Err(Error::input(format!(
                 "`{}` does not learn, so there is nothing to save",
                 agent.kind()
             )));
-        }
-        if path.is_dir() || (path.exists() && !self.force && self.load.as_ref() != Some(path)) {
-            let error = Error::input(format!("{} already exists", path.display()));
-            return Err(error.with_help("choose another file").with_remedy(Remedy::Replace));
         }
         Ok(())
     }
@@ -192,8 +185,8 @@ pub struct TrainResult {
     /// The paths of what was written: `out`, `policy`, `learner` and `report`.
     #[serde(flatten)]
     pub written: Named<String>,
-    /// The limit that ended training early. The figures are then those of the last checkpoint, `policy`
-    /// is as training left it, and nothing is written.
+    /// The limit that ended training early, or the cause of a failed write. After a limit the figures are
+    /// those of the last checkpoint, while `policy` and the saved learner are as training left them.
     #[serde(
         rename = "error",
         skip_serializing_if = "Option::is_none",
@@ -212,7 +205,7 @@ pub struct TrainResult {
 ///
 /// # Errors
 ///
-/// On bad input, if a limit comes before the first checkpoint, or if a file cannot be written.
+/// On bad input, or if a limit comes before the first checkpoint. The learner is saved even then.
 pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     let (started, game) = (Instant::now(), &request.game);
     let saved = request.load.as_deref().map(|path| SavedLearner::read(path, budget)).transpose()?;
@@ -225,59 +218,46 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     if !request.checkpoints_at.is_empty() {
         design.checkpoints = Checkpoints::At(request.checkpoints_at.clone());
     }
-    // Earlier results, which may hold the loaded learner, are removed only once there are new ones.
-    let unforced = request.out.as_deref().filter(|_| !request.force);
-    let claimed = unforced.map(|out| runner::claim(out, false)).transpose()?;
+    let inputs = Inputs { learner: request.load.as_deref(), opponent: agent.opponent_file() };
+    let mut files = Files::claim(
+        request.save.as_deref(),
+        request.out.as_deref(),
+        request.force,
+        inputs,
+        &design,
+        budget,
+    )?;
 
     let verifier = Verifier::within(game, budget)?;
     let amount = request.steps.map_or(Amount::Games(request.episodes), Amount::Steps);
     let mut plan = design.checkpoints.plan(amount, design.seed);
     (plan.resume, plan.must_save) = (saved, request.save.is_some());
-    let run = verifier.train_until_stopped(&agent, &plan, budget)?;
-
-    let mut written = indexmap::IndexMap::new();
-    let mut wrote =
-        |kind: &str, path: &Path| written.insert(kind.to_owned(), path.display().to_string());
-    if let Some(out) = request.out.as_ref().filter(|_| run.stopped.is_none()) {
-        // The report's command trains from nothing, so it needs the steps of earlier sittings too.
-        if plan.resume.is_some() {
-            design.steps = design.steps.and(run.steps).or(design.steps);
+    plan.saved_after = request.save.as_ref().or(request.out.as_ref()).map(|_| Duration::ZERO);
+    let (run, learned) = verifier.train_until_stopped(&agent, &plan, budget);
+    let mut run = match run {
+        Err(error) if error.kind() == ErrorKind::Limit => {
+            return Err(files.keep_learner(learned.as_ref(), &design, error));
         }
-        let folder = claimed.map_or_else(|| runner::claim(out, true), Ok)?;
-        experiments::draw(
-            &runner::keep(&design, (&verifier, &run), folder, started, budget)?,
-            1,
-            None,
-            budget,
-        )?;
-        let id = RunId { game: 0, agent: 0, run: 0 };
-        wrote("out", out);
-        for (kind, name) in [
-            ("policy", design.policy_file(id)),
-            ("learner", design.learner_file(id)),
-            ("report", REPORT.to_owned()),
-        ] {
-            if out.join(&name).exists() {
-                wrote(kind, &out.join(name));
-            }
-        }
+        run => run?,
+    };
+    // The report's command trains from nothing, so it needs the steps of earlier sittings too.
+    if plan.resume.is_some() {
+        design.steps = design.steps.and(run.steps).or(design.steps);
     }
-    if let Some(path) = request.save.as_ref().filter(|_| run.stopped.is_none()) {
-        files::write_with(path, |out| run.write_learner(out).map_err(std::io::Error::other))?;
-        wrote("learner", path);
-    }
-    let mut subject = Subject::from(game);
-    subject.warnings.extend_from_slice(&run.verification.warnings);
-    if written.contains_key("out") {
-        subject.warnings.extend(crate::report::run::warnings(&design));
-    }
-    let points = Vec::from_iter(run.checkpoints.iter().map(Point::from));
     // A limit that ends training early does not leave the rest of the budget sound.
     let is_whole = run.stopped.is_none();
+    let failure = run.stopped.take().or_else(|| {
+        files.keep_run(learned.as_ref(), &design, (&verifier, &run), started, budget).err()
+    });
+    let stopped = failure.map(|error| files.keep_learner(learned.as_ref(), &design, error));
+    let mut subject = Subject::from(game);
+    subject.warnings.extend_from_slice(&run.verification.warnings);
+    subject.warnings.extend(files.warnings);
+    let points = Vec::from_iter(run.checkpoints.iter().map(Point::from));
     let progress = Progress::of(&points, amount.count());
     Ok(TrainResult {
         subject,
-        stopped: run.stopped,
+        stopped,
         agent: agent.kind().to_owned(),
         settings: agent.settings().clone(),
         seed: design.seed,
@@ -295,7 +275,7 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
         exploitability_area: progress.area.filter(|_| is_whole),
         diagnosis: run.diagnosis,
         openings: run.openings,
-        written: Named(written.into_iter().collect()),
+        written: Named(files.written.into_iter().collect()),
         checkpoints: run.checkpoints,
         policy: run.policy,
     })

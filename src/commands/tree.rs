@@ -6,8 +6,11 @@ use crate::combined::Game;
 use crate::report;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::folder::OutFolder;
+use crate::support::output::Claim;
 use crate::theory::tree::Tree;
+
+const DOT: &str = "tree.dot";
+const SVG: &str = "tree.svg";
 
 /// What [`tree`] is asked.
 #[derive(Clone, Debug)]
@@ -38,10 +41,12 @@ impl TreeRequest {
 ///
 /// If the game or the tree is too large, or the folder cannot be written.
 pub fn tree(request: &TreeRequest, budget: &Budget) -> Result<Tree> {
-    let tree = Tree::grow(&request.game, request.depth, request.symmetry, budget)?;
-    if let Some(folder) = OutFolder::claim_if(request.out.as_deref(), request.force)? {
-        folder.write("tree.dot", tree.dot().as_bytes())?;
-        folder.write("tree.svg", tree.svg()?.as_bytes())?;
+    let claim = Claim::if_asked(request.out.as_deref(), &[DOT, SVG], request.force, budget)?;
+    let mut tree = Tree::grow(&request.game, request.depth, request.symmetry, budget)?;
+    if let Some(folder) = claim.map(Claim::begin).transpose()? {
+        folder.write(DOT, tree.dot().as_bytes())?;
+        folder.write(SVG, tree.svg()?.as_bytes())?;
+        tree.warnings.extend(folder.warnings());
     }
     Ok(tree)
 }

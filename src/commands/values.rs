@@ -10,7 +10,7 @@ use crate::games::Board;
 use crate::report;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::Claim;
 use crate::theory::{OutcomeClass, Theory, Value};
 
 /// What [`value`] is asked.
@@ -136,9 +136,13 @@ pub enum Relation {
 ///
 /// If it is not one such board, or is too large for the budget.
 pub fn value(request: &ValueRequest, budget: &Budget) -> Result<ValueResult> {
+    let files = ["thermograph.svg", "thermograph.png"];
+    let claim = Claim::if_asked(request.out.as_deref(), &files, request.force, budget)?;
     let (mut found, _) = valued(&request.game, &mut Theory::new(budget))?;
-    if let Some(folder) = OutFolder::claim_if(request.out.as_deref(), request.force)? {
-        found.figure()?.save(&folder, "thermograph")?;
+    if let Some(claim) = claim {
+        let (figure, folder) = (found.figure()?, claim.begin()?);
+        figure.save(&folder, "thermograph")?;
+        found.warnings.extend(folder.warnings());
         found.warnings.extend(report::text::warning([found.game.as_str()]));
     }
     Ok(found)

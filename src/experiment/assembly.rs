@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::checksum::{self, Checksum};
 use super::comparison::Scores;
-use super::job_log::{self, JobLog, Stored};
-use super::jobs::Job;
+use super::job_log::{JobLog, Stored};
+use super::jobs::{self, Job};
 use super::manifest::{Manifest, Timings};
 use super::memory_limit::MemoryLimit;
 use super::outcomes::RunRows;
@@ -17,7 +17,7 @@ use super::table::Table;
 use super::varied::Varied;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 
 /// Writes the files for the manifest's jobs, each of which is in the log that `home` gives, and
 /// brings their own files from other folders. Returns the manifest of the complete folder.
@@ -80,9 +80,9 @@ pub(super) fn assemble<'a>(
     cross_play.finish()?;
     let optional = runs.finish()?;
 
-    let keeps_log = manifest.shard.is_some() && folder.path().join(job_log::FILE).exists();
+    let keeps_log = manifest.shard.is_some() && folder.path().join(jobs::LOG).exists();
     let tables = rows::files(design, manifest.shard).chain(optional);
-    for name in tables.chain(keeps_log.then_some(job_log::FILE)) {
+    for name in tables.chain(keeps_log.then_some(jobs::LOG)) {
         add_line(&mut checksums, &Checksum::of(folder.path(), name, budget)?)?;
     }
     checksums.finish()?;

@@ -1,18 +1,16 @@
 //! The size and the SHA-256 of a stored file.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::support::budget::Budget;
+use crate::support::digest;
 use crate::support::error::{Error, Remedy, Result};
 
 /// Has a line for each file of results. The manifest has its own checksum.
 pub(super) const FILE: &str = "checksums.jsonl";
-const BLOCK: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Checksum {
@@ -24,7 +22,7 @@ pub(super) struct Checksum {
 
 impl Checksum {
     pub(super) fn of(folder: &Path, name: &str, budget: &Budget) -> Result<Self> {
-        let (bytes, sha256) = file_digest(&folder.join(name), || budget.check())?;
+        let (bytes, sha256) = digest::of_file(&folder.join(name), || budget.check())?;
         Ok(Self { file: name.to_owned(), bytes, sha256 })
     }
 
@@ -57,27 +55,4 @@ pub(super) fn size(path: &Path) -> Result<u64> {
 pub(crate) fn damaged(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::input(format!("{} is not as `run` wrote it: {cause}", path.display()))
         .with_remedy(Remedy::Resume)
-}
-
-/// A file's size and SHA-256. `go_on` is asked before each block.
-pub(super) fn file_digest(path: &Path, go_on: impl Fn() -> Result<()>) -> Result<(u64, String)> {
-    let failed = |error| Error::io("read", path, &error);
-    let mut file = BufReader::with_capacity(BLOCK, File::open(path).map_err(failed)?);
-    let (mut bytes, mut hasher) = (0, Sha256::new());
-    while let block @ [_, ..] = file.fill_buf().map_err(failed)? {
-        go_on()?;
-        hasher.update(block);
-        let length = block.len();
-        file.consume(length);
-        bytes += length as u64;
-    }
-    Ok((bytes, hexadecimal(&hasher.finalize())))
-}
-
-pub(super) fn digest(bytes: &[u8]) -> String {
-    hexadecimal(&Sha256::digest(bytes))
-}
-
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

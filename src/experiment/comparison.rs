@@ -20,7 +20,7 @@ use super::varied::Varied;
 use crate::agents::Amount;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use crate::verify::{self, Verdict};
 
 /// With more agents, each is compared with the first alone.

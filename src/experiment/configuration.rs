@@ -1,6 +1,6 @@
 //! An experiment's TOML file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::design::{Checkpoints, Design, GameEntry};
 use super::inputs::Inputs;
@@ -47,6 +47,8 @@ pub(crate) struct Experiment {
     pub(super) claims: Vec<Claim>,
     /// The files and bundled names that the claims come from, as they were written.
     pub(super) conjectures: Vec<String>,
+    /// The files that it names.
+    pub(crate) inputs: Vec<PathBuf>,
     /// What in its games and claims may not be as its author meant.
     pub(crate) warnings: Vec<String>,
 }
@@ -94,13 +96,14 @@ impl Experiment {
             conjectures.push(item.text()?.to_owned());
         }
         design.claims = claims.iter().map(|claim| claim.name().to_owned()).collect();
+        let paths = inputs.paths();
         design.inputs = inputs.digests;
         design.cross_play = cross_play(&section, &design)?;
         check_size(&section, &design)?;
         let claimed = claims.iter().flat_map(|claim| claim.sources.iter().cloned());
         let texts: Vec<_> = [section.place.source.clone()].into_iter().chain(claimed).collect();
         let warnings = Source::warnings_of(&texts);
-        Ok(Self { design, games, transfer, agents, claims, conjectures, warnings })
+        Ok(Self { design, games, transfer, agents, claims, conjectures, inputs: paths, warnings })
     }
 
     /// The design of one run of one agent.

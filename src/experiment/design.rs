@@ -14,6 +14,9 @@ use crate::verify::Plan;
 
 /// A spreadsheet keeps fifteen digits of a number.
 const SEEDS: u64 = 1_000_000_000_000_000;
+/// The results version at which each learner last changed, if it has since version 1. A change to what
+/// a learner makes of a seed takes the next number, so that its earlier runs are not mixed with new ones.
+const CHANGED_LEARNERS: [(&str, u32); 1] = [("ntuple", 2)];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Design {
@@ -113,6 +116,11 @@ impl Design {
         }
     }
 
+    /// The latest among its agents.
+    pub(super) fn results_version(&self) -> u32 {
+        self.agents.iter().map(AgentEntry::results_version).max().unwrap_or(1)
+    }
+
     pub(crate) fn default_folder(&self) -> PathBuf {
         let plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
         let usable = (1..=100).contains(&self.name.len())
@@ -166,6 +174,24 @@ impl Design {
         format!("learners/{}.json", self.run_stem(id))
     }
 
+    /// Whether some run's policy or learner has this name.
+    pub(super) fn is_file_of_a_run(&self, name: &str) -> bool {
+        let index = |text: &str, count: usize| {
+            let number: usize = text.split(['-', '.']).next()?.parse().ok()?;
+            number.checked_sub(1).filter(|&index| index < count)
+        };
+        let id = || {
+            let [_, game, agent, run] = *Vec::from_iter(name.split(['/', '_'])) else {
+                return None;
+            };
+            let (game, agent) = (index(game, self.games.len())?, index(agent, self.agents.len())?);
+            Some(RunId { game, agent, run: index(run.strip_prefix("run-")?, self.runs)? })
+        };
+        id().is_some_and(|id| {
+            [self.policy_file(id), self.learner_file(id)].iter().any(|it| it == name)
+        })
+    }
+
     pub(crate) fn run_stem(&self, id: RunId) -> String {
         let agent = safe_name(&self.agents[id.agent].name);
         format!("{}_{}-{agent}_run-{}", self.game_stem(id.game), id.agent + 1, id.run + 1)
@@ -184,6 +210,13 @@ impl Checkpoints {
 }
 
 impl AgentEntry {
+    pub(super) fn results_version(&self) -> u32 {
+        CHANGED_LEARNERS
+            .iter()
+            .find(|(kind, _)| *kind == self.kind)
+            .map_or(1, |&(_, version)| version)
+    }
+
     /// Whether it plays without training.
     pub(crate) fn is_baseline(&self) -> bool {
         Agent::new(&self.kind, &[]).is_ok_and(|agent| matches!(agent.method, Method::Baseline(_)))

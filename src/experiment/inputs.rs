@@ -1,9 +1,9 @@
 //! The files that a configuration names. A change in one is a change of the configuration.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::checksum::file_digest;
+use crate::support::digest;
 use crate::support::error::Result;
 use crate::support::source::Source;
 use crate::support::words::plain_char;
@@ -28,12 +28,16 @@ impl<'a> Inputs<'a> {
         Self { folder, digests: BTreeMap::new() }
     }
 
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.digests.keys().map(|name| self.folder.join(name)).collect()
+    }
+
     /// Returns the path from the configuration's folder.
     pub(super) fn add(&mut self, path: &Path) -> Result<String> {
         let name = path.strip_prefix(self.folder).unwrap_or(path);
         let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         if !self.digests.contains_key(&name) {
-            let (_, digest) = file_digest(path, || Ok(()))?;
+            let (_, digest) = digest::of_file(path, || Ok(()))?;
             self.digests.insert(name.clone(), digest);
         }
         Ok(name)

@@ -14,14 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use super::checksum::{self, Checksum, damaged};
 use super::design::Design;
-use super::jobs::Job;
+use super::jobs::{Job, LOG};
 use super::manifest::{self, Manifest};
 use super::memory_limit::{self, MemoryLimit};
 use crate::support::budget::Budget;
+use crate::support::digest;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 
-pub(super) const FILE: &str = "jobs/results.jsonl";
 /// The length of what [`opening`] gives.
 const OPENING: usize = 77;
 /// A line, and the rows that are read from it, for each of its bytes.
@@ -71,7 +71,7 @@ impl<'a> JobLog<'a> {
     }
 
     pub(super) fn read(folder: &'a Path, manifest: &'a Manifest, budget: &Budget) -> Result<Self> {
-        let (path, mut lines) = (folder.join(FILE), Lines::default());
+        let (path, mut lines) = (folder.join(LOG), Lines::default());
         let failed = |error| Error::io("read", &path, &error);
         if path.is_file() {
             let mut file = BufReader::new(File::open(&path).map_err(failed)?);
@@ -101,6 +101,10 @@ impl<'a> JobLog<'a> {
         self.folder
     }
 
+    pub(super) fn manifest(&self) -> &'a Manifest {
+        self.manifest
+    }
+
     pub(super) fn design(&self) -> &'a Design {
         &self.manifest.configuration
     }
@@ -117,11 +121,11 @@ impl<'a> JobLog<'a> {
         let rest = &manifest::to_json_line(&line)?[1..];
         let line = [opening(rest).as_bytes(), rest].concat();
         let Lines { places, end, writer } = &mut *self.lines();
-        let failed = |error| Error::io("write", &self.folder.join(FILE), &error);
+        let failed = |error| Error::io("write", &self.folder.join(LOG), &error);
         let file = match writer {
             Some(file) => file,
             None => {
-                let file = folder.open(FILE)?;
+                let file = folder.open(LOG)?;
                 file.set_len(*end).map_err(failed)?;
                 writer.insert(file)
             }
@@ -136,7 +140,7 @@ impl<'a> JobLog<'a> {
     pub(super) fn load<T: DeserializeOwned>(&self, job: Job, budget: &Budget) -> Result<Stored<T>> {
         let place = self.lines().places.get(&job.number(self.design())).copied();
         let (path, (start, length)): (PathBuf, _) = match place {
-            Some(place) => (self.folder.join(FILE), place),
+            Some(place) => (self.folder.join(LOG), place),
             None if self.has_job_files => {
                 let path = self.folder.join(job.file());
                 let length = checksum::size(&path)? as usize;
@@ -144,7 +148,7 @@ impl<'a> JobLog<'a> {
             }
             None => {
                 let cause = format!("it lacks {}", job.describe(self.design()));
-                return Err(damaged(&self.folder.join(FILE), &cause));
+                return Err(damaged(&self.folder.join(LOG), &cause));
             }
         };
         fit(length as u64, budget)?;
@@ -164,7 +168,7 @@ impl<'a> JobLog<'a> {
 
 /// How the line with this rest begins.
 fn opening(rest: &[u8]) -> String {
-    format!(r#"{{"sha256":"{}","#, checksum::digest(rest))
+    format!(r#"{{"sha256":"{}","#, digest::of(rest))
 }
 
 /// The number of a line's job, if the line is whole and of this experiment.

@@ -4,6 +4,14 @@ use super::design::{Design, RunId};
 use super::shard::Shard;
 
 pub(super) const FOLDER: &str = "jobs/";
+/// Has a line for each finished job.
+pub(super) const LOG: &str = "jobs/results.jsonl";
+/// Begins the names of the files of a run that was stopped on the way.
+pub(super) const UNFINISHED: &str = "jobs/unfinished-";
+
+pub(super) fn is_working_file(name: &str) -> bool {
+    name == LOG || name.starts_with(UNFINISHED)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Job {

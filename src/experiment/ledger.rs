@@ -18,7 +18,7 @@ use super::older_runs::OlderRuns;
 use super::outcomes::{Finished, RunRows};
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 
 pub(super) struct Ledger<'a> {
     pub(super) log: JobLog<'a>,

@@ -6,18 +6,20 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::checksum::{self, Checksum};
+use super::checksum::Checksum;
 use super::design::Design;
 use super::game_name;
 use super::memory_limit::MemoryLimit;
 use super::shard::Shard;
+use crate::support::digest;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use crate::support::source::Source;
 
 /// The version of configurations and of run folders.
 pub(super) const FORMAT: u64 = 1;
 pub(super) const FILE: &str = "manifest.json";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LARGEST: u64 = 256 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,10 +27,13 @@ pub(crate) struct Manifest {
     format: u64,
     program: String,
     pub(crate) version: String,
+    /// Raised only when one of its learners changes. Folders from before it was recorded have version 1.
+    #[serde(default = "first_results_version")]
+    pub(super) results_version: u32,
     /// Whether every job is done and the CSV files are written.
     pub(crate) complete: bool,
     pub(crate) shard: Option<Shard>,
-    /// Equal for folders whose jobs can be mixed.
+    /// Of the results version and the configuration. Each job carries it.
     pub(super) fingerprint: String,
     pub(crate) solver_in_training: Vec<SolverUse>,
     pub(crate) timings: Timings,
@@ -67,7 +72,7 @@ impl Manifest {
         conjectures: &[String],
         shard: Option<Shard>,
     ) -> Result<Self> {
-        let version = env!("CARGO_PKG_VERSION");
+        let results_version = design.results_version();
         let solver_in_training = design.agents.iter().filter_map(|agent| {
             let uses = [("opponent", "perfect"), ("stop", "sound")].into_iter();
             let uses = uses
@@ -78,10 +83,11 @@ impl Manifest {
         Ok(Self {
             format: FORMAT,
             program: env!("CARGO_PKG_NAME").to_owned(),
-            version: version.to_owned(),
+            version: VERSION.to_owned(),
+            results_version,
             complete: false,
             shard,
-            fingerprint: fingerprint(version, design)?,
+            fingerprint: fingerprint(results_version, design)?,
             solver_in_training: solver_in_training.collect(),
             timings: Timings::default(),
             memory: None,
@@ -89,6 +95,13 @@ impl Manifest {
             configuration: design.clone(),
             conjectures: Some(conjectures.to_vec()),
         })
+    }
+
+    /// The same results, as this release describes them. Folders whose jobs can be mixed then have equal
+    /// fingerprints.
+    pub(super) fn renewed(self) -> Result<Self> {
+        let fingerprint = fingerprint(self.results_version, &self.configuration)?;
+        Ok(Self { version: VERSION.to_owned(), fingerprint, ..self })
     }
 
     /// The memory limit in bytes, if another might have given other results.
@@ -120,7 +133,8 @@ impl Manifest {
         }
         rename_games(&mut value, game_name::bare);
         // Of the JSON as it was read, since an older release may have written other keys.
-        let expected = fingerprint(&value["version"], &value["configuration"])?;
+        let version = value.get("results_version").unwrap_or(&value["version"]);
+        let expected = fingerprint(version, &value["configuration"])?;
         let manifest: Self =
             serde_json::from_value(value).map_err(|error| damaged(error.to_string()))?;
         let design = &manifest.configuration;
@@ -153,24 +167,22 @@ impl Manifest {
         folder.write(FILE, format!("{value:#}\n").as_bytes())
     }
 
-    /// What keeps the jobs of the two from being mixed, as in "`seed` and `runs`".
+    /// The keys in which the two configurations differ, as in "`seed`, `runs`".
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
-        if self.version != other.version {
-            return Some(format!("the program's version ({} and {})", self.version, other.version));
-        }
         let [own, others] = [self, other].map(|each| serde_json::json!(each.configuration));
         let all: IndexSet<_> = own.as_object()?.keys().chain(others.as_object()?.keys()).collect();
         let changed = all.into_iter().filter(|&key| own[key] != others[key]);
         let keys: Vec<_> = changed.map(|key| format!("`{key}`")).collect();
-        match keys.is_empty() {
-            true => (self.fingerprint != other.fingerprint).then(|| "the fingerprint".to_owned()),
-            false => Some(keys.join(", ")),
-        }
+        (!keys.is_empty()).then(|| keys.join(", "))
     }
 }
 
+fn first_results_version() -> u32 {
+    1
+}
+
 fn fingerprint(version: impl Serialize, configuration: impl Serialize) -> Result<String> {
-    Ok(checksum::digest(&to_json(&(version, configuration))?))
+    Ok(digest::of(&to_json(&(version, configuration))?))
 }
 
 fn rename_games(manifest: &mut Value, rename: fn(&str) -> String) {

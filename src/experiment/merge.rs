@@ -3,17 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use indexmap::IndexMap;
+
 use super::assembly;
 use super::comparison::Scores;
 use super::compatibility::Compatibility;
+use super::destination::{self, Writer};
 use super::integrity::{self, Inspected};
 use super::job_log::JobLog;
 use super::jobs::Job;
-use super::manifest::Manifest;
+use super::manifest::{Manifest, to_json_line};
 use super::runner::{self, Completed};
 use super::shard::Shard;
 use crate::support::budget::Budget;
+use crate::support::digest;
 use crate::support::error::{Error, Remedy, Result};
+use crate::support::output::is_same_file;
 
 const MOST_FAULTS_NAMED: usize = 20;
 
@@ -30,17 +35,14 @@ impl<'a> Shards<'a> {
         let mut labels = Vec::new();
         for path in paths {
             budget.check()?;
-            let Manifest { fingerprint, shard, complete, .. } = Manifest::read(path)?;
-            labels.push((
-                path.as_path(),
-                (fingerprint, shard.map(|shard| shard.count)),
-                shard,
-                complete,
-            ));
+            let Manifest { results_version, configuration, shard, complete, .. } =
+                Manifest::read(path)?;
+            let key = (digest::of(&to_json_line(&configuration)?), shard.map(|shard| shard.count));
+            labels.push((path.as_path(), key, shard, complete, results_version));
         }
         // The experiment that most folders belong to, so that a foreign one can come first.
-        let mut votes = indexmap::IndexMap::new();
-        for (path, key, _, _) in &labels {
+        let mut votes = IndexMap::new();
+        for (path, key, ..) in &labels {
             if let Some(count) = key.1 {
                 votes.entry(key).or_insert((0, *path, count)).0 += 1;
             }
@@ -54,7 +56,9 @@ impl<'a> Shards<'a> {
         let manifest = Manifest::read(first)?;
 
         let (mut faults, mut folders) = (Vec::new(), vec![None::<&Path>; count]);
-        for &(path, ref key, shard, complete) in &labels {
+        let own = labels.iter().filter(|(_, key, ..)| key == usual);
+        let latest = own.map(|&(.., results_version)| results_version).max();
+        for &(path, ref key, shard, complete, results_version) in &labels {
             budget.check()?;
             let name = path.display();
             let Some(shard) = shard else {
@@ -75,6 +79,10 @@ impl<'a> Shards<'a> {
                 ));
             } else if !complete {
                 faults.push(format!("shard {shard} in {name} is unfinished: resume its run"));
+            } else if Some(results_version) < latest {
+                faults.push(format!(
+                    "shard {shard} in {name} is from before a learner changed: resume its run, which trains that learner again"
+                ));
             }
         }
         let missing = (1..=count).filter(|number| folders[number - 1].is_none());
@@ -92,22 +100,27 @@ impl<'a> Shards<'a> {
 
     pub(crate) fn merge(&self, path: &Path, force: bool, budget: &Budget) -> Result<Completed> {
         let started = Instant::now();
-        let is_out = |shard: &&Path| {
-            shard
-                .canonicalize()
-                .is_ok_and(|shard| path.canonicalize().is_ok_and(|out| out == shard))
-        };
-        if self.folders.iter().any(is_out) {
+        if self.folders.iter().any(|shard| is_same_file(shard, path)) {
             return Err(Error::input(format!("{} is one of the shards", path.display()))
                 .with_remedy(Remedy::OtherDestination));
         }
         let design = &self.manifest.configuration;
         Scores::fit(design, budget)?;
-        let mut logs = Vec::new();
+        let claim = destination::claim(path, design, Writer::Experiment, force, budget)?;
+        // A shard's jobs carry the fingerprint that its own release gave.
+        let mut by_fingerprint = IndexMap::new();
+        let mut own = Vec::new();
         for folder in &self.folders {
-            integrity::check(folder, &Manifest::read(folder)?, budget)?;
-            logs.push(JobLog::read(folder, &self.manifest, budget)?);
+            let manifest = Manifest::read(folder)?;
+            integrity::check(folder, &manifest, budget)?;
+            own.push(by_fingerprint.insert_full(manifest.fingerprint.clone(), manifest).0);
         }
+        let logs = self
+            .folders
+            .iter()
+            .zip(own)
+            .map(|(folder, at)| JobLog::read(folder, &by_fingerprint[at], budget));
+        let logs = logs.collect::<Result<Vec<_>>>()?;
         let home = |job: Job| &logs[job.shard(design, logs.len()) - 1];
         // Before any earlier results are removed.
         let mut compatibility = Compatibility::new(design);
@@ -121,10 +134,11 @@ impl<'a> Shards<'a> {
         }
         compatibility.finish()?;
 
-        let mut manifest = self.manifest.clone();
+        let mut manifest = self.manifest.clone().renewed()?;
         manifest.shard = None;
-        let folder = runner::claim_within(path, force, budget)?;
+        let folder = claim.begin_sparing(&[], budget)?;
         let manifest = assembly::assemble(&manifest, &folder, home, budget)?;
-        runner::complete(folder, manifest, started, budget)
+        let manifest = runner::complete(&folder, manifest, started, budget)?;
+        Ok(Completed { folder, manifest })
     }
 }

@@ -70,8 +70,10 @@ impl Finished<'_> {
             .then(|| self.design.policy_file(self.id))
     }
 
+    /// The learner also stands in for a policy that is wanted, but that no file can hold.
     pub(super) fn learner_file(&self) -> Option<String> {
-        (self.design.learners && self.run.can_save()).then(|| self.design.learner_file(self.id))
+        let is_wanted = self.design.learners || self.design.policies && !self.run.has_policy_file();
+        (is_wanted && self.run.can_save()).then(|| self.design.learner_file(self.id))
     }
 
     /// Whether more memory might have changed the run: its table filled, or figures were sampled.

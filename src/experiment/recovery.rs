@@ -11,7 +11,7 @@ use super::rows::{self, ClaimRow, CrossPlayRow, CsvRow, VerdictRow};
 use super::stored_rows::{self, RUN_FILES};
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 
 /// Adds to `log` each job whose tables are whole. `manifest` is the one in the folder.
 pub(super) fn recover(

@@ -62,6 +62,13 @@ pub(super) fn json_lines<T: DeserializeOwned>(
     Ok(lines.map(move |line| line.map_err(|error| damaged(&path, &error))))
 }
 
+/// The one run of a folder that `train` wrote. That uses the seed as it is given, and `run` derives one
+/// for each run.
+pub(crate) fn of_train(folder: &Path, design: &Design) -> Result<Option<VerdictRow>> {
+    let first = rows::<VerdictRow>(folder)?.next().transpose()?;
+    Ok(first.filter(|row| design.run_count() == 1 && row.seed == design.seed))
+}
+
 /// Finds the game and the agent that a row names.
 pub(crate) struct Index<'a> {
     games: FxHashMap<&'a str, usize>,

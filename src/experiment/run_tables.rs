@@ -15,7 +15,7 @@ use super::rows::{
 use super::table::Table;
 use super::varied::Varied;
 use crate::support::error::Result;
-use crate::support::folder::{OutFolder, PartialFile};
+use crate::support::output::{OutFolder, PartialFile};
 
 pub(super) struct RunTables<'a> {
     varied: &'a Varied,

@@ -156,8 +156,10 @@ pub(super) fn runs(
 
         let policy = (!verdict.policy.0.is_empty()).then(|| design.policy_file(id));
         // A baseline has no learner, and has learned nothing.
-        let learner = design.learners.then(|| design.learner_file(id));
-        let learner = learner.filter(|name| verdict.table_size > 0 || folder.join(name).exists());
+        let learner = Some(design.learner_file(id)).filter(|name| match design.learners {
+            true => verdict.table_size > 0 || folder.join(name).exists(),
+            false => policy.is_none() && folder.join(name).exists(),
+        });
         let files = policy.into_iter().chain(learner).collect();
         each(
             id,

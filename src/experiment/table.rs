@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::rows::CsvRow;
 use crate::support::error::Result;
-use crate::support::folder::{OutFolder, PartialFile};
+use crate::support::output::{OutFolder, PartialFile};
 use crate::support::sheet::io_error;
 
 /// A CSV file that is being written.

@@ -10,13 +10,15 @@ use super::ledger::Ledger;
 use super::manifest::Manifest;
 use super::outcomes::{self, Finished, RunRows};
 use super::rows::{CrossPlayRow, Text, rounded};
+use super::unfinished::{Unfinished, WORTH_KEEPING};
+use crate::agents::Agent;
 use crate::combined::Game;
 use crate::conjecture::Settings;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use crate::support::random::derive_seed;
-use crate::verify::{self, Policy, Verifier};
+use crate::verify::{self, Policy, Run, Verifier};
 
 const CROSS_PLAY_GAMES: u32 = 400;
 
@@ -53,8 +55,19 @@ impl Work<'_, '_> {
         let verifier =
             verifier.get_or_init(|| Verifier::within(&self.experiment.games[id.game], self.budget));
         let verifier = verifier.as_ref().map_err(|error| in_this_run(error.clone()))?;
-        let plan = design.checkpoints.plan(design.amount_of(id), design.seed_of(id));
-        let run = verifier.train_within(&self.experiment.agents[id.agent], &plan, self.budget);
+        let (agent, unfinished) =
+            (&self.experiment.agents[id.agent], Unfinished::of(id, self.folder, self.manifest));
+        let mut plan = design.checkpoints.plan(design.amount_of(id), design.seed_of(id));
+        // Only a built-in learner is known to go on from its file as if unbroken.
+        if Agent::kinds().any(|(kind, _)| kind == agent.kind()) {
+            plan.saved_after = Some(WORTH_KEEPING);
+            (plan.resume, plan.stage) = unfinished.load(self.budget).unzip();
+        }
+        let (run, learned) = verifier.train_until_stopped(agent, &plan, self.budget);
+        let run = run.and_then(Run::whole);
+        if let Some(learned) = learned.filter(|_| run.is_err() && self.budget.is_over()) {
+            unfinished.store(&learned, self.budget)?;
+        }
         let run = run.map_err(in_this_run)?;
         let judge = |game: &Game| {
             let judged = Verifier::within(game, self.budget).and_then(|other| {
@@ -67,7 +80,8 @@ impl Work<'_, '_> {
         // Nor must a run that is unverified only for want of time.
         self.budget.check()?;
         let finished = Finished { design, id, seed: plan.seed, verifier, run: &run, transfer };
-        self.ledger.store_run(&finished, started, self.budget).map_err(in_this_run)
+        self.ledger.store_run(&finished, started, self.budget).map_err(in_this_run)?;
+        unfinished.remove(self.budget)
     }
 
     pub(super) fn cross_play(&self, game: usize, run: usize) -> Result<()> {

@@ -9,7 +9,7 @@ use resvg::usvg::{Options, Resolvers, Tree, WriteOptions};
 use super::size::{Canvas, FigureSize};
 use super::{palette, text};
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 
 /// A PNG has this many pixels to each of the SVG's, along each side.
 const SHARPNESS: u32 = 2;

@@ -16,10 +16,11 @@ const CHART_HEIGHT: i32 = 420;
 /// Heaps that fall on one spot of a lattice this fine, across and up, are drawn once.
 const LATTICE: [f64; 2] = [400.0, 180.0];
 
-/// `period` is the first period, if one is proved, and `note` says what is known of it.
+/// It draws the heaps from `first`. `period` is the first period, if one is proved, and `note` says what is known of it.
 pub(crate) fn figure(
     rule: &str,
     values: &[u64],
+    first: usize,
     period: Option<Range<usize>>,
     note: &str,
 ) -> Result<Figure> {
@@ -51,7 +52,7 @@ pub(crate) fn figure(
             chart.dashes((heap as f64, 0.0), (heap as f64, most[1]), palette::INK)?;
         }
         let mut drawn = BTreeSet::new();
-        for (heap, &value) in values.iter().enumerate() {
+        for (heap, &value) in values.iter().enumerate().skip(first) {
             let point = [heap as f64, value as f64];
             if drawn.insert((
                 [0, 1].map(|axis| (point[axis] / most[axis] * LATTICE[axis]) as u16),

@@ -9,7 +9,7 @@ use super::palette;
 use crate::combined::Outcome;
 use crate::conjecture::sweep::{Sweep, Value};
 use crate::support::error::Result;
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use crate::support::sheet;
 
 /// The most rows, columns and panels that are drawn, by the number of parameters.
@@ -77,6 +77,7 @@ fn heat_map(sweep: &Sweep, subject: &str) -> HeatMap {
         (sweep.has_margins && sweep.shown.is_none())
             .then_some("The number is Player 1's points minus Player 2's under best play."),
         (!sweep.undecided.is_empty()).then_some("Points with no majority are left blank."),
+        sweep.stopped.is_some().then_some("A limit came before the later points."),
         grid.is_cut.then_some("Only the first values are drawn; the CSV file has all."),
     ];
     let step = results.len().div_ceil(LONGEST_LEGEND).max(1);

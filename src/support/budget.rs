@@ -1,7 +1,7 @@
 //! The time, memory, cancellation and progress of one call.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, ErrorKind, Remedy, Result};
@@ -11,6 +11,8 @@ use super::{memory, words};
 
 /// What a process may allocate beyond its limit, for all that is not the work itself.
 const SLACK: u64 = 10 << 20;
+/// See [`Budget::with_grace`].
+const GRACE: Duration = Duration::from_millis(200);
 
 /// The [`Limits`] of one call, with a way to stop it and to watch it from another thread.
 ///
@@ -42,6 +44,7 @@ pub struct Budget {
     /// On a coarse clock, which is cheap enough to read at every step.
     deadline: Option<(coarsetime::Instant, Duration)>,
     divisible: bool,
+    has_grace: bool,
     shared: Arc<Shared>,
 }
 
@@ -50,6 +53,19 @@ struct Shared {
     limit: u64,
     cancelled: AtomicBool,
     tasks: Tasks,
+    /// When work that has a grace first found the call over.
+    grace_began: OnceLock<Instant>,
+    unsaved: Mutex<Vec<Weak<Instant>>>,
+}
+
+/// Stands for work that ending the process would lose, until it is dropped.
+pub(crate) struct Unsaved(Arc<Instant>);
+
+impl Unsaved {
+    /// Whether it has gone on long enough to be worth saving.
+    pub(crate) fn is_worth_saving(&self) -> bool {
+        *self.0 <= Instant::now()
+    }
 }
 
 impl Default for Budget {
@@ -78,8 +94,14 @@ impl Budget {
             beaten: None,
             deadline,
             divisible: true,
+            has_grace: false,
             shared,
         }
+    }
+
+    /// For saving work after a stop, which no limit may cut short.
+    pub(crate) fn unlimited() -> Self {
+        Self::new(Limits::default().with_memory(u64::MAX))
     }
 
     /// Makes the call end soon, with [`ErrorKind::Limit`].
@@ -107,6 +129,27 @@ impl Budget {
     /// The same budget, for a part of the work that gets this much memory.
     pub(crate) fn with_memory(&self, bytes: u64) -> Self {
         Self { memory: bytes, ..self.clone() }
+    }
+
+    /// The same budget for one short step, such as a training game, which may go on for a moment after
+    /// the call is over. Work that stops between such steps can be taken up again exactly.
+    pub(crate) fn with_grace(&self) -> Self {
+        Self { has_grace: true, ..self.clone() }
+    }
+
+    /// Marks work that will be saved if the call is stopped, once it has gone on for so long.
+    pub(crate) fn unsaved_after(&self, time: Duration) -> Unsaved {
+        let from = Arc::new(Instant::now() + time);
+        let mut all = self.shared.unsaved.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&from));
+        Unsaved(from)
+    }
+
+    /// Whether a stopped call must be waited for, so that it can save its work.
+    pub(crate) fn has_unsaved_work(&self) -> bool {
+        let all = self.shared.unsaved.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().filter_map(Weak::upgrade).any(|from| Unsaved(from).is_worth_saving())
     }
 
     /// Leaves out of the count what the process has allocated so far.
@@ -180,8 +223,13 @@ impl Budget {
     /// Whether the call is cancelled or its time is up.
     #[inline]
     pub(crate) fn is_over(&self) -> bool {
-        self.is_cancelled()
-            || self.deadline.is_some_and(|(end, _)| coarsetime::Instant::now() >= end)
+        let is_late = || self.deadline.is_some_and(|(end, _)| coarsetime::Instant::now() >= end);
+        (self.is_cancelled() || is_late()) && !self.is_within_grace()
+    }
+
+    #[cold]
+    fn is_within_grace(&self) -> bool {
+        self.has_grace && self.shared.grace_began.get_or_init(Instant::now).elapsed() < GRACE
     }
 
     /// Fails once the time is up, the call is cancelled, or the process holds too much memory. It
@@ -262,7 +310,8 @@ mod tests {
     #[test]
     fn a_share_of_the_memory_is_not_called_the_limit() {
         let budget = Budget::new(Limits::default().with_memory(8 << 30));
-        let refusal = |budget: &Budget| budget.fit(1e12, || "it".to_owned()).unwrap_err().to_string();
+        let refusal =
+            |budget: &Budget| budget.fit(1e12, || "it".to_owned()).unwrap_err().to_string();
         assert!(refusal(&budget).ends_with("over the memory limit of 8 GB"));
         let part = refusal(&budget.with_memory(256 << 20));
         assert!(part.ends_with("256 MB share of the memory limit of 8 GB"), "{part}");

@@ -2,13 +2,14 @@
 
 pub(crate) mod budget;
 pub(crate) mod counts;
+pub(crate) mod digest;
 pub(crate) mod document;
 pub(crate) mod error;
 pub(crate) mod files;
-pub(crate) mod folder;
 pub(crate) mod hash;
 pub(crate) mod limits;
 pub(crate) mod memory;
+pub(crate) mod output;
 pub(crate) mod pages;
 pub(crate) mod progress;
 pub(crate) mod random;

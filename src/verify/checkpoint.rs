@@ -1,6 +1,6 @@
 //! How an agent stands at one moment of its training.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::assessment::Assessment;
 use super::{Rates, Verdict, Verification};
@@ -8,7 +8,7 @@ use crate::agents::{Cost, DynLearner, Row};
 use crate::combined::Outcome;
 
 /// How an agent stood after some games. See [`Verification`] for the verifier's figures.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Checkpoint {
     /// Training games so far.
@@ -84,10 +84,10 @@ impl Checkpoint {
     pub(super) fn with_learner(
         mut self,
         learner: &dyn DynLearner,
-        results: Option<[u64; 3]>,
+        results: [u64; 3],
         openings: &[usize],
     ) -> Self {
-        let results = results.filter(|&results| results != [0; 3]);
+        let results = Some(results).filter(|&results| results != [0; 3]);
         self.training = results.map(|results| Rates::of(results.map(|games| games as f64)));
         if let Some(table) = learner.as_table() {
             let beads = openings.iter().filter_map(|&choice| table.beads(Row::START, choice));

@@ -28,6 +28,7 @@ mod query;
 mod refutation;
 mod run;
 mod sampled;
+mod session;
 #[cfg(test)]
 mod tests;
 pub(crate) mod truth;
@@ -47,7 +48,9 @@ pub use verdict::{Coverage, Rates, Verdict, Verification};
 pub use verifier::Verifier;
 
 pub(crate) use file::read::SEATS;
+pub(crate) use plan::Stage;
 pub(crate) use sampled::games::cross_play;
 pub(crate) use sampled::labelled::Label;
-pub(crate) use verdict::wilson;
+pub(crate) use session::Learned;
+pub(crate) use verdict::{UNEXPLOITABLE, wilson};
 pub(crate) use verifier::follow_guarantees;

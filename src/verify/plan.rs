@@ -1,5 +1,10 @@
 //! How long to train, and when to verify on the way.
 
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Checkpoint;
 use crate::agents::{Amount, SavedLearner};
 
 const MOST_BY_DEFAULT: usize = 20;
@@ -24,6 +29,22 @@ pub struct Plan {
     pub(crate) resume: Option<SavedLearner>,
     /// Whether to refuse at once a learner that could not be saved afterwards.
     pub(crate) must_save: bool,
+    /// The training after which a learner that is stopped will be saved, if it will.
+    pub(crate) saved_after: Option<Duration>,
+    /// How far `resume` had come in this very plan, if it was stopped on the way.
+    pub(crate) stage: Option<Stage>,
+}
+
+/// How far a run has come in its plan.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Stage {
+    pub(super) checkpoints: Vec<Checkpoint>,
+    /// The training up to the last of those, in the plan's unit.
+    pub(super) used: u64,
+    /// The games, the steps and the results since.
+    pub(super) games: u64,
+    pub(super) steps: u64,
+    pub(super) results: [u64; 3],
 }
 
 impl Plan {
@@ -40,7 +61,8 @@ impl Plan {
     }
 
     pub(crate) fn of(amount: Amount, seed: u64) -> Self {
-        Self { amount, checkpoints: None, seed, resume: None, must_save: false }
+        let (checkpoints, resume, saved_after, stage) = Default::default();
+        Self { amount, checkpoints, seed, resume, must_save: false, saved_after, stage }
     }
 
     /// Looks after these numbers of games, or of steps, instead, and always after the last.

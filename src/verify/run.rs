@@ -5,18 +5,12 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use super::assessment::Assessment;
-use super::opponents::{Perfect, Saved};
 use super::policy::{Origin, Strategy};
-use super::{Checkpoint, Diagnosis, Plan, Policy, Verdict, Verification, Verifier};
-use crate::agents::search::Search;
-use crate::agents::{
-    Agent, Amount, Baseline, Cost, DynLearner, Method, Opponent, OpponentKind, PositionPolicy,
-    Reward, Row, SavedLearner, Training, TrainingOptions, UniformOpponent,
-};
-use crate::games::Player;
-use crate::graph::MoveGenerator;
+use super::session::{Learned, Session};
+use super::{Checkpoint, Diagnosis, Plan, Policy, Verification, Verifier};
+use crate::agents::{Agent, Amount, Baseline, Cost, DynLearner, Method, Reward, Row, SavedLearner};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::words;
 
@@ -24,9 +18,6 @@ use crate::support::words;
 const MANY_MOVES: f64 = 1e4;
 /// A first move's entry, its name, and its values at the checkpoints.
 const BYTES_FOR_EACH_OPENING: f64 = 2000.0;
-
-const EMPTY_OPENING: &str = "the opening box is empty (`empty_box`), so it resigns every game that it starts, and learns no more from those";
-const UNCOUNTED_GAMES: &str = "the model does not report its games, so `episodes` leaves them out";
 
 /// A first move, valued for its maker from -1 to 1 in the learner's own reward.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,6 +57,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// Fails if a limit ended it early.
+    pub(crate) fn whole(mut self) -> Result<Self> {
+        self.stopped.take().map_or(Ok(self), Err)
+    }
+
     /// Whether its policy can be written as a file. That of a model or a search is listed by asking
     /// about every position that it can reach, which worked if the figures are exact.
     pub(crate) fn has_policy_file(&self) -> bool {
@@ -101,17 +97,36 @@ impl Verifier {
     }
 
     pub(crate) fn train_within(&self, agent: &Agent, plan: &Plan, budget: &Budget) -> Result<Run> {
-        let mut run = self.train_until_stopped(agent, plan, budget)?;
-        run.stopped.take().map_or(Ok(run), Err)
+        self.train_until_stopped(agent, plan, budget).0.and_then(Run::whole)
     }
 
-    /// A limit is an error only if it comes before the first checkpoint.
+    /// A limit is an error only if it comes before the first checkpoint. The learner is given even then.
     pub(crate) fn train_until_stopped(
         &self,
         agent: &Agent,
         plan: &Plan,
         budget: &Budget,
-    ) -> Result<Run> {
+    ) -> (Result<Run>, Option<Learned>) {
+        let mut learned = None;
+        let run = self.stops(agent, plan, budget).and_then(|stops| match &agent.method {
+            Method::Baseline(baseline) => self.run_baseline(agent, *baseline, plan, &stops, budget),
+            Method::Learning(_, factory) => {
+                let seed = plan.resume.as_ref().map_or(plan.seed, SavedLearner::seed);
+                let learner = factory(self.game(), seed, budget)?;
+                let mut session = Session::new(self, agent, learner, plan, budget)?;
+                let trained = session.train(&stops);
+                let (checkpoints, kept) = session.end();
+                let policy = Policy(Origin::Learned(learned.insert(kept).learner.clone()));
+                let ((assessment, stopped), policy) =
+                    (trained?, policy.with_search(agent.search())?);
+                self.finish(agent, policy, checkpoints, assessment, stopped, budget)
+            }
+        });
+        (run, learned)
+    }
+
+    /// Where the checkpoints are to be. Fails if the agent cannot train on this game.
+    fn stops(&self, agent: &Agent, plan: &Plan, budget: &Budget) -> Result<Vec<u64>> {
         let moves: f64 = self.game().boards().iter().map(|board| board.size().moves).sum();
         if moves > MANY_MOVES {
             budget.fit(moves * BYTES_FOR_EACH_OPENING, || {
@@ -122,93 +137,7 @@ impl Verifier {
             saved.admit(self.game(), agent)?;
         }
         // Counted up to symmetry whatever the agent, so that all agents get the same checkpoints.
-        let listed = || {
-            self.solved_graph(true, budget)
-                .ok()
-                .map(|solved_graph| solved_graph.graph.adjacency.edge_count())
-        };
-        let stops = plan.stops(listed);
-        let seed = plan.resume.as_ref().map_or(plan.seed, SavedLearner::seed);
-        let (options, mut learner) = match &agent.method {
-            Method::Learning(options, factory) => (options, factory(self.game(), seed, budget)?),
-            Method::Baseline(baseline) => {
-                return self.run_baseline(agent, *baseline, plan, &stops, budget);
-            }
-        };
-        if plan.must_save && !learner.can_save() {
-            return Err(Error::input(format!("`{}` cannot be saved", agent.kind())));
-        }
-        // The steps on the boards alone come out of a budget in steps.
-        let mut used = match &plan.resume {
-            Some(saved) => learner.restore(saved).map(|()| 0)?,
-            None => learner
-                .pretrain(budget)
-                .map(|()| plan.amount.used(0, learner.cost().steps.unwrap_or(0)))?,
-        };
-        let file = agent.opponent_file().map(|path| self.read_policy(path, budget)).transpose()?;
-        let mut opponent = self.opponent(options, file.as_ref(), budget)?;
-        let choices = self.opening_choices(options.symmetry)?;
-        let (task, mut counts_games) = (&budget.task("training", Some(plan.amount.count())), true);
-        let mut advance =
-            |stop: u64| {
-                let mut results = None;
-                if used < stop {
-                    let (game, amount) = (self.game(), plan.amount.with_count(stop - used));
-                    let opponent = opponent.as_mut().map(|opponent| opponent.as_mut() as _);
-                    let trained =
-                        learner.train(&mut Training { game, amount, opponent, budget, task })?;
-                    let more = amount.used(trained.games.unwrap_or(0), trained.steps.unwrap_or(0));
-                    (used, results) = (used.saturating_add(more), trained.results);
-                    counts_games &= trained.games.is_some();
-                    task.set(used);
-                }
-                let guide = Some(learner.as_ref() as &dyn PositionPolicy);
-                let search = Search { guide, simulations: agent.search() };
-                let strategy = match search.simulations {
-                    0 => Strategy::of_learner(learner.as_ref()),
-                    _ => Strategy::Batch(&search),
-                };
-                let assessment =
-                    self.assess(strategy, options.seat, seed, stop == plan.amount.count(), budget)?;
-                let mut checkpoint = Checkpoint::new(&assessment, stop, learner.cost())
-                    .with_learner(learner.as_ref(), results, &choices);
-                if learner.as_table().is_none() && !choices.is_empty() {
-                    let priors = learner.priors(&[self.game().start()], budget)?;
-                    checkpoint
-                        .set_opening_values(priors.into_iter().flat_map(|prior| prior.values));
-                }
-                Ok::<_, Error>((checkpoint, assessment))
-            };
-        let (first, mut assessment) = advance(stops[0])?;
-        let (mut checkpoints, mut stopped) = (vec![first], None);
-        for &stop in &stops[1..] {
-            if options.stop_when_sound && assessment.verification.verdict == Verdict::Sound {
-                break;
-            }
-            match advance(stop) {
-                Ok((checkpoint, next)) => {
-                    checkpoints.push(checkpoint);
-                    assessment = next;
-                }
-                Err(error) if error.kind() == ErrorKind::Limit => {
-                    stopped = Some(error);
-                    break;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        let warnings = &mut assessment.verification.warnings;
-        if !counts_games {
-            warnings.push(UNCOUNTED_GAMES.to_owned());
-        }
-        if learner.as_table().is_some_and(|table| table.resigns(Row::START)) {
-            warnings.insert(0, EMPTY_OPENING.to_owned());
-        }
-        if let Some(Strategy::File(file)) = file.as_ref().map(Policy::strategy) {
-            warnings.extend(file.warnings(options.seat.map(Player::opponent), None));
-        }
-        let policy = Policy(Origin::Learned(learner.into())).with_search(agent.search())?;
-        self.finish(agent, policy, checkpoints, assessment, stopped, budget)
+        Ok(plan.stops(|| Some(self.solved_graph(true, budget).ok()?.graph.adjacency.edge_count())))
     }
 
     /// A saved learner's policy as it stands, with the search that its settings ask for.
@@ -240,31 +169,6 @@ impl Verifier {
         let checkpoints =
             stops.iter().map(|&stop| Checkpoint::new(&assessment, stop, cost(stop))).collect();
         self.finish(agent, policy, checkpoints, assessment, None, budget)
-    }
-
-    /// `None` for self-play.
-    fn opponent<'a>(
-        &'a self,
-        options: &TrainingOptions,
-        file: Option<&'a Policy>,
-        budget: &Budget,
-    ) -> Result<Option<Box<dyn Opponent + 'a>>> {
-        Ok(match (&options.opponent, file.map(Policy::strategy)) {
-            (OpponentKind::Itself, _) if options.seat.is_none() => None,
-            (OpponentKind::Perfect, _) => Some(Box::new(Perfect::new(self.tablebase()?))),
-            (_, Some(Strategy::File(file))) => {
-                Some(Box::new(Saved::new(file, self.game(), options.symmetry, budget.memory())?))
-            }
-            // A learner with one seat is uniform in the other.
-            _ => Some(Box::new(UniformOpponent)),
-        })
-    }
-
-    /// The choice that each real first move belongs to.
-    fn opening_choices(&self, symmetry: bool) -> Result<Vec<usize>> {
-        let mut generator = MoveGenerator::new(self.game(), symmetry)?;
-        let start = generator.referee.start();
-        Ok(generator.spread(&start, &mut Vec::new()))
     }
 
     fn finish(

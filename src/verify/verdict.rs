@@ -12,7 +12,7 @@ use crate::games::Player;
 pub(super) const CONCLUSION_GAMES: u32 = 1000;
 
 /// Why a policy that can be beaten has an exploitability of 0.
-pub(crate) const UNEXPLOITABLE: &str = "the games that beat it earn an opponent nothing on average: \
+pub(crate) const UNEXPLOITABLE: &str = "the games that beat the policy earn an opponent nothing on average: \
     they need a gamble that does not pay, or their chance is 0 or too small to show";
 
 /// How a policy's conclusion stands against the truth.

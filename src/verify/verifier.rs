@@ -46,7 +46,10 @@ pub struct Verifier {
 /// whether it gives up is the same in every run.
 pub(super) fn for_search(budget: &Budget) -> Budget {
     let memory = budget.memory();
-    budget.with_memory(memory.min(SEARCH_MEMORY).max(memory / 32)).with_time_in_reserve().undivided()
+    budget
+        .with_memory(memory.min(SEARCH_MEMORY).max(memory / 32))
+        .with_time_in_reserve()
+        .undivided()
 }
 
 impl Verifier {
@@ -93,13 +96,19 @@ impl Verifier {
     pub(crate) fn by_table(game: &Game, budget: &Budget) -> Result<Self> {
         Referee::new(game)?;
         let most = MOST_LISTED_STATES.max(budget.memory() as f64 / 64.0);
-        let tablebase = match game.boards().iter().find(|board| board.size().states > most && !game.can_loop()) {
+        let tablebase = match game
+            .boards()
+            .iter()
+            .find(|board| board.size().states > most && !game.can_loop())
+        {
             Some(board) => Err(Error::limit(format!(
                 "{board} has an estimated {} states: too many to list within {}",
                 words::count(board.size().states),
                 budget.memory_in_words()
             ))
-            .with_help("this needs the value of every position; the command `solve` needs far fewer")
+            .with_help(
+                "this needs the value of every position; the command `solve` needs far fewer",
+            )
             .with_remedy(Remedy::MoreMemory)),
             None => budget.excusing_limits(Tablebase::new(game, &budget.with_time_in_reserve()))?,
         };

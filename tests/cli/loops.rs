@@ -110,11 +110,15 @@ fn verify_on_a_ring(nodes: usize, [round, win, lose]: [&str; 3], flags: &[&str])
     let folder = tempfile::tempdir().unwrap();
     let edge = |node| format!("n{node},n{},{},\n", (node + 1) % nodes, node % 2 + 1);
     let ring = String::from_iter((0..nodes).map(edge));
-    fs::write(folder.path().join("ring.csv"), format!("from,to,player,result\n{ring}n0,w,1,N\nn0,l,1,P\n"))
-        .unwrap();
+    fs::write(
+        folder.path().join("ring.csv"),
+        format!("from,to,player,result\n{ring}n0,w,1,N\nn0,l,1,P\n"),
+    )
+    .unwrap();
     let rows = [("n1", round), ("w", win), ("l", lose)]
         .map(|(to, weight)| format!("[n0] P1 lead 0,to {to},{weight}\n"));
-    fs::write(folder.path().join("policy.csv"), format!("position,move,weight\n{}", rows.concat())).unwrap();
+    fs::write(folder.path().join("policy.csv"), format!("position,move,weight\n{}", rows.concat()))
+        .unwrap();
     let command = ["verify", "loopy('ring.csv', 'n0')", "--policy", "policy.csv", "--json"];
     let output = cgames(&command).args(flags).current_dir(folder.path()).output().unwrap();
     serde_json::from_slice(&output.stdout).unwrap()
@@ -137,7 +141,10 @@ fn games_that_are_cut_off_give_no_conclusion() {
     assert!(large["note"].as_str().unwrap().contains("cut off"));
     // Play that is certain to circle is a draw, however few of its moves are made.
     assert_eq!(verify_on_a_ring(2, ["1", "0", "0"], &["--search-only"])["conclusion"], "D");
-    assert_eq!(verify_on_a_ring(2, ["1e7", "9", "1"], &["--search-only"])["conclusion"], json!(null));
+    assert_eq!(
+        verify_on_a_ring(2, ["1e7", "9", "1"], &["--search-only"])["conclusion"],
+        json!(null)
+    );
 }
 
 #[test]

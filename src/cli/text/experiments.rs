@@ -4,6 +4,7 @@ use crate::cli::output;
 use crate::commands::{AgentSummary, ExperimentSummary};
 use crate::report::chart::rough_number;
 use crate::support::words::{self, decimal, percent};
+use crate::verify::UNEXPLOITABLE;
 
 const MOST_AGENTS_PRINTED: usize = 30;
 const MOST_NAMED: usize = 2;
@@ -12,6 +13,7 @@ pub(in crate::cli) fn summary(summary: &ExperimentSummary) -> String {
     let parts = [
         claims(summary),
         verdicts(summary),
+        unexploitable(summary),
         evidence(summary),
         transfer(summary),
         Some(format!("report: {}", summary.report)),
@@ -66,6 +68,12 @@ fn verdicts(summary: &ExperimentSummary) -> Option<String> {
             ("wrong on", &|agent| Some(some_of(&agent.wrong_on))),
         ],
     )
+}
+
+fn unexploitable(summary: &ExperimentSummary) -> Option<String> {
+    let mut ranges = summary.agents.iter().filter_map(|agent| agent.lucky_exploitability);
+    let has_zero = ranges.any(|[least, _]| least == 0.0);
+    has_zero.then(|| format!("Where a lucky run's exploitability is 0, {UNEXPLOITABLE}."))
 }
 
 fn evidence(summary: &ExperimentSummary) -> Option<String> {

@@ -17,7 +17,7 @@ use super::program::{Domain, Kind, Program, Statement};
 use crate::combined::{Ending, Outcome};
 use crate::games::Player;
 use crate::notation::tree::GameExpr;
-use crate::support::error::{Error, Remedy, Result};
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
 use crate::support::words;
 
 pub use super::case_space::Value;
@@ -84,6 +84,8 @@ pub struct Sweep {
     /// The points at which the votes gave no result.
     pub(crate) undecided: Vec<Point>,
     pub(crate) has_margins: bool,
+    /// The limit that left the later points out.
+    pub(crate) stopped: Option<Error>,
     /// What it cost, by [`Evaluator::work`].
     work: f64,
 }
@@ -130,7 +132,10 @@ impl Sweep {
             format!("a table of over {} rows", words::count(most as f64))
         })?;
         let mut rows = Rows::default();
-        cases.tally(evaluator, u64::MAX, &mut rows)?;
+        let stopped = match cases.tally(evaluator, u64::MAX, &mut rows) {
+            Err(error) if error.kind() == ErrorKind::Limit && !rows.0.is_empty() => Some(error),
+            tallied => tallied.map(|_| None)?,
+        };
         if rows.0.is_empty() {
             return Err(space.empty_range());
         }
@@ -142,7 +147,17 @@ impl Sweep {
             kind,
             values: rows.iter().map(|&(_, it)| (it, write(kind, it, evaluator))).collect(),
         });
-        Ok(Self { game, shown, ending, parameters, rows, undecided, has_margins: true, work })
+        Ok(Self {
+            game,
+            shown,
+            ending,
+            parameters,
+            rows,
+            undecided,
+            has_margins: true,
+            stopped,
+            work,
+        })
     }
 
     /// The outcome that most of the votes at each point give; a point with no majority is left out.
@@ -177,6 +192,7 @@ impl Sweep {
             rows,
             undecided,
             has_margins: false,
+            stopped: None,
             work: 0.0,
         })
     }

@@ -8,7 +8,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
 
-use super::gallery::{FOLDER, Plot};
+use super::gallery::Plot;
+use crate::experiment::destination::PLOTS;
 use crate::support::error::{Error, Result};
 
 /// Plots are written out up to this size, so that a reader without scripts sees the main ones.
@@ -39,7 +40,7 @@ impl<'a> Room<'a> {
     }
 
     pub(super) fn embed(&mut self, Plot { stem, title, caption }: &Plot) -> Result<Embedded> {
-        let path = self.folder.join(format!("{FOLDER}{stem}.svg"));
+        let path = self.folder.join(format!("{PLOTS}{stem}.svg"));
         let svg =
             std::fs::read_to_string(&path).map_err(|error| Error::io("read", &path, &error))?;
         let (svg, packed) = match take(&mut self.plain, &svg) {

@@ -11,7 +11,7 @@ use crate::combined::Outcome;
 use crate::experiment::design::RunId;
 use crate::experiment::results;
 use crate::support::error::Result;
-use crate::verify::{Refutation, Verdict};
+use crate::verify::{Refutation, UNEXPLOITABLE, Verdict};
 
 /// Of each verdict, shared out among the agents.
 const MOST_LISTED: usize = 600;
@@ -114,6 +114,9 @@ pub(super) fn groups<'a>(
             let fault = &mut groups[group].faults[fault];
             fault.remarks = line.refutation.remarks(fault.truth);
             fault.caveats = line.refutation.caveats(fault.truth, fault.guaranteed);
+            if verdict == Verdict::Lucky && fault.lucky.is_some_and(|[least, _]| least == 0.0) {
+                fault.caveats.push(format!("Where a run's exploitability is 0, {UNEXPLOITABLE}."));
+            }
             fault.refutation = Some(line.refutation);
         }
     }

@@ -1,6 +1,7 @@
 //! Which plots a run folder gets, and their names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -8,20 +9,20 @@ use super::findings::Findings;
 use super::history::{self, Curve};
 use super::standings::{self, Standings};
 use super::{curves, evidence, grid, openings, settings, transfer};
+use crate::experiment::destination::{PLOTS, is_plot};
 use crate::report::figure::Figure;
 use crate::report::heat_map::HeatMap;
 use crate::report::palette;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::files::safe_name;
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 
-pub(super) const FOLDER: &str = "plots/";
 const MOST_FAMILIES: usize = 50;
 const MOST_PANELS: usize = 24;
 
 pub(super) struct Plot {
-    /// The name of its files in [`FOLDER`], without their endings.
+    /// The name of its files in [`PLOTS`], without their endings.
     pub(super) stem: String,
     pub(super) title: String,
     pub(super) caption: Option<String>,
@@ -43,9 +44,12 @@ struct Painter<'a> {
     folder: &'a OutFolder,
     findings: &'a Findings<'a>,
     budget: &'a Budget,
+    /// The names of the files so far, without their endings.
+    drawn: Mutex<BTreeSet<String>>,
 }
 
-/// Draws and saves every plot. At most `most_games` games get plots of their own.
+/// Draws and saves every plot, and then removes any earlier ones. At most `most_games` games get plots
+/// of their own.
 pub(super) fn draw(
     folder: &OutFolder,
     findings: &Findings<'_>,
@@ -53,11 +57,18 @@ pub(super) fn draw(
     most_games: usize,
     budget: &Budget,
 ) -> Result<Gallery> {
-    let mut gallery = Gallery::default();
+    let painter = Painter { folder, findings, budget, drawn: Mutex::default() };
+    let gallery = draw_all(&painter, standings, most_games)?;
+    let drawn = painter.drawn.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let is_stale = |name: &str| name.rsplit_once('.').is_none_or(|(stem, _)| !drawn.contains(stem));
+    folder.remove(|name| name.starts_with(PLOTS) && is_stale(name), budget).map(|()| gallery)
+}
+
+fn draw_all(painter: &Painter<'_>, standings: &Standings, most_games: usize) -> Result<Gallery> {
+    let (&Painter { folder, findings, budget, .. }, mut gallery) = (painter, Gallery::default());
     if findings.records.is_empty() {
         return Ok(gallery);
     }
-    let painter = Painter { folder, findings, budget };
     let wanted = findings.gravest(most_games);
     let task = budget.task("drawing", Some(most_games.min(wanted.len()) as u64));
     let mut exploitability = BTreeMap::new();
@@ -124,8 +135,11 @@ pub(super) fn draw(
 impl Painter<'_> {
     fn save(&self, figure: &Figure, stem: &str, title: &str) -> Result<Plot> {
         self.budget.check()?;
-        figure.save(self.folder, &format!("{FOLDER}{stem}"))?;
-        self.folder.write(&format!("{FOLDER}{stem}.pdf"), &figure.pdf()?)?;
+        let name = format!("{PLOTS}{stem}");
+        debug_assert!(is_plot(&format!("{name}.pdf")), "{name} is not checked before the work");
+        figure.save(self.folder, &name)?;
+        self.folder.write(&format!("{name}.pdf"), &figure.pdf()?)?;
+        self.drawn.lock().unwrap_or_else(PoisonError::into_inner).insert(name);
         Ok(Plot { stem: stem.to_owned(), title: title.to_owned(), caption: figure.caption.clone() })
     }
 

@@ -22,11 +22,11 @@ mod tallies;
 pub(crate) mod transfer;
 
 use crate::experiment::design::Design;
+use crate::experiment::destination::REPORT;
 use crate::experiment::manifest::Manifest;
-use crate::experiment::runner::REPORT;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use findings::Findings;
 use page::Page;
 use standings::Standings;
@@ -40,7 +40,6 @@ pub(crate) fn draw(
     most_games: usize,
     budget: &Budget,
 ) -> Result<()> {
-    folder.remove(|name| name.starts_with(gallery::FOLDER))?;
     let gallery = &gallery::draw(folder, findings, standings, most_games, budget)?;
     let page = Page { folder, manifest, findings, standings, gallery }.render()?;
     folder.write(REPORT, page.as_bytes())

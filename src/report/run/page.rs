@@ -15,7 +15,7 @@ use crate::experiment::manifest::Manifest;
 use crate::experiment::rows::Measure;
 use crate::report::chart::rough_number;
 use crate::support::error::{Error, Result};
-use crate::support::folder::OutFolder;
+use crate::support::output::OutFolder;
 use crate::support::{sheet, words};
 use crate::verify::Verdict;
 

@@ -11,7 +11,6 @@ use crate::experiment::game_name::game_and_start;
 use crate::experiment::games::mentions;
 use crate::experiment::manifest::Manifest;
 use crate::experiment::results;
-use crate::experiment::rows::VerdictRow;
 use crate::support::error::Result;
 use crate::support::files::safe_name;
 
@@ -32,9 +31,7 @@ pub(super) fn instructions(
     commands: &Commands<'_>,
 ) -> Result<Instructions> {
     let design = &manifest.configuration;
-    // `train` uses the seed as it is given, and `run` derives one for each run.
-    let first = results::rows::<VerdictRow>(folder)?.next().transpose()?;
-    if let Some(row) = first.filter(|row| design.run_count() == 1 && row.seed == design.seed) {
+    if let Some(row) = results::of_train(folder, design)? {
         return Ok(Instructions {
             command: commands.train(0, 0, row.seed, row.episodes),
             configuration: None,

@@ -125,7 +125,8 @@ fn policy_iteration(
             Target::Inside(_) => chance * reward,
             Target::Outside(value) => chance * (reward + exit(value)),
         };
-        let values = chain.values((0..states.len()).map(|at| moves(at).map(earned).sum()).collect());
+        let values =
+            chain.values((0..states.len()).map(|at| moves(at).map(earned).sum()).collect());
         let value = |target: Target| match target {
             Target::Inside(next) => values[next],
             Target::Outside(value) => exit(value),
@@ -162,9 +163,12 @@ mod tests {
             _ => Inside(coins - 1),
         };
         let moves = |at: usize| vec![(target(at), 0.5), (target(at + 2), 0.5)];
-        let (states, budget) = ([0, 1, 2, 3, 4].map(|at| State::Chance(moves(at))), &Budget::default());
+        let (states, budget) =
+            ([0, 1, 2, 3, 4].map(|at| State::Chance(moves(at))), &Budget::default());
         let values = least_values(&states, budget).unwrap().unwrap();
-        assert!(values.iter().zip(1..).all(|(value, k)| (value - f64::from(k) / 6.0).abs() < 1e-12));
+        assert!(
+            values.iter().zip(1..).all(|(value, k)| (value - f64::from(k) / 6.0).abs() < 1e-12)
+        );
         // From 2 coins, the game lasts 2 x 4 tosses on average.
         let chain = Chain::new(5, |at| moves(at).into_iter(), budget).unwrap().unwrap();
         let tosses: f64 = chain.visits(vec![0.0, 1.0, 0.0, 0.0, 0.0]).iter().sum();

@@ -173,7 +173,8 @@ impl<'a> Process<'a> {
     fn drain_directly(&self, rows: &[Row], flows: &mut [f64]) -> Result<bool> {
         let places: FxHashMap<Row, usize> = rows.iter().copied().zip(0..).collect();
         let moves = |row: Row| self.links(row).zip(self.moves(row).1.iter().copied());
-        let target = |next| places.get(&next).map_or(Target::Outside(0.0), |&at| Target::Inside(at));
+        let target =
+            |next| places.get(&next).map_or(Target::Outside(0.0), |&at| Target::Inside(at));
         let within = |at: usize| moves(rows[at]).map(|(next, chance)| (target(next), chance));
         let Some(chain) = Chain::new(rows.len(), within, self.budget)? else { return Ok(false) };
         let entering = rows.iter().map(|row| std::mem::take(&mut flows[row.index()])).collect();
@@ -249,7 +250,8 @@ impl<'a> Process<'a> {
     ) -> Result<Option<Vec<f64>>> {
         // The first row of an end component stands for it all.
         let first = |row: Row| rows.iter().position(|&other| ends.are_joined(row, other));
-        let place = |(at, &row)| (row, first(row).filter(|_| ends.is_on_a_cycle(row)).unwrap_or(at));
+        let place =
+            |(at, &row)| (row, first(row).filter(|_| ends.is_on_a_cycle(row)).unwrap_or(at));
         let places: FxHashMap<Row, usize> = rows.iter().enumerate().map(place).collect();
         let target = |next: Row| match (places.get(&next), bounds[next.index()]) {
             (Some(&at), _) => Target::Inside(at),

@@ -87,8 +87,10 @@ impl Verifier {
             proof = budget.excusing_limits(trial.prove(explain, &budget.with_time_in_reserve()))?;
         }
         // The game's size is not to blame for a step that only ran out of time.
-        let limits = [Some(reason), self.why_unsolved(), probed.as_ref().err(), proof.as_ref().err()];
-        let late = limits.into_iter().flatten().find(|it| it.remedies().contains(&Remedy::MoreTime));
+        let limits =
+            [Some(reason), self.why_unsolved(), probed.as_ref().err(), proof.as_ref().err()];
+        let late =
+            limits.into_iter().flatten().find(|it| it.remedies().contains(&Remedy::MoreTime));
         let late = late.cloned();
         let (guaranteed, beatable, defeat, reason) = match probed {
             Ok((worst, defeat)) => (Some(worst), Some(defeat.is_some()), defeat, reason.clone()),

@@ -93,7 +93,9 @@ impl Label {
         position: &PositionKey,
         moves: &[MoveKey],
     ) -> Result<()> {
-        let (Some(listed), Some(mover)) = (&self.best_moves, position.player) else { return Ok(()) };
+        let (Some(listed), Some(mover)) = (&self.best_moves, position.player) else {
+            return Ok(());
+        };
         let mut best = position.lead * mover.sign() + referee.game().most_points() as i32;
         loop {
             match reaches(solver, referee, position, mover, best)? {
@@ -104,11 +106,12 @@ impl Label {
         }
         for &played in moves {
             let next = referee.play(position, played);
-            let fault = match (reaches(solver, referee, &next, mover, best)?, listed.contains(&played)) {
-                (Some(true), false) => "is not listed, but keeps the margin",
-                (Some(false), true) => "is listed, but does not keep the margin",
-                _ => continue,
-            };
+            let fault =
+                match (reaches(solver, referee, &next, mover, best)?, listed.contains(&played)) {
+                    (Some(true), false) => "is not listed, but keeps the margin",
+                    (Some(false), true) => "is listed, but does not keep the margin",
+                    _ => continue,
+                };
             let name = referee.move_name(position, played);
             return Err(self
                 .place

@@ -115,6 +115,8 @@ fn a_damaged_shard_is_not_merged_until_it_is_resumed() {
                 files.retain(|name, _| {
                     !name.starts_with("jobs") && name != Path::new("checksums.jsonl")
                 });
+                // An edited file is kept beside the new one.
+                files.retain(|name, _| !name.to_string_lossy().contains(".kept."));
                 files
             };
             assert!(results("first") == results("damaged"), "{name}");

@@ -2,6 +2,7 @@
 
 mod configuration;
 mod damage;
+mod destinations;
 #[cfg(unix)]
 mod faults;
 mod page;
@@ -12,6 +13,8 @@ mod run;
 mod shards;
 #[cfg(unix)]
 mod signals;
+#[cfg(unix)]
+mod stops;
 mod stored;
 mod studies;
 mod train;
@@ -110,6 +113,11 @@ impl Desk {
     fn merge(&self, shards: [&str; 2]) -> assert_cmd::assert::Assert {
         let flags = ["merge", "--out", "merged", "--force", "--plots", "0"];
         cgames(&flags).args(shards).current_dir(self.path("")).assert()
+    }
+
+    /// The binary, with the folder as its working directory.
+    fn cgames(&self, arguments: &[&str]) -> assert_cmd::assert::Assert {
+        cgames(arguments).current_dir(self.path("")).assert()
     }
 
     /// Every file of a run but the manifest, which has timings, and the hidden list of files.

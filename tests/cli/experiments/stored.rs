@@ -67,7 +67,8 @@ fn version_1_jobs_resume_and_merge_to_the_results_of_a_new_run() {
                 rows.retain(|row| row.get("measure").is_none_or(|name| !name.contains("steps")));
                 for row in &mut rows {
                     row.retain(|name, _| {
-                        !name.contains("steps") && !["exploitability_area", "games"].contains(&&**name)
+                        !name.contains("steps")
+                            && !["exploitability_area", "games"].contains(&&**name)
                     });
                 }
                 rows
@@ -105,4 +106,71 @@ fn a_negated_game_has_one_name_in_every_file_and_solve_takes_it() {
     let page = desk.read("new/report.html");
     json(&["report", &desk.at("new"), "--plots", "0"]);
     assert!(page == desk.read("new/report.html"));
+}
+
+/// One of each format, as the release a9532ff wrote it. Its `ntuple` learned by another rule.
+fn second_release() -> Desk {
+    let desk = Desk::with("");
+    desk.copy(&project("tests/fixtures/a9532ff"), "");
+    desk
+}
+
+#[test]
+fn the_second_releases_run_is_reported_and_its_policies_and_learners_play_as_they_did() {
+    let desk = second_release();
+    assert_eq!(json(&["report", &desk.at("run"), "--plots", "0"])["runs"], 12);
+    for row in rows(&desk.path("run/verdicts.csv")) {
+        let policy = desk.at(&format!("run/{}", row["policy"]));
+        let learner = policy.replace("policies", "learners").replace(".csv", ".json");
+        for source in [["--policy", &policy], ["--load", &learner]] {
+            let printed =
+                cgames(&["verify", &row["game"], "--json"]).args(source).output().unwrap();
+            let judged: serde_json::Value = serde_json::from_slice(&printed.stdout).unwrap();
+            for figure in ["exploitability", "optimal_share"] {
+                let (found, stored) =
+                    (judged[figure].as_f64(), row[figure].parse::<f64>().unwrap());
+                assert!(
+                    found.is_some_and(|found| (found - stored).abs() < 1e-8),
+                    "{source:?}: {judged}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_second_releases_conjecture_and_certificate_still_check() {
+    let desk = second_release();
+    assert_eq!(json(&["check", &desk.at("conjecture.toml")])["claims"][0]["verdict"], "holds");
+    assert_eq!(json(&["classes", "--check", &desk.at("certificate.json")])["accepted"], true);
+}
+
+#[test]
+fn unfinished_runs_of_a_learner_that_has_changed_are_done_again() {
+    let desk = second_release();
+    desk.run("new", &[]);
+    assert_ne!(desk.read("new/verdicts.csv"), desk.read("run/verdicts.csv"));
+    // It has the claim and eleven runs, of which four are of `ntuple`.
+    assert_eq!(desk.run("unfinished", &["--resume"])["resumed"], 8);
+    for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "claims.csv"] {
+        assert_eq!(desk.read(&format!("unfinished/{file}")), desk.read(&format!("new/{file}")));
+    }
+    // A finished run is left as it is.
+    let (before, resumed) = (desk.read("run/verdicts.csv"), desk.run("run", &["--resume"]));
+    assert_eq!((&resumed["resumed"], desk.read("run/verdicts.csv")), (&resumed["jobs"], before));
+}
+
+#[test]
+fn shards_from_before_a_learner_changed_merge_with_each_other_but_not_with_later_ones() {
+    let desk = second_release();
+    desk.merge(["shard-1", "shard-2"]).success();
+    assert_eq!(desk.read("merged/verdicts.csv"), desk.read("run/verdicts.csv"));
+    json(&["report", &desk.at("merged"), "--plots", "0"]);
+
+    desk.run("new", &[]);
+    desk.run("new-2", &["--shard", "2/2"]);
+    assert_refused(desk.merge(["shard-1", "new-2"]), "before a learner changed");
+    desk.run("shard-1", &["--shard", "1/2", "--resume"]);
+    desk.merge(["shard-1", "new-2"]).success();
+    desk.assert_same("new", "merged");
 }

@@ -60,7 +60,10 @@ fn a_learner_with_one_seat_and_its_file_are_judged_in_that_seat() {
 fn a_seat_that_is_lost_anyway_has_nothing_to_secure() {
     for (game, seat) in [("cupcake(3)", "first"), ("cupcake(4)", "second")] {
         let found = json_with_code(&["verify", game, "--agent", "random", "--seat", seat], 1);
-        assert_eq!((&found["verdict"], &found["exploitability"]), (&json!("undecided"), &json!(null)));
+        assert_eq!(
+            (&found["verdict"], &found["exploitability"]),
+            (&json!("undecided"), &json!(null))
+        );
         assert!(found["note"].as_str().unwrap().contains("nothing to secure"));
     }
 }

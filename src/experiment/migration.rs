@@ -1,0 +1,56 @@
+//! Resuming a folder whose jobs are of an earlier results version.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::job_log::JobLog;
+use super::jobs::Job;
+use super::manifest::{self, Manifest};
+use crate::support::budget::Budget;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::output::OutFolder;
+
+/// Brings the jobs of `log` that still hold under the fingerprint of `manifest`. The others are done again.
+pub(super) fn carry_over<'a>(
+    log: JobLog<'a>,
+    manifest: &'a Manifest,
+    folder: &'a OutFolder,
+    budget: &Budget,
+) -> Result<JobLog<'a>> {
+    let earlier = log.manifest();
+    if earlier.fingerprint == manifest.fingerprint {
+        return Ok(log);
+    }
+    // Its fingerprint has been checked, so it is as it was written.
+    folder.adopt(manifest::FILE)?;
+    let (design, new) = (&manifest.configuration, JobLog::read(folder.path(), manifest, budget)?);
+    let has_changed =
+        |agent: usize| design.agents[agent].results_version() > earlier.results_version;
+    for job in Job::of_shard(design, manifest.shard) {
+        budget.check()?;
+        let is_outdated = match job {
+            Job::Run(id) => has_changed(id.agent),
+            Job::CrossPlay { .. } => (0..design.agents.len()).any(has_changed),
+            Job::Claim(_) => false,
+        };
+        match log.load::<Value>(job, budget) {
+            Ok(stored) if !is_outdated => new.store(job, stored, folder)?,
+            Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(new)
+}
+
+/// This program would add jobs of an earlier version to such a folder.
+pub(super) fn refuse_newer(stored: &Manifest, folder: &Path) -> Result<()> {
+    if stored.results_version <= stored.configuration.results_version() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "cannot resume {}: a later release began it, with learners that have changed",
+        folder.display()
+    ))
+    .with_help("install a newer version of combined-games"))
+}
