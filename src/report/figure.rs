@@ -4,10 +4,10 @@ use plotters::coord::Shift;
 use plotters::drawing::DrawingAreaErrorKind;
 use plotters::prelude::{DrawingArea, IntoDrawingArea, PathElement, SVGBackend, ShapeStyle};
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{Options, Resolvers, Tree, WriteOptions};
+use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::size::{Canvas, FigureSize};
-use super::{palette, text};
+use super::{palette, pdf, text};
 use crate::support::error::{Error, Result};
 use crate::support::output::OutFolder;
 
@@ -93,11 +93,7 @@ impl Figure {
 
     /// Its letters are outlines, so it needs no font and has the same bytes on every machine.
     pub(crate) fn pdf(&self) -> Result<Vec<u8>> {
-        let digits = WriteOptions { coordinates_precision: 2, ..WriteOptions::default() };
-        let outlined = self.tree()?.to_string(&digits);
-        let tree = svg2pdf::usvg::Tree::from_str(&outlined, &Default::default()).map_err(failed)?;
-        svg2pdf::to_pdf(&tree, Default::default(), svg2pdf::PageOptions { dpi: 96.0 })
-            .map_err(failed)
+        pdf::write(&self.tree()?).map_err(failed)
     }
 
     pub(crate) fn png(&self) -> Result<Vec<u8>> {

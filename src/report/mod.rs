@@ -7,6 +7,7 @@ pub(crate) mod heat_map;
 pub(crate) mod legend;
 pub(crate) mod palette;
 mod panels;
+mod pdf;
 pub(crate) mod run;
 pub(crate) mod size;
 pub(crate) mod sweep;

@@ -155,3 +155,14 @@ fn assert_text_is_clear(path: &Path) {
         boxes.push((text, own));
     }
 }
+
+#[test]
+fn equal_runs_give_equal_plots_in_every_format() {
+    // Bands over the runs are see-through, which gives a PDF resources of its own.
+    let desk = Desk::with("runs = 4\nepisodes = 50\ngames = ['hexapawn']\nagents = ['q', 'menace']");
+    for out in ["first", "second"] {
+        desk.cgames(&["run", "experiment.toml", "--out", out]).success();
+    }
+    assert!(desk.path("first/plots/curves_1-hexapawn.pdf").exists());
+    desk.assert_same("first", "second");
+}
