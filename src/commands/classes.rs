@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::rulesets::{self, Written};
 use crate::conjecture::Verdict;
+use crate::notation::files;
 use crate::solver::periodic::period::{self, Period};
 use crate::support::budget::Budget;
 use crate::support::document::LARGEST_DOCUMENT;
 use crate::support::error::{Error, Result};
 use crate::support::output::Claim;
+use crate::support::paths;
 use crate::support::source::Source;
 use crate::theory::classes::certificate::{Certificate, Repeat};
 use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
@@ -165,10 +167,12 @@ pub fn classes(request: &ClassesRequest, budget: &Budget) -> Result<ClassesResul
     result.warnings = Source::warnings_of(&sources);
     match (&found.status, claim) {
         (Status::Proved { certificate, .. }, Some(claim)) if result.verdict == Verdict::Proved => {
-            let games = written.into_iter().map(|game| game.text).collect();
+            let folder = claim.begin()?;
+            let from_there = |path: &Path| paths::relative(path, folder.path());
+            let games =
+                written.iter().map(|game| files::with_paths(&game.text, from_there)).collect();
             let (up_to, proof) = (request.up_to, certificate.clone());
             let file = CertificateFile { format: FORMAT, games, up_to, proof };
-            let folder = claim.begin()?;
             folder.write(CERTIFICATE, format!("{:#}\n", serde_json::json!(file)).as_bytes())?;
             result.certificate = Some(folder.path().join(CERTIFICATE).display().to_string());
             result.warnings.extend(folder.warnings());
@@ -196,7 +200,12 @@ pub fn check_certificate(file: &Path, budget: &Budget) -> Result<CheckedCertific
     }
     let CertificateFile { games, up_to, proof, .. } =
         serde_json::from_str(source.text()).map_err(unreadable)?;
-    let sources: Vec<_> = games.iter().map(|game| Source::inline("game", game)).collect();
+    // Version 0.1 named a game's files from the working directory.
+    let is_beside =
+        |game: &str| files::files_in(game).iter().all(|file| source.folder().join(file).is_file());
+    let folder = |game| if is_beside(game) { source.folder() } else { Path::new("") };
+    let sources: Vec<_> =
+        games.iter().map(|game| Source::in_folder("game", game.clone(), folder(game))).collect();
     let written = rulesets::read(&sources, up_to, false, budget)?;
     let fault = match written.iter().find(|game| game.is_cut) {
         Some(game) => Some(game.no_period()),

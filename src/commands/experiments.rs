@@ -234,7 +234,7 @@ pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
     // A game that ran out of time must stop the run, and not be kept as unverified.
     let budget = &budget.undivided();
     let RunRequest { experiment: name, seed, ending, .. } = request;
-    let experiment = match &request.text {
+    let mut experiment = match &request.text {
         Some(text) => {
             Experiment::parse((Source::inline("configuration", text), false), name, *seed, *ending)
         }
@@ -260,12 +260,13 @@ pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
             jobs,
             out,
             memory: budget.memory(),
-            inputs: design.inputs.keys().cloned().collect(),
+            inputs: experiment.inputs.keys().cloned().collect(),
             configuration: serde_json::json!(design),
             warnings,
         }));
     }
-    let (completed, resumed) = runner::run(&experiment, shard, &folder, request.earlier, budget)?;
+    let (completed, resumed) =
+        runner::run(&mut experiment, shard, &folder, request.earlier, budget)?;
     let Completed { folder, manifest } = &completed;
     if let Some(shard) = shard {
         let warnings = [warnings, folder.warnings()].concat();

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::values;
 use crate::games::heap_rule::HeapMoves;
 use crate::games::{Board, Code, HeapRule, Hexadecimal, catalogue};
+use crate::notation::files::aliases_in;
 use crate::notation::scope::{Binding, Scope};
 use crate::notation::tree::{ArgumentExpr, ExprKind, GameExpr, GameKind};
 use crate::support::budget::Budget;
@@ -179,7 +180,13 @@ impl GrundySeries {
 
     fn figure(&self) -> Result<report::figure::Figure> {
         let period = self.preperiod.zip(self.period).map(|(first, length)| first..first + length);
-        report::grundy::figure(&self.rule, &self.values, self.first, period, &self.statement)
+        report::grundy::figure(
+            &aliases_in(&self.rule).apply(&self.rule),
+            &self.values,
+            self.first,
+            period,
+            &self.statement,
+        )
     }
 }
 

@@ -105,7 +105,10 @@ pub(super) fn sweep(
             report::sweep::save(&sweep, &title(agent), out, &prefix)?;
             warnings.extend(report::text::warning([agent.as_str(), game]));
             if let Some(conjecture) = &conjecture {
-                out.write(&format!("{prefix}{CONJECTURE}"), conjecture.file.as_bytes())?;
+                out.write(
+                    &format!("{prefix}{CONJECTURE}"),
+                    conjecture.file_in(&out.path().join(&prefix)).as_bytes(),
+                )?;
             }
         }
         rows.extend(sweep.rows().map(|row| LabelledRow {

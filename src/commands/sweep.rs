@@ -205,7 +205,7 @@ pub fn sweep(request: &SweepRequest, budget: &Budget) -> Result<SweepResult> {
     let (conjecture, stopped) =
         learned::suggest(&rows, &format!("the rule for {subject}"), settings)?;
     if let (Some(folder), Some(conjecture)) = (&folder, &conjecture) {
-        folder.write(CONJECTURE, conjecture.file.as_bytes())?;
+        folder.write(CONJECTURE, conjecture.file_in(folder.path()).as_bytes())?;
     }
     warnings.extend(folder.iter().flat_map(OutFolder::warnings));
     let parameters = rows.parameters.iter().map(|parameter| parameter.name.clone()).collect();

@@ -211,7 +211,7 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     let saved = request.load.as_deref().map(|path| SavedLearner::read(path, budget)).transpose()?;
     let agent = request.agent.agent(saved.as_ref().map(SavedLearner::agent))?;
     request.check(&agent)?;
-    let mut design = Experiment::single(game, &agent);
+    let (mut design, aliases) = Experiment::single(game, &agent);
     design.seed = request.seed(saved.as_ref())?.unwrap_or(design.seed);
     (design.episodes, design.steps) = (request.episodes, request.steps);
     design.checkpoints = request.checkpoints.map_or(Checkpoints::Default, Checkpoints::Count);
@@ -247,7 +247,9 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     // A limit that ends training early does not leave the rest of the budget sound.
     let is_whole = run.stopped.is_none();
     let failure = run.stopped.take().or_else(|| {
-        files.keep_run(learned.as_ref(), &design, (&verifier, &run), started, budget).err()
+        files
+            .keep_run(learned.as_ref(), (&design, &aliases), (&verifier, &run), started, budget)
+            .err()
     });
     let stopped = failure.map(|error| files.keep_learner(learned.as_ref(), &design, error));
     let mut subject = Subject::from(game);

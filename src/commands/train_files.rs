@@ -12,6 +12,7 @@ use crate::experiment::runner;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::output::{Claim, OutFile, OutFolder, Outputs, is_same_file};
+use crate::support::paths::Aliases;
 use crate::support::words;
 use crate::verify::{Learned, Run, Verifier};
 
@@ -74,7 +75,7 @@ impl<'a> Files<'a> {
     pub(super) fn keep_run(
         &mut self,
         learned: Option<&Learned>,
-        design: &Design,
+        (design, aliases): (&Design, &Aliases),
         run: (&Verifier, &Run),
         started: Instant,
         budget: &Budget,
@@ -82,7 +83,7 @@ impl<'a> Files<'a> {
         let saved = learned.map_or(Ok(()), |learned| self.save(learned));
         self.begin()?;
         let Some(folder) = &self.folder else { return saved };
-        let manifest = runner::keep(design, run, folder, started, budget)?;
+        let manifest = runner::keep((design, aliases), run, folder, started, budget)?;
         self.warnings.extend(experiments::draw(folder, &manifest, 1, None, budget)?.warnings);
         self.written.insert("out".to_owned(), folder.path().display().to_string());
         let (policy, learner) = (design.policy_file(ONLY_RUN), design.learner_file(ONLY_RUN));

@@ -88,13 +88,17 @@ impl GrundyResult {
     pub fn latex(&self) -> String {
         let number = |number: &dyn ToString| value(&number.to_string());
         match self {
-            Self::Series(GrundySeries { values, .. }) => {
+            Self::Series(GrundySeries { first, values, .. }) => {
                 let offsets = (0..VALUES_IN_A_ROW).map(|offset| format!("$+{offset}$"));
                 let heading = [text("heap")].into_iter().chain(offsets).collect();
-                let rows = values.chunks(VALUES_IN_A_ROW).enumerate().map(|(at, values)| {
-                    let values = values.iter().map(|value| number(value));
-                    [number(&(at * VALUES_IN_A_ROW))].into_iter().chain(values).collect()
-                });
+                let rows =
+                    values[*first..].chunks(VALUES_IN_A_ROW).enumerate().map(|(at, values)| {
+                        let values = values.iter().map(|value| number(value));
+                        [number(&(first + at * VALUES_IN_A_ROW))]
+                            .into_iter()
+                            .chain(values)
+                            .collect()
+                    });
                 let columns = format!("r|{}", "r".repeat(VALUES_IN_A_ROW));
                 tabular(&columns, [heading].into_iter().chain(rows))
             }
@@ -107,16 +111,16 @@ impl GrundyResult {
         }
     }
 
-    /// The values from heap 0, as a b-file for the OEIS.
+    /// The values from the first heap, as a b-file for the OEIS.
     ///
     /// # Errors
     ///
     /// For the balance of one sum.
     pub fn b_file(&self) -> Result<String> {
-        let Self::Series(GrundySeries { rule, values, .. }) = self else {
+        let Self::Series(GrundySeries { rule, first, values, .. }) = self else {
             return Err(Error::input("a b-file needs a game with a size, such as kayles(n)"));
         };
-        Ok(b_file(&format!("Grundy values of {rule}"), 0, values.iter()))
+        Ok(b_file(&format!("Grundy values of {rule}"), *first as i64, values[*first..].iter()))
     }
 }
 

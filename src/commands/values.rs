@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::combined::Game;
 use crate::games::Board;
+use crate::notation::files::aliases_in;
 use crate::report;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -78,7 +79,7 @@ impl ValueResult {
     fn figure(&self) -> Result<report::figure::Figure> {
         let Self { game, mean, temperature, thermograph: Thermograph { left, right }, .. } = self;
         let note = format!("Its mean is {mean}, and its temperature is {temperature}.");
-        report::thermograph::figure(game, &note, [left, right])
+        report::thermograph::figure(&aliases_in(game).apply(game), &note, [left, right])
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::design::{AgentEntry, Design};
+use super::inputs::Inputs;
 use crate::agents::{Agent, Setting};
 use crate::support::document::{Item, Section, Value};
 use crate::support::error::Result;
@@ -18,12 +19,14 @@ struct Candidate<'a> {
     agent: Agent,
     /// Its own episodes and steps.
     budget: [Option<u64>; 2],
+    /// As it is written.
+    opponent: Option<String>,
     /// With the settings that vary in its grid, and with all that were written.
     names: [String; 2],
     place: &'a Place,
 }
 
-pub(super) fn read(items: &[Item]) -> Result<Vec<(AgentEntry, Agent)>> {
+pub(super) fn read(items: &[Item], inputs: &mut Inputs<'_>) -> Result<Vec<(AgentEntry, Agent)>> {
     let mut candidates = Vec::new();
     for item in items {
         add_grid(item, &mut candidates)?;
@@ -37,7 +40,13 @@ pub(super) fn read(items: &[Item]) -> Result<Vec<(AgentEntry, Agent)>> {
             return Err(error.with_help("remove one, or give it a `name` of its own"));
         }
         let [episodes, steps] = candidate.budget;
-        let entry = AgentEntry { episodes, steps, ..entry(name, &candidate.agent) };
+        let mut entry = AgentEntry { episodes, steps, ..entry(name, &candidate.agent) };
+        if let Some(file) =
+            candidate.opponent.as_ref().filter(|_| candidate.agent.opponent_file().is_some())
+        {
+            let name = inputs.add(candidate.place.source.folder(), file)?;
+            entry.settings.insert("opponent".to_owned(), name.into());
+        }
         Ok((entry, candidate.agent.clone()))
     };
     candidates.iter().map(entry).collect()
@@ -103,7 +112,9 @@ fn add_grid<'a>(item: &'a Item, candidates: &mut Vec<Candidate<'a>>) -> Result<(
             true => base.to_owned(),
             false => format!("{base}({})", shown.join(" ")),
         });
-        candidates.push(Candidate { agent, budget, names, place: &kind.place });
+        let opponent = settings.iter().find(|setting| words::fold(&setting.key) == "opponent");
+        let opponent = opponent.map(|setting| setting.value.clone());
+        candidates.push(Candidate { agent, budget, opponent, names, place: &kind.place });
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! An experiment's TOML file.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::design::{Checkpoints, Design, GameEntry};
@@ -9,8 +10,10 @@ use super::{agents, bundled, games};
 use crate::agents::Agent;
 use crate::combined::{Ending, Game};
 use crate::conjecture::{self, Claim};
+use crate::notation::files::files_in;
 use crate::support::document::{Item, LARGEST_DOCUMENT, Section, Value};
 use crate::support::error::Result;
+use crate::support::paths::Aliases;
 use crate::support::source::Source;
 use crate::support::words;
 
@@ -47,8 +50,10 @@ pub(crate) struct Experiment {
     pub(super) claims: Vec<Claim>,
     /// The files and bundled names that the claims come from, as they were written.
     pub(super) conjectures: Vec<String>,
-    /// The files that it names.
-    pub(crate) inputs: Vec<PathBuf>,
+    /// The files that it names, as they are written and from the working directory.
+    pub(crate) inputs: BTreeMap<String, PathBuf>,
+    /// What stands for the absolute paths among those, in all that is stored.
+    pub(super) aliases: Aliases,
     /// What in its games and claims may not be as its author meant.
     pub(crate) warnings: Vec<String>,
 }
@@ -82,39 +87,51 @@ impl Experiment {
                 .into_values()
                 .map(|listed| (listed.entry, (listed.game, listed.transfer)))
                 .unzip();
-        (design.agents, agents) = agents::read(list("agents"))?.into_iter().unzip();
         let mut inputs = Inputs::new(source.folder());
+        (design.agents, agents) = agents::read(list("agents"), &mut inputs)?.into_iter().unzip();
         inputs.add_arguments(&source)?;
-        for (entry, agent) in design.agents.iter_mut().zip(&agents) {
-            if let Some(path) = agent.opponent_file() {
-                entry.settings.insert("opponent".to_owned(), inputs.add(path)?.into());
-            }
-        }
         let (mut claims, mut conjectures) = (Vec::new(), Vec::new());
         for item in list("conjectures") {
             claims.extend(Claim::read_all(&conjecture_file(item, is_bundled, &mut inputs)?)?);
             conjectures.push(item.text()?.to_owned());
         }
         design.claims = claims.iter().map(|claim| claim.name().to_owned()).collect();
-        let paths = inputs.paths();
+        let (paths, aliases) = (inputs.paths(), inputs.aliases());
         design.inputs = inputs.digests;
         design.cross_play = cross_play(&section, &design)?;
         check_size(&section, &design)?;
         let claimed = claims.iter().flat_map(|claim| claim.sources.iter().cloned());
         let texts: Vec<_> = [section.place.source.clone()].into_iter().chain(claimed).collect();
         let warnings = Source::warnings_of(&texts);
-        Ok(Self { design, games, transfer, agents, claims, conjectures, inputs: paths, warnings })
+        let (design, conjectures) = aliases.apply_within((design, conjectures));
+        Ok(Self {
+            design,
+            games,
+            transfer,
+            agents,
+            claims,
+            conjectures,
+            inputs: paths,
+            aliases,
+            warnings,
+        })
     }
 
-    /// The design of one run of one agent.
-    pub(crate) fn single(game: &Game, agent: &Agent) -> Design {
-        Design {
+    /// The design of one run of one agent, and what stands for its absolute paths.
+    pub(crate) fn single(game: &Game, agent: &Agent) -> (Design, Aliases) {
+        let design = Design {
             ending: game.ending(),
             games: vec![GameEntry::fixed(game.full_name())],
             agents: vec![agents::entry(agent.kind().to_owned(), agent)],
             learners: true,
             ..Design::named(&format!("{} on {game}", agent.kind()))
-        }
+        };
+        let files = files_in(&game.to_string());
+        let aliases = Aliases::new(
+            files.iter().map(PathBuf::as_path).chain(agent.opponent_file()),
+            Path::new(""),
+        );
+        (aliases.apply_within(design), aliases)
     }
 }
 
@@ -166,7 +183,7 @@ fn conjecture_file(item: &Item, is_bundled: bool, inputs: &mut Inputs<'_>) -> Re
         Some(_) => error.at(&item.place),
         None => error.at(&item.place).with_help(words::suggest(name, conjecture::bundled::names())),
     })?;
-    inputs.add(&path)?;
+    inputs.add(item.place.source.folder(), name)?;
     inputs.add_arguments(&source)?;
     Ok(source)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::digest;
 use crate::support::error::Result;
+use crate::support::paths::{self, Aliases};
 use crate::support::source::Source;
 use crate::support::words::plain_char;
 
@@ -19,7 +20,7 @@ pub(crate) fn digests(game: &str) -> Result<BTreeMap<String, String>> {
 
 pub(super) struct Inputs<'a> {
     folder: &'a Path,
-    /// By path from `folder`, so that they are the same on every machine.
+    /// By path as it is written: from `folder`, or absolute.
     pub(super) digests: BTreeMap<String, String>,
 }
 
@@ -28,14 +29,23 @@ impl<'a> Inputs<'a> {
         Self { folder, digests: BTreeMap::new() }
     }
 
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
-        self.digests.keys().map(|name| self.folder.join(name)).collect()
+    /// Each file as it is written, and its path from the working directory.
+    pub(super) fn paths(&self) -> BTreeMap<String, PathBuf> {
+        self.digests.keys().map(|name| (name.clone(), self.folder.join(name))).collect()
     }
 
-    /// Returns the path from the configuration's folder.
-    pub(super) fn add(&mut self, path: &Path) -> Result<String> {
-        let name = path.strip_prefix(self.folder).unwrap_or(path);
-        let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    pub(super) fn aliases(&self) -> Aliases {
+        Aliases::new(self.digests.keys().map(Path::new), self.folder)
+    }
+
+    /// Adds the file that a text in `folder` names. Returns its path from the configuration's folder,
+    /// unless it is absolute.
+    pub(super) fn add(&mut self, folder: &Path, written: &str) -> Result<String> {
+        let path = &folder.join(written);
+        let name = match path.strip_prefix(self.folder) {
+            Ok(name) if Path::new(written).is_relative() => paths::text(name),
+            _ => path.display().to_string(),
+        };
         if !self.digests.contains_key(&name) {
             let (_, digest) = digest::of_file(path, || Ok(()))?;
             self.digests.insert(name.clone(), digest);
@@ -54,12 +64,10 @@ impl<'a> Inputs<'a> {
                 };
                 // A name can hold a quote of another kind, as in `"it's.csv"`.
                 let rest = quoted.trim_start_matches(is_quote);
-                let names =
+                let mut names =
                     rest.match_indices(is_quote).take(MOST_QUOTES).map(|(end, _)| &rest[..end]);
-                if let Some(path) =
-                    names.map(|name| source.folder().join(name)).find(|path| path.is_file())
-                {
-                    self.add(&path)?;
+                if let Some(name) = names.find(|name| source.folder().join(name).is_file()) {
+                    self.add(source.folder(), name)?;
                 }
             }
         }

@@ -1,9 +1,11 @@
-//! Resuming a folder whose jobs are of an earlier results version.
+//! Resuming a folder that an earlier release began.
 
 use std::path::Path;
 
 use serde_json::Value;
 
+use super::configuration::Experiment;
+use super::design::Design;
 use super::job_log::JobLog;
 use super::jobs::Job;
 use super::manifest::{self, Manifest};
@@ -53,4 +55,29 @@ pub(super) fn refuse_newer(stored: &Manifest, folder: &Path) -> Result<()> {
         folder.display()
     ))
     .with_help("install a newer version of combined-games"))
+}
+
+/// Version 0.1 stored absolute paths as they were written, and its runs' seeds follow from those names.
+/// So such a folder goes on under them.
+pub(super) fn keep_absolute_paths(experiment: &mut Experiment, folder: &Path) {
+    let Ok(Manifest { configuration: stored, .. }) = Manifest::read(folder) else { return };
+    // It named an input from the configuration's folder only if that was spelled the same way.
+    let comparable = |mut design: Design| {
+        let opponents =
+            design.agents.iter_mut().filter_map(|agent| agent.settings.get_mut("opponent"));
+        for opponent in opponents {
+            *opponent = opponent
+                .as_str()
+                .and_then(|name| design.inputs.get(name))
+                .map_or(opponent.clone(), |digest| digest.as_str().into());
+        }
+        design.inputs = design.inputs.into_values().map(|digest| (digest, String::new())).collect();
+        design
+    };
+    let Experiment { design, aliases, .. } = experiment;
+    if !aliases.is_empty()
+        && aliases.apply_within(comparable(stored.clone())) == comparable(design.clone())
+    {
+        *design = stored;
+    }
 }

@@ -11,6 +11,7 @@ use super::rows::{
 };
 use crate::agents::{Amount, Cost};
 use crate::conjecture::Finding;
+use crate::support::paths::Aliases;
 use crate::verify::{Checkpoint, Rates, Run, Verdict, Verification, Verifier};
 
 /// Openings past this many are not logged.
@@ -56,6 +57,7 @@ impl RunRows {
 #[derive(Clone, Copy)]
 pub(super) struct Finished<'a> {
     pub(super) design: &'a Design,
+    pub(super) aliases: &'a Aliases,
     pub(super) id: RunId,
     pub(super) seed: u64,
     pub(super) verifier: &'a Verifier,
@@ -101,7 +103,7 @@ impl Finished<'_> {
             game: game.0.clone(),
             agent: agent.0.clone(),
             run,
-            evidence,
+            evidence: self.aliases.apply_within(evidence),
         });
         RunRows {
             verdict: self.verdict(),

@@ -19,6 +19,7 @@ use super::{assembly, integrity, migration, recovery};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
 use crate::support::output::{Claim, OutFolder};
+use crate::support::paths::Aliases;
 use crate::verify::{Run, Verifier};
 
 /// What to do about earlier results in the folder.
@@ -41,13 +42,17 @@ pub(crate) struct Completed {
 
 /// Runs the experiment, or one shard of it. Also returns how many jobs were done already.
 pub(crate) fn run(
-    experiment: &Experiment,
+    experiment: &mut Experiment,
     shard: Option<Shard>,
     path: &Path,
     earlier: Earlier,
     budget: &Budget,
 ) -> Result<(Completed, usize)> {
     let started = Instant::now();
+    if earlier == Earlier::Resume {
+        migration::keep_absolute_paths(experiment, path);
+    }
+    let experiment = &*experiment;
     let manifest = Manifest::new(&experiment.design, &experiment.conjectures, shard)?;
     Scores::fit(&experiment.design, budget)?;
     let has_results = || [jobs::LOG, VerdictRow::FILE].iter().any(|name| path.join(name).exists());
@@ -121,7 +126,7 @@ fn read_same(path: &Path, manifest: &Manifest) -> Result<Manifest> {
 
 /// Replacing the results would remove them before they were read.
 fn refuse_inputs_within(claim: &Claim, experiment: &Experiment) -> Result<()> {
-    experiment.inputs.iter().find(|file| claim.holds(file)).map_or(Ok(()), |file| {
+    experiment.inputs.values().find(|file| claim.holds(file)).map_or(Ok(()), |file| {
         Err(Error::input(format!(
             "the input {} is among the results to be replaced",
             file.display()
@@ -133,7 +138,7 @@ fn refuse_inputs_within(claim: &Claim, experiment: &Experiment) -> Result<()> {
 
 /// Makes a run folder of one run that is already trained.
 pub(crate) fn keep(
-    design: &Design,
+    (design, aliases): (&Design, &Aliases),
     (verifier, run): (&Verifier, &Run),
     folder: &OutFolder,
     started: Instant,
@@ -141,7 +146,8 @@ pub(crate) fn keep(
 ) -> Result<Manifest> {
     let manifest = Manifest::new(design, &[], None)?;
     let id = RunId { game: 0, agent: 0, run: 0 };
-    let finished = Finished { design, id, seed: design.seed, verifier, run, transfer: &[] };
+    let finished =
+        Finished { design, aliases, id, seed: design.seed, verifier, run, transfer: &[] };
     let ledger = Ledger::new(folder, &manifest, budget);
     ledger.store_run(&finished, started, budget)?;
     complete(

@@ -43,7 +43,9 @@ impl Work<'_, '_> {
         // A check that was cut short must not be kept as a result.
         self.budget.check()?;
         let met_limit = finding.stopped.is_some();
-        self.ledger.store(Job::Claim(index), started, met_limit, outcomes::claim_row(&finding))
+        let mut row = self.experiment.aliases.apply_within(outcomes::claim_row(&finding));
+        row.name = Text::from(&self.experiment.design.claims[index]);
+        self.ledger.store(Job::Claim(index), started, met_limit, row)
     }
 
     pub(super) fn train(&self, id: RunId, verifier: &OnceLock<Result<Verifier>>) -> Result<()> {
@@ -79,7 +81,15 @@ impl Work<'_, '_> {
         let transfer = &transfer.collect::<Result<Vec<_>>>()?;
         // Nor must a run that is unverified only for want of time.
         self.budget.check()?;
-        let finished = Finished { design, id, seed: plan.seed, verifier, run: &run, transfer };
+        let finished = Finished {
+            design,
+            aliases: &self.experiment.aliases,
+            id,
+            seed: plan.seed,
+            verifier,
+            run: &run,
+            transfer,
+        };
         self.ledger.store_run(&finished, started, self.budget).map_err(in_this_run)?;
         unfinished.remove(self.budget)
     }

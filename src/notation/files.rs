@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{ArgumentExpr, Expr, ExprKind, GameExpr, GameKind};
 use crate::games::catalogue;
-use crate::support::source::Place;
+use crate::support::paths::{self, Aliases};
+use crate::support::source::{Place, Source};
 
 /// An argument that the catalogue says is a file.
 #[derive(Clone, Debug)]
@@ -13,6 +14,24 @@ pub(crate) struct FileArgument {
     pub(crate) path: PathBuf,
     /// With its quotes.
     place: Place,
+}
+
+/// The files that the text of a game names. Text that is no game names none.
+pub(crate) fn files_in(game: &str) -> Vec<PathBuf> {
+    let parsed = super::parse_game(&Source::inline("game", game));
+    parsed.iter().flat_map(GameExpr::files).map(|file| file.path).collect()
+}
+
+/// For the absolute paths in the text of a game, from the working directory.
+pub(crate) fn aliases_in(game: &str) -> Aliases {
+    Aliases::new(files_in(game).iter().map(PathBuf::as_path), Path::new(""))
+}
+
+/// The text of a game, with what `rewrite` makes of each of its files' paths.
+pub(crate) fn with_paths(game: &str, rewrite: impl Fn(&Path) -> PathBuf) -> String {
+    let parsed =
+        super::parse_game(&Source::inline("game", game)).ok().filter(|it| !it.files().is_empty());
+    parsed.map_or_else(|| game.to_owned(), |parsed| parsed.with_paths(rewrite))
 }
 
 impl GameExpr {
@@ -63,7 +82,7 @@ fn rewritten(whole: &Place, files: &[FileArgument], rewrite: impl Fn(&Path) -> P
     files.dedup_by_key(|file| file.place.span.start);
     let mut text = whole.text().to_owned();
     for FileArgument { path, place } in files.into_iter().rev() {
-        let path = rewrite(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = paths::text(&rewrite(path));
         let span = place.span.start - whole.span.start..place.span.end - whole.span.start;
         text.replace_range(span, &super::building::quoted(&path));
     }

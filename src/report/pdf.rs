@@ -16,7 +16,8 @@ use resvg::usvg::{FillRule, Group, LineCap, LineJoin, Node, Paint, Path, Tree};
 const POINTS_A_PIXEL: f32 = 0.75;
 
 pub(super) fn write(tree: &Tree) -> io::Result<Vec<u8>> {
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| side * POINTS_A_PIXEL);
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|side| side * POINTS_A_PIXEL);
     let mut drawing = Drawing { content: Content::new(), opacities: BTreeSet::new() };
     drawing.content.transform([POINTS_A_PIXEL, 0.0, 0.0, -POINTS_A_PIXEL, 0.0, height]);
     drawing.group(tree.root(), 1.0);
@@ -50,7 +51,8 @@ struct Drawing {
 
 impl Drawing {
     fn group(&mut self, group: &Group, opacity: f32) {
-        let (Transform { sx, ky, kx, sy, tx, ty }, opacity) = (group.transform(), opacity * group.opacity().get());
+        let (Transform { sx, ky, kx, sy, tx, ty }, opacity) =
+            (group.transform(), opacity * group.opacity().get());
         self.content.save_state().transform([sx, ky, kx, sy, tx, ty]);
         for node in group.children() {
             match node {
@@ -105,7 +107,8 @@ impl Drawing {
 
     fn outline(&mut self, path: &Path) {
         // More digits would only make the file larger.
-        let short = |point: Point| [point.x, point.y].map(|number| (number * 100.0).round() / 100.0);
+        let short =
+            |point: Point| [point.x, point.y].map(|number| (number * 100.0).round() / 100.0);
         let mut last = Point::zero();
         for segment in path.data().segments() {
             let [first, second, end] = match segment {
@@ -116,7 +119,12 @@ impl Drawing {
                 PathSegment::MoveTo(to) | PathSegment::LineTo(to) => [to; 3],
                 // PDF has no quadratic curves, and this is the same curve as a cubic one.
                 PathSegment::QuadTo(control, to) => {
-                    let third = |end: Point| Point::from_xy((end.x + 2.0 * control.x) / 3.0, (end.y + 2.0 * control.y) / 3.0);
+                    let third = |end: Point| {
+                        Point::from_xy(
+                            (end.x + 2.0 * control.x) / 3.0,
+                            (end.y + 2.0 * control.y) / 3.0,
+                        )
+                    };
                     [third(last), third(to), to]
                 }
                 PathSegment::CubicTo(first, second, to) => [first, second, to],

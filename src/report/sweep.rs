@@ -38,7 +38,7 @@ fn write_rows(sweep: &Sweep, out: impl Write) -> csv::Result<()> {
     writer.write_record(names.chain([first]).chain(margin))?;
     let cell = |value: Value| match value {
         Value::Number(number) => number.to_string(),
-        text => sheet::guard(&text.to_string()).into_owned(),
+        text => sheet::guard(&sweep.aliases.apply(&text.to_string())).into_owned(),
     };
     for &(point, result) in &sweep.rows {
         let values = sweep.parameters.iter().zip(point).map(|(it, at)| cell(it.value(at)));
@@ -82,19 +82,20 @@ fn heat_map(sweep: &Sweep, subject: &str) -> HeatMap {
     ];
     let step = results.len().div_ceil(LONGEST_LEGEND).max(1);
     HeatMap {
-        title: if sweep.shown.is_some() {
-            sweep.subject()
-        } else {
-            format!("{subject}: {}", sweep.game())
-        },
+        title: sweep.aliases.apply(&match sweep.shown {
+            Some(_) => sweep.subject(),
+            None => format!("{subject}: {}", sweep.game()),
+        }),
         note: notes.into_iter().flatten().collect::<Vec<_>>().join(" "),
         legend: results.iter().rev().step_by(step).map(entry).collect(),
         panels: grid
             .panels
             .into_iter()
-            .map(|(heading, cells)| (heading, cells.mapv(|result| result.map(cell))))
+            .map(|(heading, cells)| {
+                (sweep.aliases.apply(&heading), cells.mapv(|result| result.map(cell)))
+            })
             .collect(),
-        columns: grid.columns,
-        rows: grid.rows,
+        columns: sweep.aliases.apply_within(grid.columns),
+        rows: sweep.aliases.apply_within(grid.rows),
     }
 }

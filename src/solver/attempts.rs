@@ -72,9 +72,9 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
         let positions =
             plan.cells() * unlisted.map(|(board, _)| board.size().states.max(1.0)).product::<f64>();
         let too_large = Error::limit(format!(
-            "{game} has an estimated {} positions: too many to solve within the memory limit of {}",
+            "{game} has an estimated {} positions: too many to solve within {}",
             words::count(positions),
-            words::bytes(memory),
+            budget.memory_in_words(),
         ))
         .with_remedy(Remedy::MoreMemory)
         .with_remedy(Remedy::SearchEngine);

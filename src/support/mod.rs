@@ -11,6 +11,7 @@ pub(crate) mod limits;
 pub(crate) mod memory;
 pub(crate) mod output;
 pub(crate) mod pages;
+pub(crate) mod paths;
 pub(crate) mod progress;
 pub(crate) mod random;
 pub(crate) mod sheet;

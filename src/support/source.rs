@@ -125,6 +125,11 @@ impl Source {
         Ok(contents)
     }
 
+    /// The files that have been read for this text.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        self.notes().files.keys().cloned().collect()
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.0.name
     }

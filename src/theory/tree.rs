@@ -9,6 +9,7 @@ use crate::combined::{Game, Outcome, PositionKey, Referee, winner};
 use crate::games::Player;
 use crate::games::arena::StateId;
 use crate::graph::{MoveGenerator, PositionGraph, Row};
+use crate::notation::files::aliases_in;
 use crate::solver::{Tablebase, Value};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
@@ -152,7 +153,9 @@ impl Tree {
     }
 
     pub(crate) fn title(&self) -> String {
-        self.from.iter().fold(self.game.clone(), |game, from| format!("{game} from {from}"))
+        self.from.iter().fold(aliases_in(&self.game).apply(&self.game), |game, from| {
+            format!("{game} from {from}")
+        })
     }
 
     /// Whose strategy is marked: the winner's, or Player 1's in a draw.

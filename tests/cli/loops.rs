@@ -101,8 +101,7 @@ fn a_policy_that_keeps_a_win_but_circles_is_not_sound() {
     assert!(wavering["note"].as_str().unwrap().contains("nothing on average"));
 
     fails(&["solve", &game.replace("loopy(", "graph(")], 2, &["a -> b -> a", "`loopy`"]);
-    let unnamed = json(&["solve", &game.replace(", \"a\"", "")]);
-    assert!(unnamed["warnings"][0].as_str().unwrap().contains("starts on the first, `a`"));
+    fails(&["solve", &game.replace(", \"a\"", "")], 2, &["name the start"]);
 }
 
 /// Player 1 goes round a ring of so many nodes, or else wins or loses, with these weights.

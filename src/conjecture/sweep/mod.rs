@@ -7,6 +7,7 @@ mod suggestion;
 mod table;
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::case_space::{CaseSpace, Cut};
 use super::cases::{Cases, Tally, Weight};
@@ -18,6 +19,8 @@ use crate::combined::{Ending, Outcome};
 use crate::games::Player;
 use crate::notation::tree::GameExpr;
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::paths::Aliases;
+use crate::support::source::Source;
 use crate::support::words;
 
 pub use super::case_space::Value;
@@ -86,6 +89,8 @@ pub struct Sweep {
     pub(crate) has_margins: bool,
     /// The limit that left the later points out.
     pub(crate) stopped: Option<Error>,
+    /// For the absolute paths in its games.
+    pub(crate) aliases: Aliases,
     /// What it cost, by [`Evaluator::work`].
     work: f64,
 }
@@ -141,6 +146,8 @@ impl Sweep {
         }
         let parameters = (0..program.variables.len()).map(|at| parameter(space, at, &rows.0));
         let (parameters, work) = (parameters.collect(), evaluator.work);
+        let files = Vec::from_iter(statement.sources().iter().flat_map(Source::files));
+        let aliases = Aliases::new(files.iter().map(PathBuf::as_path), Path::new(""));
         let (game, rows, undecided) = (statement.game.clone(), rows.0, Vec::new());
         let shown = program.show.as_ref().map(|&(ref show, kind)| Shown {
             text: show.place.text().to_owned(),
@@ -156,6 +163,7 @@ impl Sweep {
             undecided,
             has_margins: true,
             stopped,
+            aliases,
             work,
         })
     }
@@ -193,6 +201,7 @@ impl Sweep {
             undecided,
             has_margins: false,
             stopped: None,
+            aliases: Aliases::default(),
             work: 0.0,
         })
     }

@@ -15,6 +15,7 @@ use crate::conjecture::{Claim, Finding, Settings, Verdict};
 use crate::notation;
 use crate::notation::tree::{Expr, GameExpr};
 use crate::support::error::{ErrorKind, Result};
+use crate::support::paths;
 use crate::support::source::Source;
 
 /// The trial may take this many times the sweep's own work, and a few seconds more.
@@ -34,7 +35,7 @@ pub struct Suggestion {
     pub trial: Finding,
     /// The check on endless ranges, if the trial was passed.
     pub all_sizes: Option<Finding>,
-    /// The conjecture file, with absolute paths. [`Self::file_in`] gives one to send to others.
+    /// The conjecture file, for the working directory. [`Self::file_in`] gives it for another folder.
     #[serde(skip)]
     pub file: String,
     #[serde(skip)]
@@ -55,15 +56,8 @@ struct Draft {
 impl Suggestion {
     /// The conjecture file, naming its games' files from the `folder` that it is written to.
     pub fn file_in(&self, folder: &Path) -> String {
-        // `..` leads out of the folder that a link points to.
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
-        let relative = |path: &Path| pathdiff::diff_paths(real(path), real(folder));
-        self.draft.file(&|path| relative(path).unwrap_or_else(|| absolute(path)))
+        self.draft.file(&|path| paths::relative(path, folder))
     }
-}
-
-fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 impl Sweep {
@@ -117,7 +111,7 @@ impl Sweep {
         let claimed = notation::parse_expression(&Source::inline("the suggested rule", &then))?;
         let check = |range: fn(&Parameter) -> String, allowance| {
             let draft = Draft {
-                name: name.to_owned(),
+                name: self.aliases.apply(name),
                 game: self.game.clone(),
                 ending: self.ending,
                 ranges: self.parameters.iter().map(|it| (it.name.clone(), range(it))).collect(),
@@ -149,7 +143,7 @@ impl Sweep {
         }
         let verdict = all_sizes.as_ref().unwrap_or(&trial).verdict;
         let exceptions = rule.exceptions.iter().map(|(point, _)| self.named(point)).collect();
-        let file = draft.file(&absolute);
+        let file = draft.file(&|path| paths::relative(path, Path::new("")));
         Ok(Suggestion { rule: then, exceptions, verdict, trial, all_sizes, file, draft })
     }
 

@@ -135,3 +135,12 @@ fn a_long_list_of_best_moves_is_cut_and_says_so() {
     let mirror = json!("take 2 from 100000 leaving 49999 and 49999");
     assert!(kayles["best_moves"].as_array().unwrap().contains(&mirror));
 }
+
+#[test]
+fn a_game_without_a_size_0_begins_at_size_1() {
+    // A board of n by 3 has the value (n - 1) XOR 2.
+    let command = ["grundy", "chop(n,3)", "--up-to", "4"];
+    let file = crate::common::text(&[&command[..], &["--format", "bfile"]].concat());
+    assert_eq!(Vec::from_iter(file.lines().skip(1)), ["1 2", "2 3", "3 0", "4 1"]);
+    assert_eq!(json(&command)["p_positions"], json!([3]));
+}

@@ -6,6 +6,7 @@ mod destinations;
 #[cfg(unix)]
 mod faults;
 mod page;
+mod paths;
 #[cfg(unix)]
 mod repeat;
 mod report;

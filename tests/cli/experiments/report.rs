@@ -159,7 +159,8 @@ fn assert_text_is_clear(path: &Path) {
 #[test]
 fn equal_runs_give_equal_plots_in_every_format() {
     // Bands over the runs are see-through, which gives a PDF resources of its own.
-    let desk = Desk::with("runs = 4\nepisodes = 50\ngames = ['hexapawn']\nagents = ['q', 'menace']");
+    let desk =
+        Desk::with("runs = 4\nepisodes = 50\ngames = ['hexapawn']\nagents = ['q', 'menace']");
     for out in ["first", "second"] {
         desk.cgames(&["run", "experiment.toml", "--out", out]).success();
     }
