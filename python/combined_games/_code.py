@@ -1,4 +1,4 @@
-"""A digest of a learner's code, by which a run tells that the learner has changed.
+"""A digest of a learner's or a game's code, by which a run tells that it has changed.
 
 It is made from the compiled code, which is what runs, and which a class from a notebook has too.
 """

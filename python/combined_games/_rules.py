@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from numbers import Integral
 from typing import Any, Protocol, TypeVar, overload
 
-from . import _core
+from . import _code, _core
 from ._errors import InputError, refusal
 
 MOST_STATES = 2_000_000
@@ -78,7 +78,7 @@ def register_game(
         raise InputError(f"{name}: give the game's class, not an object of it")
     words = " ".join((rules.__doc__ or "A game written in Python.").split())
     _core.register_game(
-        name, words, example or name, lambda given: Lister(name, rules, given, most_states)
+        name, words, example or name, _code.digest(rules), lambda given: Lister(name, rules, given, most_states)
     )
     return rules
 

@@ -54,7 +54,7 @@ pub struct Call {
     pub threads: usize,
     /// Takes the lines to show, and none at the end.
     progress: Option<Py<PyAny>>,
-    /// Whether the work saves something once it is stopped, and so is always waited for.
+    /// Whether the work saves something once it is stopped, and says so in its error.
     pub saves: bool,
     /// The arguments of the function that was called, which an error may advise.
     arguments: Vec<String>,
@@ -133,7 +133,7 @@ impl Call {
         let late = || Ok(Err(bindings::spent(&self.budget)));
         let result = result.try_recv().unwrap_or_else(|_| late());
         if let Some(raised) = link.raised.get() {
-            // An interrupt must not hide that saving has failed.
+            // An interrupt must not hide where the learner went, or that saving has failed.
             if let Ok(Err(error)) = &result
                 && self.saves
                 && !link.has_failed.load(Relaxed)
@@ -192,8 +192,7 @@ impl Call {
     }
 
     fn is_saving(&self) -> bool {
-        !self.refusals.is_stuck()
-            && (self.saves || self.budget.progress().iter().any(|task| task.label == "saving"))
+        !self.refusals.is_stuck() && bindings::has_unsaved_work(&self.budget)
     }
 }
 

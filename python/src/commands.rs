@@ -277,7 +277,8 @@ fn sweep(given: &Arguments<'_>) -> PyResult<Work> {
             Format::Latex => swept.latex(),
             Format::BFile => swept.b_file()?,
         };
-        Ok(Answer { text, plots: swept.plots()?, ..Answer::without_text(&swept)? })
+        let (plots, stopped) = (swept.plots()?, swept.stopped().cloned());
+        Ok(Answer { text, plots, stopped, ..Answer::without_text(&swept)? })
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 
 use combined_games::bindings::{self, Description};
-use combined_games::games::{self, Board, BoardResult, Entry, Player, Scoring};
+use combined_games::games::{Board, BoardResult, Entry, Player, Scoring};
 use combined_games::{Budget, Error, Result};
 use pyo3::prelude::*;
 
@@ -22,7 +22,13 @@ struct Registered {
 }
 
 #[pyfunction]
-pub fn register_game(name: &str, rules: &str, example: &str, factory: Py<PyAny>) -> PyResult<()> {
+pub fn register_game(
+    name: &str,
+    rules: &str,
+    example: &str,
+    code_digest: String,
+    factory: Py<PyAny>,
+) -> PyResult<()> {
     let key = name.to_lowercase();
     let own_key = key.clone();
     let entry = Entry::new(name, rules, example, move |arguments| {
@@ -31,7 +37,7 @@ pub fn register_game(name: &str, rules: &str, example: &str, factory: Py<PyAny>)
             registered.ok_or_else(|| Error::input("the game is still being registered"))?;
         registered.board(crate::answer::json(&bindings::arguments(arguments))?)
     });
-    games::register(entry).or_raise()?;
+    bindings::register_game(entry, code_digest).or_raise()?;
     let registered = Arc::new(Registered { factory, boards: Mutex::default() });
     // Dropping a class can run Python code, so the lock is given up first.
     let replaced = locked(&REGISTERED).insert(key, registered);

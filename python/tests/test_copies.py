@@ -190,3 +190,15 @@ def test_a_game_whose_class_has_changed_is_not_taken_for_the_new_one():
         pickle.loads(data)
     register(2)
     assert pickle.loads(data) == game
+
+
+def test_a_change_shows_in_a_board_with_one_more_rule_too():
+    def register(start):
+        methods = {"moves": lambda _, n, player: [1][:n], "play": lambda _, n, player, move: n - 1}
+        cg.register_game("row", type("Row", (), {"start": lambda _: start, **methods}))
+
+    register(2)
+    data = pickle.dumps(cg.Game("forfeit(limit(row, 5))"))
+    register(3)
+    with pytest.raises(cg.InputError, match="have changed"):
+        pickle.loads(data)

@@ -167,3 +167,9 @@ def test_a_class_does_not_take_the_place_of_a_registered_namesake():
     assert type(cg.train("cupcake(3)", given, episodes=1, save="saved.json").model) is given
     assert type(cg.train("cupcake(3)", "ppo", episodes=1).model) is registered
     assert type(cg.train("cupcake(3)", load="saved.json", episodes=1).model) is given
+
+
+def test_settings_keep_their_types_when_training_goes_on():
+    given = {"layers": [64, 64], "id": "64", "text": "[1]"}
+    cg.train("cupcake(3)", Recorder, episodes=5, settings=given, save="saved.json")
+    assert cg.train("cupcake(3)", load="saved.json", episodes=5).model.settings == given

@@ -1,12 +1,15 @@
 """The GIL, progress, Ctrl-C and limits."""
 
+import json
 import multiprocessing
 import signal
 import subprocess
 import sys
 import textwrap
 import threading
+from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import combined_games as cg
 import pytest
@@ -110,3 +113,55 @@ def test_a_huge_range_is_not_written_out():
         cg.run({"games": [{"game": "nim(n)", "for": {"n": range(10**15)}}], "agents": ["q"]})
     with pytest.raises(cg.InputError, match="limit of 100,000"):
         cg.train("nim(1)", "q", checkpoints=range(1, 10**15))
+
+
+SLOW_TO_SAVE = """
+    import time
+
+    class Slow:
+        def __init__(self, game, seed):
+            self.calls = 0
+
+        def train(self, games):
+            self.calls += 1
+            if self.calls == 2:
+                {stop}
+
+        def policy(self, batch):
+            return batch.mask
+
+        def save(self):
+            time.sleep(1.5)
+            return b"two" if self.calls == 2 else b""
+
+        def restore(self, saved):
+            pass
+
+    cg.train("cupcake(3)", Slow, checkpoints=[1, 2], save="saved.json", timeout={timeout})
+"""
+
+
+@pytest.mark.parametrize(
+    ("stop", "timeout", "code", "error"),
+    [
+        ("signal.raise_signal(signal.SIGINT)", None, -signal.SIGINT, "KeyboardInterrupt"),
+        ("signal.raise_signal(signal.SIGTERM)", None, -signal.SIGTERM, ""),
+        ("time.sleep(3)", 3, 1, "time limit"),
+    ],
+)
+def test_a_learner_that_is_stopped_is_saved(stop, timeout, code, error):
+    done = python(SLOW_TO_SAVE.format(stop=stop, timeout=timeout))
+    assert (done.returncode, error in done.stderr) == (code, True), done.stderr
+    assert b64decode(json.loads(Path("saved.json").read_text())["model"]) == b"two"
+
+
+def test_a_learner_that_fails_is_not_saved():
+    done = python(SLOW_TO_SAVE.format(stop="1 / 0", timeout=None))
+    assert "ZeroDivisionError" in done.stderr and not Path("saved.json").exists()
+
+
+def test_a_sweep_that_runs_out_of_time_keeps_its_rows():
+    with pytest.raises(cg.LimitError) as stopped:
+        cg.sweep("hex(n)", for_="n=1..11", timeout=2)
+    # The first player wins Hex of any size.
+    assert list(stopped.value.result.rows["outcome"][:4]) == ["N"] * 4

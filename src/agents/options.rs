@@ -164,6 +164,11 @@ impl OpponentKind {
     const NAMES: [(&str, Self); 3] =
         [("self", Self::Itself), ("random", Self::Random), ("perfect", Self::Perfect)];
 
+    /// Whether a recorded value names a policy file.
+    pub(super) fn is_file(value: &str) -> bool {
+        Self::NAMES.iter().all(|(name, _)| *name != value)
+    }
+
     fn read(setting: &Setting) -> Result<Self> {
         let value = &setting.value;
         if let Some((_, opponent)) = Self::NAMES.into_iter().find(|(name, _)| *name == fold(value))

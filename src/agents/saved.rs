@@ -12,15 +12,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::saved_table::{self, SavedTables};
-use super::{Agent, Cost, Setting, Table, is_spelling_of};
+use super::{Agent, Cost, OpponentKind, Setting, Table, is_spelling_of};
 use crate::combined::{Ending, Game};
+use crate::notation::files;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::source::Source;
-use crate::support::words;
+use crate::support::{paths, words};
 
 const FORMAT: &str = "cgames-learner";
 const VERSION: u64 = 2;
+const OPPONENT: &str = "opponent";
 
 const KEYS: [&str; 12] = [
     "format", "version", "game", "ending", "agent", "settings", "seed", "episodes", "steps",
@@ -51,11 +53,17 @@ pub(super) struct Header {
 
 impl Header {
     pub(super) fn new(game: &Game, agent: &Agent, seed: u64, cost: Cost) -> Self {
+        let mut settings = agent.settings().clone();
+        if let Some(path) = agent.opponent_file().filter(|path| path.is_absolute()) {
+            settings[OPPONENT] = paths::text(&paths::nearby(path, Path::new(""))).into();
+        }
+        let hidden =
+            |path: &Path| if path.is_absolute() { paths::file_name(path) } else { path.to_owned() };
         Self {
-            game: game.to_string(),
+            game: files::with_paths(&game.to_string(), hidden),
             ending: game.ending(),
             agent: agent.kind().to_owned(),
-            settings: agent.settings().clone(),
+            settings,
             seed,
             episodes: cost.episodes,
             steps: cost.steps,
@@ -93,9 +101,16 @@ pub(crate) struct SavedLearner {
     source: Source,
     header: Header,
     agent: Agent,
+    /// The policy file that it trained against, if that cannot be found. Playing does not need it.
+    lost_opponent: Option<String>,
 }
 
 impl SavedLearner {
+    /// How its file begins.
+    pub(crate) fn opening() -> String {
+        format!(r#"{{"format":"{FORMAT}""#)
+    }
+
     pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self> {
         Self::of_source(Source::read(path, budget.memory() / 4)?)
     }
@@ -122,15 +137,35 @@ impl SavedLearner {
             return Err(error.with_help(words::suggest(key, KEYS)));
         }
         let header: Header = parse(&source)?;
-        let settings = Setting::of_values(&header.settings)?;
+        let (mut settings, mut lost_opponent) = (header.settings.clone(), None);
+        let is_built_in = Agent::kinds().any(|(kind, _)| kind == header.agent);
+        let opponent = header.settings.get(OPPONENT).and_then(Value::as_str);
+        if let Some(name) = opponent.filter(|name| is_built_in && OpponentKind::is_file(name)) {
+            match [name.into(), source.folder().join(name)].into_iter().find(|it| it.is_file()) {
+                Some(path) => settings[OPPONENT] = path.display().to_string().into(),
+                None => lost_opponent = settings.shift_remove(OPPONENT).map(|_| name.to_owned()),
+            }
+        }
+        let settings = Setting::of_values(&settings)?;
         let agent = Agent::read(&header.agent, &source.place(0..0), &settings)
             .map_err(|error| error.with_suffix(&format!(", in {}", source.name())))?;
-        Ok(Self { source, header, agent })
+        Ok(Self { source, header, agent, lost_opponent })
     }
 
     /// The agent as it was set up.
     pub(crate) fn agent(&self) -> &Agent {
         &self.agent
+    }
+
+    /// Fails if it cannot train on against the opponent that it had.
+    pub(crate) fn find_opponent(&self) -> Result<()> {
+        self.lost_opponent.as_ref().map_or(Ok(()), |name| {
+            let cause = format!(
+                "the learner in {} trained against {name}, which is not found",
+                self.source.name()
+            );
+            Err(Error::input(cause).with_help("give that file's path as the setting `opponent`"))
+        })
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -141,7 +176,9 @@ impl SavedLearner {
     pub(crate) fn admit(&self, game: &Game, agent: &Agent) -> Result<()> {
         let Header { game: saved_game, ending, settings, .. } = &self.header;
         let differs = |key: &&str| settings.get(*key) != agent.settings().get(*key);
-        let cause = if !is_spelling_of(saved_game, game) {
+        // Of an absolute path, only the file's name is saved.
+        let is_same = *saved_game == files::with_paths(&game.to_string(), paths::file_name);
+        let cause = if !is_same && !is_spelling_of(saved_game, game) {
             format!("was trained on {saved_game}, not on {game}")
         } else if game.lone().is_none() && *ending != game.ending() {
             format!("was trained under the ending `{ending}`")

@@ -24,7 +24,7 @@ use crate::agents::{self, Agent, Model};
 use crate::combined::{Ending, Game, Position};
 use crate::commands::{ClaimVerdict, Opponent};
 use crate::games::arguments::Argument;
-use crate::games::{Arguments, Player};
+use crate::games::{Arguments, Entry, Player, catalogue};
 use crate::solver::Engine;
 use crate::support::{output, sheet, words};
 use crate::verify::Policy;
@@ -107,6 +107,16 @@ pub fn register_learner(
     factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
 ) -> Result<()> {
     agents::register_with_digest(name, Some(code_digest), factory)
+}
+
+/// [`crate::games::register`], for a game whose code has this digest.
+pub fn register_game(entry: Entry, code_digest: String) -> Result<()> {
+    catalogue::register_with_digest(entry, Some(code_digest))
+}
+
+/// Whether a stopped call must be waited for, so that it can save its work.
+pub fn has_unsaved_work(budget: &Budget) -> bool {
+    budget.has_unsaved_work()
 }
 
 /// Fails if the system has no room for the moves of a position, at so many bytes each.

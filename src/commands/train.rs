@@ -12,7 +12,7 @@ use crate::agents::{Agent, Amount, Method, SavedLearner, Setting};
 use crate::combined::Game;
 use crate::conjecture::Named;
 use crate::experiment::configuration::Experiment;
-use crate::experiment::design::{Checkpoints, Design, plain_text};
+use crate::experiment::design::{Checkpoints, Design};
 use crate::experiment::progress::{Point, Progress};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -41,6 +41,14 @@ impl From<Agent> for AgentChoice {
 }
 
 impl AgentChoice {
+    fn names_opponent(&self) -> bool {
+        let Self::Named { settings, .. } = self else { return true };
+        settings
+            .iter()
+            .flat_map(|text| Setting::parse(text))
+            .any(|it| it.key.eq_ignore_ascii_case("opponent"))
+    }
+
     pub(super) fn agent(&self, saved: Option<&Agent>) -> Result<Agent> {
         let (kind, settings) = match self {
             Self::Ready(agent) => return Ok(agent.clone()),
@@ -53,7 +61,7 @@ impl AgentChoice {
             saved.filter(|saved| saved.kind() == kind).iter().flat_map(|saved| saved.settings())
         {
             if !settings.iter().any(|given| given.key.eq_ignore_ascii_case(key)) {
-                settings.push(Setting::parse(&format!("{key}={}", plain_text(value)))?);
+                settings.push(Setting::parse(&format!("{key}={}", Setting::spell(value)))?);
             }
         }
         Agent::read(kind, &Source::inline("agent", kind).whole(), &settings)
@@ -211,6 +219,10 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     let saved = request.load.as_deref().map(|path| SavedLearner::read(path, budget)).transpose()?;
     let agent = request.agent.agent(saved.as_ref().map(SavedLearner::agent))?;
     request.check(&agent)?;
+    saved
+        .iter()
+        .filter(|_| !request.agent.names_opponent())
+        .try_for_each(SavedLearner::find_opponent)?;
     let (mut design, aliases) = Experiment::single(game, &agent);
     design.seed = request.seed(saved.as_ref())?.unwrap_or(design.seed);
     (design.episodes, design.steps) = (request.episodes, request.steps);

@@ -6,6 +6,7 @@ use std::time::Instant;
 use indexmap::IndexMap;
 
 use super::experiments;
+use crate::agents::SavedLearner;
 use crate::experiment::design::{Design, RunId};
 use crate::experiment::destination::{self, REPORT, Writer};
 use crate::experiment::runner;
@@ -16,7 +17,6 @@ use crate::support::paths::Aliases;
 use crate::support::words;
 use crate::verify::{Learned, Run, Verifier};
 
-const LEARNER_OPENING: &str = r#"{"format":"cgames-learner""#;
 const ONLY_RUN: RunId = RunId { game: 0, agent: 0, run: 0 };
 
 /// The files that training reads.
@@ -64,7 +64,7 @@ impl<'a> Files<'a> {
             }
             // Naming the loaded file again asks for it to be brought up to date.
             let is_loaded = inputs.learner.is_some_and(|loaded| is_same_file(loaded, path));
-            OutFile::claim(path, force || is_loaded, Some(LEARNER_OPENING))
+            OutFile::claim(path, force || is_loaded, Some(&SavedLearner::opening()))
         };
         let (save, written, warnings) =
             (save.map(claim_file).transpose()?, IndexMap::new(), Vec::new());

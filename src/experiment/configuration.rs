@@ -10,6 +10,8 @@ use super::{agents, bundled, games};
 use crate::agents::Agent;
 use crate::combined::{Ending, Game};
 use crate::conjecture::{self, Claim};
+use crate::games::catalogue;
+use crate::games::graph::listed;
 use crate::notation::files::files_in;
 use crate::support::document::{Item, LARGEST_DOCUMENT, Section, Value};
 use crate::support::error::Result;
@@ -103,6 +105,8 @@ impl Experiment {
         let claimed = claims.iter().flat_map(|claim| claim.sources.iter().cloned());
         let texts: Vec<_> = [section.place.source.clone()].into_iter().chain(claimed).collect();
         let warnings = Source::warnings_of(&texts);
+        design.code =
+            code_digests(&agents, games.iter().chain(transfer.iter().flatten()), &texts[1..]);
         let (design, conjectures) = aliases.apply_within((design, conjectures));
         Ok(Self {
             design,
@@ -133,6 +137,28 @@ impl Experiment {
         );
         (aliases.apply_within(design), aliases)
     }
+}
+
+/// A claim's boards are not known until it is checked, so there a game's code stands for them.
+fn code_digests<'a>(
+    agents: &[Agent],
+    games: impl Iterator<Item = &'a Game>,
+    claims: &[Source],
+) -> BTreeMap<String, String> {
+    let learner =
+        |agent: &Agent| Some((learner_key(agent.kind()), agent.code_digest()?.to_owned()));
+    let claimed = catalogue::code_digests().into_iter().filter(|(name, _)| {
+        let words = claims.iter().map(Source::text).flat_map(games::names_in);
+        words.map(words::fold).any(|word| word == words::fold(name))
+    });
+    let claimed = claimed.map(|(name, digest)| (format!("the game {name}"), digest));
+    let boards = games.flat_map(|game| listed::digests(game.boards()));
+    agents.iter().filter_map(learner).chain(boards).chain(claimed).collect()
+}
+
+/// A learner's name in [`Design::code`].
+pub(super) fn learner_key(kind: &str) -> String {
+    format!("the learner {kind}")
 }
 
 /// The keys that hold one value each.

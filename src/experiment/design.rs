@@ -43,6 +43,9 @@ pub(crate) struct Design {
     pub(crate) claim_overrides: (Option<u64>, Option<Ending>),
     /// The SHA-256 of each file that the configuration names, by its path from there.
     pub(crate) inputs: BTreeMap<String, String>,
+    /// The SHA-256 of each learner and each board that is written in Python, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) code: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +116,7 @@ impl Design {
             claims: Vec::new(),
             claim_overrides: (None, None),
             inputs: BTreeMap::new(),
+            code: BTreeMap::new(),
         }
     }
 

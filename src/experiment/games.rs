@@ -177,7 +177,11 @@ fn is_used(variable: &Item, family: &Family<'_>) -> bool {
 }
 
 pub(crate) fn mentions(text: &str, variable: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == variable)
+    names_in(text).any(|word| word == variable)
+}
+
+pub(super) fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 fn too_many(place: &Place) -> Error {

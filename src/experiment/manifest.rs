@@ -167,12 +167,18 @@ impl Manifest {
         folder.write(FILE, format!("{value:#}\n").as_bytes())
     }
 
-    /// The keys in which the two configurations differ, as in "`seed`, `runs`".
+    /// What differs between the two configurations, as in "`seed`, `runs`".
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
         let [own, others] = [self, other].map(|each| serde_json::json!(each.configuration));
         let all: IndexSet<_> = own.as_object()?.keys().chain(others.as_object()?.keys()).collect();
         let changed = all.into_iter().filter(|&key| own[key] != others[key]);
-        let keys: Vec<_> = changed.map(|key| format!("`{key}`")).collect();
+        let mut keys =
+            Vec::from_iter(changed.filter(|&key| key != "code").map(|key| format!("`{key}`")));
+        // Jobs from before code was recorded are done again, and so need not agree.
+        let [own, others] = [self, other].map(|each| &each.configuration.code);
+        let changed =
+            own.iter().filter(|&(name, digest)| others.get(name).is_some_and(|it| it != digest));
+        keys.extend(changed.map(|(name, _)| format!("the code of {name}")));
         (!keys.is_empty()).then(|| keys.join(", "))
     }
 }

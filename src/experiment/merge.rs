@@ -67,7 +67,10 @@ impl<'a> Shards<'a> {
             };
             if key != usual {
                 let difference = Manifest::read(path)?.difference(&manifest);
-                let difference = difference.unwrap_or_else(|| "the number of shards".to_owned());
+                let difference = difference.unwrap_or_else(|| match key.1 == usual.1 {
+                    true => "whether its Python code is recorded; resume the older one".to_owned(),
+                    false => "the number of shards".to_owned(),
+                });
                 faults.push(format!(
                     "{name} (shard {shard}) is foreign: it differs from {} in {difference}",
                     first.display()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::configuration::Experiment;
+use super::configuration::{Experiment, learner_key};
 use super::design::Design;
 use super::job_log::JobLog;
 use super::jobs::Job;
@@ -27,15 +27,25 @@ pub(super) fn carry_over<'a>(
     // Its fingerprint has been checked, so it is as it was written.
     folder.adopt(manifest::FILE)?;
     let (design, new) = (&manifest.configuration, JobLog::read(folder.path(), manifest, budget)?);
-    let has_changed =
-        |agent: usize| design.agents[agent].results_version() > earlier.results_version;
+    // Code that was not recorded may have changed too.
+    let is_unrecorded = |name: &String| {
+        design.code.contains_key(name) && !earlier.configuration.code.contains_key(name)
+    };
+    let learners = Vec::from_iter(design.agents.iter().map(|agent| learner_key(&agent.kind)));
+    let games_may_differ =
+        design.code.keys().any(|name| is_unrecorded(name) && !learners.contains(name));
+    let has_changed = |agent: usize| {
+        design.agents[agent].results_version() > earlier.results_version
+            || is_unrecorded(&learners[agent])
+    };
     for job in Job::of_shard(design, manifest.shard) {
         budget.check()?;
-        let is_outdated = match job {
-            Job::Run(id) => has_changed(id.agent),
-            Job::CrossPlay { .. } => (0..design.agents.len()).any(has_changed),
-            Job::Claim(_) => false,
-        };
+        let is_outdated = games_may_differ
+            || match job {
+                Job::Run(id) => has_changed(id.agent),
+                Job::CrossPlay { .. } => (0..design.agents.len()).any(has_changed),
+                Job::Claim(_) => false,
+            };
         match log.load::<Value>(job, budget) {
             Ok(stored) if !is_outdated => new.store(job, stored, folder)?,
             Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
@@ -72,12 +82,13 @@ pub(super) fn keep_absolute_paths(experiment: &mut Experiment, folder: &Path) {
                 .map_or(opponent.clone(), |digest| digest.as_str().into());
         }
         design.inputs = design.inputs.into_values().map(|digest| (digest, String::new())).collect();
+        design.code.clear();
         design
     };
     let Experiment { design, aliases, .. } = experiment;
     if !aliases.is_empty()
         && aliases.apply_within(comparable(stored.clone())) == comparable(design.clone())
     {
-        *design = stored;
+        *design = Design { code: design.code.clone(), ..stored };
     }
 }

@@ -59,7 +59,8 @@ impl Entry {
     }
 }
 
-static REGISTERED: RwLock<Vec<Entry>> = RwLock::new(Vec::new());
+/// Each with the SHA-256 of its code, if it is written in Python.
+static REGISTERED: RwLock<Vec<(Entry, Option<String>)>> = RwLock::new(Vec::new());
 
 const BUILT_IN: &[Entry] = &[
     hexapawn::HEXAPAWN,
@@ -107,6 +108,10 @@ const BUILT_IN: &[Entry] = &[
 ///
 /// If the name is built in, or is not a letter followed by letters, digits and underscores.
 pub fn register(entry: Entry) -> Result<()> {
+    register_with_digest(entry, None)
+}
+
+pub(crate) fn register_with_digest(entry: Entry, code_digest: Option<String>) -> Result<()> {
     let (name, folded) = (entry.name, words::fold(entry.name));
     let mut taken = BUILT_IN
         .iter()
@@ -124,15 +129,24 @@ pub fn register(entry: Entry) -> Result<()> {
         return Err(Error::input(format!("`{name}` already has a meaning in the notation")));
     }
     let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
-    registered.retain(|known| words::fold(known.name) != folded);
-    registered.push(entry);
+    registered.retain(|(known, _)| words::fold(known.name) != folded);
+    registered.push((entry, code_digest));
     Ok(())
 }
 
 /// The built-in games, and then those that were registered.
 pub(crate) fn entries() -> impl Iterator<Item = Entry> {
     let registered = || REGISTERED.read().unwrap_or_else(PoisonError::into_inner).clone();
-    BUILT_IN.iter().copied().chain(std::iter::once_with(registered).flatten())
+    BUILT_IN
+        .iter()
+        .copied()
+        .chain(std::iter::once_with(registered).flatten().map(|(entry, _)| entry))
+}
+
+/// The name and the digest of each registered game that has one.
+pub(crate) fn code_digests() -> Vec<(&'static str, String)> {
+    let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner);
+    registered.iter().filter_map(|(entry, digest)| Some((entry.name, digest.clone()?))).collect()
 }
 
 /// Other names, each with the game's own and the size at which it is usually played.

@@ -57,6 +57,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    is_oversized: bool,
     message: String,
     help: Option<String>,
     remedies: Vec<Remedy>,
@@ -65,12 +66,24 @@ struct Details {
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, message, help: None, remedies: Vec::new(), place: None }))
+        let (help, remedies, place) = Default::default();
+        Self(Box::new(Details { kind, is_oversized: false, message, help, remedies, place }))
     }
 
     /// Bad input, for a game or a policy of your own to report.
     pub fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::BadInput, message.into())
+    }
+
+    /// Bad input that would be a game, but for a stated limit on its size.
+    pub(crate) fn oversized(message: impl Into<String>) -> Self {
+        let mut error = Self::input(message);
+        error.0.is_oversized = true;
+        error
+    }
+
+    pub(crate) fn is_oversized(&self) -> bool {
+        self.0.is_oversized
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {

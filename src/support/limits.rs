@@ -1,22 +1,7 @@
-//! How much memory and time a computation may use, and input that is past a stated limit.
+//! How much memory and time a computation may use.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
-
-use super::error::Error;
-
-const OVERSIZED_HELP: &str = "no larger game is supported";
-
-impl Error {
-    /// Bad input that would be a game, but for a stated limit on its size.
-    pub(crate) fn oversized(message: impl Into<String>) -> Self {
-        Self::input(message).with_help(OVERSIZED_HELP)
-    }
-
-    pub(crate) fn is_oversized(&self) -> bool {
-        self.help() == Some(OVERSIZED_HELP)
-    }
-}
 
 /// The memory and time that a computation may use.
 ///

@@ -18,7 +18,7 @@ mod values;
 
 pub(crate) use cache::Theory;
 pub use solve::solve;
-pub(crate) use solve::solve_within;
+pub(crate) use solve::{margins, solve_within};
 pub(crate) use sum_position::has_formula;
 pub use values::OutcomeClass;
 pub(crate) use values::Value;

@@ -4,7 +4,7 @@
 use super::sum_position::{SumPosition, has_formula};
 use super::sum_value::{SumValue, Wanted};
 use super::{Theory, classes};
-use crate::combined::{Game, Outcome};
+use crate::combined::{Game, Outcome, PositionKey, Referee};
 use crate::games::Board;
 use crate::games::operators::Operator;
 use crate::solver::{self, Detail, Engine, LONGEST_LINE, Solution};
@@ -61,6 +61,27 @@ pub(crate) fn solve_within(
     }
     // A form can be out of reach where a search for the winner alone is not.
     by_values(budget).or_else(|error| by_engines(budget).map_err(|_| error))
+}
+
+/// The final margin from each of the referee's `positions`.
+pub(crate) fn margins(
+    referee: &mut Referee,
+    positions: &[PositionKey],
+    budget: &Budget,
+) -> Result<Vec<i32>> {
+    let is_suited = |board: &Board| board.is_normal() && has_formula(board) && suits_values(board);
+    if !referee.game().lone().is_some_and(is_suited) {
+        return solver::margins(referee, positions, budget);
+    }
+    let theory = &mut Theory::new(budget);
+    let margin = |key: &PositionKey| {
+        let Some(mover) = key.player else { return Ok(key.lead) };
+        budget.check()?;
+        let value = SumPosition::of(&referee.position(key).as_game().boards()[0], theory)?.value;
+        let is_lost = value.is_safe_for(mover.opponent(), &mut theory.values)?;
+        Ok(key.lead + if is_lost { -mover.sign() } else { mover.sign() })
+    };
+    positions.iter().map(margin).collect()
 }
 
 fn suits_values(board: &Board) -> bool {

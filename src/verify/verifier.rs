@@ -9,7 +9,7 @@ use crate::agents::Baseline;
 use crate::combined::{Game, MoveKey, Outcome, PositionKey, Referee};
 use crate::games::Player;
 use crate::graph::MoveGenerator;
-use crate::solver::{self, Detail, Engine, Tablebase};
+use crate::solver::{Detail, Engine, Tablebase};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::limits::Limits;
@@ -218,7 +218,7 @@ impl Verifier {
             Ok(tablebase) => {
                 positions.iter().map(|position| tablebase.margin(referee, position)).collect()
             }
-            Err(_) => solver::margins(referee, positions, &for_search(budget))?,
+            Err(_) => theory::margins(referee, positions, &for_search(budget))?,
         };
         Ok(margins.into_iter().map(Outcome::of_margin).collect())
     }

@@ -134,7 +134,7 @@ impl Model for NTuple {
             corrects: !is_alone && !self.rates.tuples_only && Corrections::suit(game),
             network,
             rates: self.rates,
-            budget: training.budget,
+            budget: &training.budget.with_grace(),
             turns: Vec::new(),
             indices: Vec::new(),
         };

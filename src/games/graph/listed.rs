@@ -16,7 +16,7 @@ use crate::games::{
 };
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::{memory, words};
+use crate::support::{digest, memory, words};
 
 /// The room for the lists to double is checked once in so many states.
 const STATES_BETWEEN_CHECKS: usize = 1024;
@@ -101,6 +101,7 @@ pub(crate) fn digests(boards: &[Board]) -> BTreeMap<String, String> {
         if let Some(listed) = Instance::<Listed>::of(board.instance.as_ref()).map(Instance::rules) {
             found.insert(listed.name.clone(), listed.digest.get_or_init(|| listed.hash()).clone());
         }
+        pending.extend(board.unamended().cloned());
         match board.operator() {
             Some(Operator::Sum(parts) | Operator::Options(parts)) => pending.extend(parts),
             Some(Operator::Negative(part) | Operator::Chosen(part)) => pending.push(part),
@@ -201,7 +202,7 @@ impl Listed {
         }
         hasher.update(self.layout.map_or(0, |layout| layout.columns).to_string());
         hasher.update(&self.cells);
-        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        digest::hexadecimal(&hasher.finalize())
     }
 
     fn check_observations(&self) -> Result<(), String> {

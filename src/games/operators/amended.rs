@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::games::instance::AnyInstance;
+use crate::games::instance::{AnyInstance, Instance};
 use crate::games::{
     Board, BoardResult, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, spelling,
 };
@@ -44,6 +44,13 @@ impl Hash for State {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.count.hash(hasher);
         self.inner.hash_state(hasher);
+    }
+}
+
+impl Board {
+    /// The board that `forfeit` or `limit` was applied to.
+    pub(crate) fn unamended(&self) -> Option<&Self> {
+        Instance::<Amended>::of(self.instance.as_ref()).map(|amended| &amended.rules().of)
     }
 }
 

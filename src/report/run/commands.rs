@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use crate::agents::{Agent, Amount};
+use crate::agents::{Agent, Amount, Setting};
 use crate::combined::Ending;
-use crate::experiment::design::{AgentEntry, Checkpoints, Design, RunId, plain_text};
+use crate::experiment::design::{AgentEntry, Checkpoints, Design, RunId};
 use crate::experiment::game_name::game_and_start;
 use crate::experiment::manifest::Manifest;
 
@@ -65,7 +65,8 @@ impl<'a> Commands<'a> {
 /// A setting is left out only if the agent is the same without it, as some imply others.
 fn agent_flags(AgentEntry { kind, settings, .. }: &AgentEntry) -> String {
     let resolve = |settings: &Map<String, Value>| {
-        let texts = Vec::from_iter(settings.iter().map(|(key, value)| (key, plain_text(value))));
+        let texts =
+            Vec::from_iter(settings.iter().map(|(key, value)| (key, Setting::spell(value))));
         let pairs = Vec::from_iter(texts.iter().map(|(key, value)| (key.as_str(), value.as_str())));
         Agent::new(kind, &pairs).ok().map(|agent| agent.settings().clone())
     };
@@ -82,6 +83,6 @@ fn agent_flags(AgentEntry { kind, settings, .. }: &AgentEntry) -> String {
         }
     }
     needed.extend(opponent.map(|opponent| ("opponent".to_owned(), opponent)));
-    let flag = |(key, value)| format!(" --set {key}={}", quoted(&plain_text(value)));
+    let flag = |(key, value)| format!(" --set {key}={}", quoted(&Setting::spell(value)));
     format!("--agent {}{}", quoted(kind), String::from_iter(needed.iter().map(flag)))
 }

@@ -16,6 +16,8 @@ use crate::verify::query::PolicyQuery;
 
 /// The links that are followed between two looks at the budget.
 const STRIDE: usize = 64;
+/// Fewer are followed where the rows that they add would have about this many moves.
+const MOVES_IN_A_STRIDE: usize = 1 << 17;
 
 /// The rows of a query's graph, with what an evaluation needs of each.
 pub(in crate::verify) struct ReachableGraph<'q, 'a> {
@@ -142,7 +144,9 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
             let is_possible = |&choice: &usize| !own || self.weights[edges.start + choice] > 0.0;
             possible.clear();
             possible.extend((0..edges.len()).filter(is_possible));
-            for choices in possible.chunks(STRIDE) {
+            for choices in
+                possible.chunks((MOVES_IN_A_STRIDE / edges.len().max(1)).clamp(1, STRIDE))
+            {
                 self.query.graph.extend_all(row, choices, &mut images);
                 self.note_new_rows(floor.is_some())?;
                 for &choice in choices {

@@ -59,8 +59,12 @@ fn pick_many(
     draws: u32,
     random: &mut Random,
 ) -> Result<Vec<(MoveKey, u32)>> {
-    let draw_one = |_| match weights {
-        Some(weights) => draw(weights.iter().copied(), random),
+    // A wide position is not gone through again for each draw.
+    let possible = weights.as_ref().map(|weights| {
+        Vec::from_iter(weights.iter().copied().enumerate().filter(|&(_, weight)| weight > 0.0))
+    });
+    let draw_one = |_| match &possible {
+        Some(possible) => draw(possible.iter().map(|it| it.1), random).map(|at| possible[at].0),
         None => (!moves.is_empty()).then(|| random.below(moves.len())),
     };
     let drawn: Option<Vec<usize>> = (0..draws).map(draw_one).collect();

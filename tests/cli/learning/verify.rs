@@ -125,3 +125,14 @@ fn a_step_that_runs_out_of_time_blames_the_time() {
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(said.contains("time limit of 2s") && !said.contains("too large"), "{said}");
 }
+
+#[test]
+fn a_heap_too_large_for_a_table_is_refuted_by_its_values() {
+    let found = crate::common::json_with_code(
+        &["verify", "nim(20000)", "--agent", "random", "--memory", "100M"],
+        1,
+    );
+    // A lone heap is won only by taking it all.
+    let lost = &found["refutation"];
+    assert_eq!((&lost["mistake"], &lost["right_moves"]), (&0.into(), &["take 20000"].into()));
+}
