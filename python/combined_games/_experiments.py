@@ -9,6 +9,7 @@ from ._commands import Ending, Limits, PathLike, call, plain, read_folder
 from ._errors import InputError
 from ._learners import current_code
 from ._results import Result
+from ._signals import deferring_termination
 
 
 def run(
@@ -45,7 +46,7 @@ def run(
     given = dict(locals())
     if isinstance(experiment, Mapping):
         given.update(experiment="experiment", text=_configuration(experiment))
-    with current_code():
+    with deferring_termination(), current_code():
         return call("run", given, read_folder)
 
 

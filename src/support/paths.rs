@@ -13,15 +13,14 @@ pub(crate) fn relative(path: &Path, base: &Path) -> PathBuf {
     pathdiff::diff_paths(&path, base).unwrap_or_else(|| file_name(&path))
 }
 
-/// The same, unless it would spell out the way from the root or through the home folder's name. Then it
-/// is the file's name alone.
+/// The same, if the two lie close. A way from near the root would pass a user's name, as in
+/// `/home/NAME` or `/scratch/NAME`, so then it is the file's name alone.
 pub(crate) fn nearby(path: &Path, base: &Path) -> PathBuf {
     let (whole, base) = (real(path), real(base));
-    let shared = base.ancestors().find(|folder| whole.starts_with(folder));
-    let homes = std::env::home_dir().and_then(|home| Some(real(home.parent()?)));
-    let is_near =
-        |shared: &Path| shared.parent().is_some() && homes.is_none_or(|it| !it.starts_with(shared));
-    if shared.is_some_and(is_near) { relative(path, &base) } else { file_name(path) }
+    let shared = whole.components().zip(base.components()).take_while(|(a, b)| a == b);
+    let depth = shared.filter(|(part, _)| matches!(part, Component::Normal(_))).count();
+    let is_near = depth >= 2 || depth == 1 && whole.starts_with(&base);
+    if is_near { relative(path, &base) } else { file_name(path) }
 }
 
 pub(crate) fn file_name(path: &Path) -> PathBuf {
@@ -122,11 +121,9 @@ mod tests {
     }
 
     #[test]
-    fn a_way_through_the_root_is_not_spelled_out() {
-        let way = |path, base| text(&nearby(Path::new(path), Path::new(base)));
-        assert_eq!(
-            [way("/lab/y/b.csv", "/lab/x"), way("/lab/y/b.csv", "/other")],
-            ["../y/b.csv", "b.csv"]
-        );
+    fn a_way_from_near_the_root_is_not_spelled_out() {
+        let way = |base| text(&nearby(Path::new("/lab/me/y/b.csv"), Path::new(base)));
+        let bases = ["/lab/me/x", "/lab", "/lab/you", "/"];
+        assert_eq!(bases.map(way), ["../y/b.csv", "me/y/b.csv", "b.csv", "b.csv"]);
     }
 }

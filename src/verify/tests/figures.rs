@@ -146,7 +146,7 @@ fn a_learner_and_its_files_get_the_same_figures() {
                 );
                 let figures = [own, &read].map(|found| {
                     [
-                        found.exploitability.unwrap(),
+                        found.best_response.unwrap().iter().sum(),
                         found.optimal_share.unwrap(),
                         found.self_play.wins,
                     ]
