@@ -78,7 +78,11 @@ def register_game(
         raise InputError(f"{name}: give the game's class, not an object of it")
     words = " ".join((rules.__doc__ or "A game written in Python.").split())
     _core.register_game(
-        name, words, example or name, _code.digest(rules), lambda given: Lister(name, rules, given, most_states)
+        name,
+        words,
+        example or name,
+        _code.digest(rules),
+        lambda given: Lister(name, rules, given, most_states),
     )
     return rules
 
