@@ -1,13 +1,17 @@
 //! CSV files as people and spreadsheets save them.
 
+mod numbers;
+#[cfg(test)]
+mod tests;
+
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::error::{Error, Result};
-use super::source::{Place, Source};
-use super::words::{self, plain_char};
+use crate::support::error::{Error, Result};
+use crate::support::source::{Place, Source};
+use crate::support::words::{self, plain_char};
 
 /// The header must be among this many lines.
 const MOST_TITLE_LINES: usize = 100;
@@ -217,31 +221,6 @@ impl<'a> Sheet<'a> {
         &self.header
     }
 
-    /// Whether the mark in a number such as `1.500` or `1,500` can only be a decimal one. The column's
-    /// other numbers tell, or else the separator does: semicolons go with decimal commas.
-    fn is_decimal_mark(&self, column: &str, is_comma: bool) -> bool {
-        let all = self.decimal_marks.get_or_init(|| {
-            let mut all = vec![[false; 2]; self.columns.len()];
-            // A faulty row is refused when its turn comes.
-            let _ = self.each_row(|row| {
-                for (marks, (name, _)) in all.iter_mut().zip(&self.columns) {
-                    let (text, _) = numeral(row.text(name));
-                    if !could_be_grouped(&text) && decimal(&text).is_some() {
-                        *marks = [marks[0] || text.contains('.'), marks[1] || text.contains(',')];
-                    }
-                }
-                Ok(())
-            });
-            all
-        });
-        let at = self.columns.iter().position(|&(name, _)| name == column);
-        match at.map_or([false; 2], |at| all[at]) {
-            [false, false] => is_comma == (self.separator == b';'),
-            [true, true] => false,
-            [_, has_commas] => is_comma == has_commas,
-        }
-    }
-
     /// The lines above the header.
     pub(crate) fn title(&self) -> Place {
         self.source.place(0..self.header.span.start)
@@ -349,105 +328,5 @@ impl Record<'_> {
 
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {
         self.place().error(message)
-    }
-
-    /// A finite number, which may have a decimal comma, a typeset minus or a percent sign.
-    pub(crate) fn number(&self, column: &str) -> Result<f64> {
-        let written = self.text(column);
-        let refuse =
-            |cause: &str| self.place_of(column).error(format!("the {column} `{written}` {cause}"));
-        let (text, scale) = numeral(written);
-        if could_be_grouped(&text) && !self.sheet.is_decimal_mark(column, text.contains(',')) {
-            return Err(refuse("could have a decimal mark or a thousands separator").with_help(
-                "write no thousands separator, and one decimal mark throughout, as in 1500 or 1.5",
-            ));
-        }
-        decimal(&text).map(|number| number / scale).ok_or_else(|| refuse("is not a number"))
-    }
-}
-
-/// A number in plain characters without its percent sign, and what that divides it by.
-fn numeral(written: &str) -> (String, f64) {
-    let text: String = written.chars().map(plain_char).collect();
-    text.strip_suffix('%').map(|text| (text.trim_end().to_owned(), 100.0)).unwrap_or((text, 1.0))
-}
-
-fn could_be_grouped(numeral: &str) -> bool {
-    words::could_group_thousands(&numeral.replace('.', ","))
-}
-
-fn decimal(numeral: &str) -> Option<f64> {
-    numeral.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> Result<Vec<(String, f64)>> {
-        let source = Source::inline("test.csv", text);
-        let mut rows = Vec::new();
-        Sheet::open(&source, &["name"], &["weight"])?.each_row(|row| {
-            rows.push((row.text("name").to_owned(), row.number("weight")?));
-            Ok(())
-        })?;
-        Ok(rows)
-    }
-
-    #[test]
-    fn untidy_files_read_like_the_clean_one() {
-        for text in [
-            "name,weight\na,0.5\n-b,-2\n",
-            "My table;;\n\nWeight;Note;NAME\n0,5;x;a\n;;\n−2;;'-b",
-            " name \t weight \n\n a \t 50% \nname\tweight\n \"-b\" \t-2\t\n",
-        ] {
-            assert_eq!(
-                read(text).unwrap(),
-                [("a".to_owned(), 0.5), ("-b".to_owned(), -2.0)],
-                "{text}"
-            );
-        }
-    }
-
-    #[test]
-    fn three_decimals_are_read_where_the_mark_is_clear() {
-        for text in [
-            "name,weight\na,1.500\n",
-            "name;weight\na;1,500\n",
-            "name;weight\na;1.500\nb;0.250\n",
-            "name\tweight\na\t1,500\nb\t0,25\n",
-        ] {
-            assert_eq!(read(text).unwrap()[0].1, 1.5, "{text}");
-        }
-    }
-
-    #[test]
-    fn doubtful_files_are_refused_at_their_line() {
-        for (text, line, cause) in [
-            ("name,weight\n\na,0,5\n", 3, "3 cells"),
-            ("name,weight\na,1\nb,\"1,500\"\n", 3, "thousands"),
-            ("name;weight\na;1.500\nb;0,25\n", 2, "thousands"),
-            ("name\tweight\na\t0,25\nb\t-1.500\n", 3, "thousands"),
-            ("name;weight\na;0.25\nb;1,500\n", 3, "thousands"),
-            ("name;weight\na;250\nb;1.500\n", 3, "thousands"),
-            ("name,weight\n\"a,1\nb,2\n", 2, "several lines"),
-            ("name,wieght\na,1\n", 1, "did you mean `weight`"),
-            ("name,weight\na,NaN\n", 2, "not a number"),
-            ("a,1\n", 1, "no column is named `name`"),
-        ] {
-            let message = read(text).unwrap_err().to_string();
-            assert!(
-                message.contains(&format!("line {line},")) && message.contains(cause),
-                "{message}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_guard_comes_off_again() {
-        assert_eq!(guard("=1+1"), "'=1+1");
-        for text in ["=1+1", "'=1", "'quoted'", "plain", " @x"] {
-            assert_eq!(unguard(&guard(text)), text);
-        }
     }
 }
