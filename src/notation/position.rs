@@ -92,7 +92,12 @@ impl<'a> Reader<'a> {
         for (index, board) in
             boards.iter_mut().enumerate().filter(|(_, board)| !board.is_finished())
         {
-            let results = [mover, mover.opponent()].map(|mover| self.game.result(board, mover));
+            let results = [mover, mover.opponent()].map(|mover| {
+                // A board that one player's move has ended cannot have seen a move since.
+                let was_last =
+                    !board.instance.has_ended() || board.instance.result(mover).is_some();
+                self.game.result(board, mover).filter(|_| was_last)
+            });
             let has_ended = Game::admit(board).is_err() || board.instance.has_ended();
             let fault =
                 |cause: &str| places[index].error(format!("board {} {cause}", board_label(index)));

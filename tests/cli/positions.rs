@@ -98,6 +98,12 @@ fn a_position_that_the_rules_exclude_is_refused() {
         ("connect(4,4,4)", "[XO../XO../XO../XO..] P1", "both players have won"),
         ("-tictactoe", "[-(XXX/OOO/...)] over lead 1", "both players have won"),
         ("hexapawn", "[W../.../..B] P2", "both players have won"),
+        // The board is full, so the win must have come with the last move.
+        ("tictactoe", "[XXX/OOX/XOO] P1", "already finished"),
+        ("tictactoe", "[XXX/OOX/XOO] over lead 0", "does not end with a lead of 0"),
+        ("hex(2)", "[XO/XO] P1", "already finished"),
+        ("hexapawn", "[W../.../...] P1", "already finished"),
+        ("hex(2)", "[XO/XO] over lead -1", "does not end with a lead of -1"),
         ("tictactoe", "[X../.../...] P2 lead 1", "cannot give a lead of 1"),
         ("tictactoe", "[XXX/OO./...] P2 lead -1", "does not end with a lead of -1"),
         ("tictactoe & nim(2)", "(done) [2] P1 lead 2", "cannot give a lead of 2"),
@@ -106,6 +112,7 @@ fn a_position_that_the_rules_exclude_is_refused() {
         fails(&["solve", game, "--from", from], 2, &[cause]);
     }
     assert_eq!(json(&["solve", "tictactoe", "--from", "[XXX/OO./...] P2 lead 1"])["margin"], 1);
+    assert_eq!(json(&["solve", "hex(2)", "--from", "[XO/XO] P2"])["margin"], 1);
 }
 
 #[test]
