@@ -50,7 +50,7 @@ impl ModelTrainer {
         seed: u64,
     ) -> Self {
         let cost = Cost { episodes: 0, steps: Some(0) };
-        let moves: f64 = game.boards().iter().map(|board| board.size().moves).sum();
+        let moves = game.width();
         let batch = ((MOVES_AT_ONCE / moves) as usize).max(1);
         Self { model, options, game: game.clone(), seed, cost, batch }
     }

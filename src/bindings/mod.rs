@@ -121,8 +121,7 @@ pub fn has_unsaved_work(budget: &Budget) -> bool {
 
 /// Fails if the system has no room for the moves of a position, at so many bytes each.
 pub fn require_room_for_moves(position: &Position, bytes: f64) -> Result<()> {
-    let moves: f64 = position.as_game().boards().iter().map(|board| board.size().moves).sum();
-    require_room((moves * bytes) as usize)
+    require_room((position.as_game().width() * bytes) as usize)
 }
 
 /// An agent by its name, or `human`.

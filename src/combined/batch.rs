@@ -184,7 +184,7 @@ impl Batch {
         let number = || {
             let (encoding, mut scratch, mut bounds) =
                 (self.encoding()?, Scratch::default(), vec![0]);
-            let moves: f64 = self.referee.game().boards().iter().map(|it| it.size().moves).sum();
+            let moves = self.referee.game().width();
             memory::require_room((BYTES_FOR_EACH_MOVE * moves) as usize * self.keys.len())?;
             for key in &self.keys {
                 encoding.number_moves(&self.referee, key, &mut scratch)?;

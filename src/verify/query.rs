@@ -56,7 +56,7 @@ impl<'a> PolicyQuery<'a> {
         let distance =
             tablebase.map_or(0, |table| table.value(&generator.referee, &start).distance);
         generator.referee.move_cap = game.move_cap(None).map(|cap| cap + u64::from(distance));
-        let moves: f64 = game.boards().iter().map(|board| board.size().moves).sum();
+        let moves = game.width();
         let most_moves = MOVES_IN_A_BATCH.min(budget.memory() / SHARE_FOR_EACH_MOVE);
         Ok(Self {
             most_in_a_batch: BATCH.min((most_moves as f64 / moves) as usize),

@@ -127,7 +127,7 @@ impl Verifier {
 
     /// Where the checkpoints are to be. Fails if the agent cannot train on this game.
     fn stops(&self, agent: &Agent, plan: &Plan, budget: &Budget) -> Result<Vec<u64>> {
-        let moves: f64 = self.game().boards().iter().map(|board| board.size().moves).sum();
+        let moves = self.game().width();
         if moves > MANY_MOVES {
             budget.fit(moves * BYTES_FOR_EACH_OPENING, || {
                 format!("learning among the {} or so moves of a position", words::count(moves))

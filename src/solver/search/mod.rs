@@ -42,7 +42,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn new(compiled: &'a Compiled, referee: &Referee, budget: &Budget) -> Result<Self> {
-        let moves: f64 = referee.game().boards().iter().map(|board| board.size().moves).sum();
+        let moves = referee.game().width();
         budget.fit(moves * BYTES_PER_MOVE, || {
             format!("a search among the {} or so moves of a position", words::count(moves))
         })?;

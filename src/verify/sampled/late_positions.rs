@@ -62,8 +62,7 @@ impl LatePositions<'_, '_, '_> {
 
     /// The solver's allowance, from that of a narrow game at an effort of 1.
     fn work(&mut self, usual: u64) -> u64 {
-        let boards = self.query.referee().game().boards();
-        let width: f64 = boards.iter().map(|board| board.size().moves).sum();
+        let width = self.query.referee().game().width();
         ((usual * self.effort) as f64 / (width / WIDTH).powi(2).clamp(1.0, 8.0)) as u64
     }
 
