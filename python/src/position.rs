@@ -72,6 +72,10 @@ impl Position {
     }
 
     pub fn read_move(&self, given: &Bound<'_, PyAny>) -> PyResult<combined::Move> {
+        // A name is read without listing the moves, of which there may be millions.
+        if let Ok(name) = given.extract::<String>() {
+            return self.position.parse_move(&name).or_raise();
+        }
         let mut legal = self.moves()?;
         let index = self.index_of(given, &legal)?;
         Ok(legal.swap_remove(index))

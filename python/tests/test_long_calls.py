@@ -93,6 +93,17 @@ def test_an_allocation_that_fails_is_a_limit_error_and_the_next_call_works(call)
     assert done.stdout == "the system refused more memory -1\n" * 2, done.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_move_is_played_by_name_with_no_room_to_list_the_others():
+    done = python("""
+        start = cg.Game("nim(19000000)").start()
+        held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (held + (200 << 20),) * 2)
+        print(start.play("take 5"))
+    """)
+    assert done.stdout == "[18999995] P2 lead 0\n", done.stderr
+
+
 def test_an_error_advises_only_arguments_that_its_function_has():
     with pytest.raises(cg.LimitError, match="memory=.*engine="):
         cg.solve("othello(8,8)")
