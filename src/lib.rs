@@ -39,19 +39,19 @@ mod support;
 
 mod search;
 
+mod game;
+
 pub mod games;
 
 pub mod combined;
-
-mod graph;
 
 mod notation;
 
 pub mod agents;
 
-pub mod solver;
-
 mod theory;
+
+pub mod solver;
 
 pub mod verify;
 
@@ -59,7 +59,7 @@ mod conjecture;
 
 mod experiment;
 
-mod report;
+mod render;
 
 pub mod commands;
 
@@ -73,6 +73,7 @@ mod conformance;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use solver::solve_game as solve;
 pub use support::budget::Budget;
 pub use support::error::{Error, ErrorKind, Remedy, Result};
 pub use support::limits::Limits;
@@ -80,7 +81,6 @@ pub use support::limits::Limits;
 pub use support::memory::CountingAllocator;
 pub use support::progress::Progress;
 pub use support::random::Random;
-pub use theory::solve;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

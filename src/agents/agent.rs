@@ -7,14 +7,14 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::catalogue::{self, KINDS};
-use super::model_trainer::ModelTrainer;
+use super::models::trainer::ModelTrainer;
 use super::settings::{Setting, Settings};
-use super::training::{Carry, Trainer};
+use super::training::table_trainer::{Carry, Trainer};
 use super::{DynLearner, Learner, Model, OpponentKind, TrainingOptions};
 use crate::combined::Game;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::source::{Place, Source};
+use crate::support::io::source::{Place, Source};
 
 /// A learner or a baseline, with all of its settings. Cheap to clone.
 #[derive(Clone)]

@@ -4,19 +4,19 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use serde_json::{Map, Value};
 
-use super::options::read_search;
+use super::models::ntuple;
+use super::planning::uct;
 use super::settings::{Preset, Setting, Settings};
-use super::{
-    Agent, Baseline, Method, Model, Repeated, TrainingOptions, alphabeta, bounds, mcts, menace,
-    ntuple, q,
-};
+use super::tabular::{alphabeta, bounds, menace, q};
+use super::training::options::read_search;
+use super::{Agent, Baseline, Method, Model, Repeated, TrainingOptions};
 use crate::combined::Game;
 use crate::support::error::{Error, Result};
-use crate::support::source::Place;
-use crate::support::words::{self, fold};
+use crate::support::io::source::Place;
+use crate::support::text::{self, fold};
 
 /// An agent that can be asked for by name.
-pub(super) struct Kind {
+pub(crate) struct Kind {
     pub(super) name: &'static str,
     pub(super) summary: &'static str,
     pub(super) presets: &'static [Preset],
@@ -26,7 +26,7 @@ pub(super) struct Kind {
 pub(super) const KINDS: &[Kind] = &[
     q::KIND,
     menace::KIND,
-    mcts::KIND,
+    uct::KIND,
     bounds::KIND,
     alphabeta::KIND,
     ntuple::KIND,
@@ -136,7 +136,7 @@ pub(super) fn build(kind: &str, place: &Place, given: &[Setting]) -> Result<Agen
     // `q-learning` is many letters away from `q`.
     let help = match built_in.clone().find(|name| wanted.starts_with(name)) {
         Some(name) => format!("did you mean `{name}`?"),
-        None => words::suggest(kind, built_in.chain(registered.iter().map(|known| &*known.name))),
+        None => text::suggest(kind, built_in.chain(registered.iter().map(|known| &*known.name))),
     };
     Err(place.error(format!("there is no agent `{kind}`")).with_help(help))
 }

@@ -5,50 +5,32 @@
 //! [`Agent::from_learner`]. For any other, implement [`Model`] and [`register`] it.
 //! [`Verifier::train`](crate::verify::Verifier::train) trains and judges both.
 
-mod agent;
-mod catalogue;
-mod dyn_learner;
-mod learner;
-mod lookup;
-mod model;
-mod model_trainer;
-mod options;
+pub(crate) mod agent;
+pub(crate) mod catalogue;
+pub(crate) mod models;
+pub(crate) mod planning;
 pub(crate) mod position_policy;
-mod pretraining;
-mod repetition;
-mod same_game;
-mod saved;
-mod saved_table;
-pub(crate) mod search;
-mod settings;
-mod table;
-mod training;
-mod training_games;
+pub(crate) mod repetition;
+pub(crate) mod settings;
+pub(crate) mod tabular;
+pub(crate) mod training;
 
-mod alphabeta;
-mod bounds;
-mod exploration;
-mod mcts;
-mod menace;
-mod ntuple;
-mod q;
-
-pub use crate::graph::Row;
+pub use crate::combined::graph::Row;
 pub use agent::Agent;
 pub use catalogue::register;
-pub use learner::{Cause, Episode, Learner, Step};
-pub use model::{Amount, Model, Trained, Training};
-pub use table::{Playout, Table};
+pub use models::model::{Amount, Model, Trained, Training};
+pub use tabular::learner::{Cause, Episode, Learner, Step};
+pub use tabular::table::{Playout, Table};
 
 pub(crate) use agent::{Baseline, Method};
 pub(crate) use catalogue::register_with_digest;
-pub(crate) use dyn_learner::{Cost, DynLearner, Opponent, TableLearner, UniformOpponent};
-pub(crate) use exploration::draw;
-pub(crate) use model_trainer::trained_model;
-pub(crate) use options::{OpponentKind, Reward, TrainingOptions};
+pub(crate) use models::trainer::trained_model;
 pub(crate) use position_policy::{PositionPolicy, Prior};
 pub(crate) use repetition::Repeated;
-pub(crate) use same_game::is_spelling_of;
-pub(crate) use saved::SavedLearner;
 pub(crate) use settings::Setting;
-pub(crate) use table::endless_game;
+pub(crate) use tabular::exploration::draw;
+pub(crate) use tabular::table::endless_game;
+pub(crate) use training::dyn_learner::{Cost, DynLearner, Opponent, TableLearner, UniformOpponent};
+pub(crate) use training::options::{OpponentKind, Reward, TrainingOptions};
+pub(crate) use training::same_game::is_spelling_of;
+pub(crate) use training::saved::SavedLearner;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use crate::combined::Position;
-use crate::combined::batch::ArrayPolicy;
-use crate::games::Player;
+use crate::combined::environment::batch::ArrayPolicy;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Model, PositionPolicy, Trained, Training};
-use crate::combined::batch::{ArrayPolicy, Batch};
+use crate::combined::environment::batch::{ArrayPolicy, Batch};
 use crate::combined::{Encoding, Game, Position};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};

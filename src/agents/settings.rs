@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use crate::support::counts;
 use crate::support::error::{Error, Result};
-use crate::support::source::{Place, Source};
-use crate::support::words::{self, fold};
+use crate::support::io::source::{Place, Source};
+use crate::support::text::{self, fold};
 
 /// A key and a value as the user wrote them.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ impl Setting {
             let error = source.whole().error("a setting needs a key and a value");
             return Err(error.with_help("write it as in `epsilon=0.1`"));
         };
-        let plain: String = value.chars().map(words::plain_char).collect();
+        let plain: String = value.chars().map(text::plain_char).collect();
         let quoted = serde_json::from_str(value);
         Ok(Self {
             key: key.trim().to_owned(),
@@ -69,7 +69,7 @@ impl Setting {
     /// The index of the value among `names`.
     fn choose(&self, key: &str, names: &[&str]) -> Result<usize> {
         let indices = Vec::from_iter(names.iter().copied().zip(0..));
-        words::choose(&self.value, key, &indices).map_err(|error| error.at(&self.value_place))
+        text::choose(&self.value, key, &indices).map_err(|error| error.at(&self.value_place))
     }
 
     /// The error for a value that is not `wanted`.
@@ -84,7 +84,7 @@ impl Setting {
     /// TOML has already read `100.000` as 100, which its author may not mean.
     fn as_written(&self) -> &str {
         let written = self.value_place.text().trim();
-        if words::could_group_thousands(&written.replace('.', ",")) { written } else { &self.value }
+        if text::could_group_thousands(&written.replace('.', ",")) { written } else { &self.value }
     }
 }
 
@@ -92,7 +92,7 @@ impl Setting {
 pub(super) type Preset = (&'static str, &'static [(&'static str, &'static str)]);
 
 /// Reads settings into structs, and keeps the list of what each came to.
-pub(super) struct Settings {
+pub(crate) struct Settings {
     given: Vec<Setting>,
     /// Looked at after `given`.
     preset: Vec<Setting>,
@@ -205,7 +205,7 @@ impl Settings {
         let error = unknown.key_place.error(format!("`{kind}` has no setting `{}`", unknown.key));
         Err(match self.keys().next() {
             None => error.with_help("it learns nothing, so it takes no settings"),
-            Some(_) => error.with_help(words::suggest(&unknown.key, self.keys())),
+            Some(_) => error.with_help(text::suggest(&unknown.key, self.keys())),
         })
     }
 }
@@ -257,7 +257,7 @@ impl de::Error for Error {
 /// A setting that is a number from `LEAST` to `MOST`.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Real<const LEAST: i64, const MOST: i64>(pub(super) f64);
+pub(crate) struct Real<const LEAST: i64, const MOST: i64>(pub(super) f64);
 
 impl<const LEAST: i64, const MOST: i64> TryFrom<String> for Real<LEAST, MOST> {
     type Error = String;
@@ -271,7 +271,7 @@ impl<const LEAST: i64, const MOST: i64> TryFrom<String> for Real<LEAST, MOST> {
 /// A setting that is a whole number from `LEAST` to `MOST`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Whole<const LEAST: i64, const MOST: i64>(pub(super) i64);
+pub(crate) struct Whole<const LEAST: i64, const MOST: i64>(pub(super) i64);
 
 impl<const LEAST: i64, const MOST: i64> TryFrom<String> for Whole<LEAST, MOST> {
     type Error = String;
@@ -283,8 +283,8 @@ impl<const LEAST: i64, const MOST: i64> TryFrom<String> for Whole<LEAST, MOST> {
 }
 
 fn number(text: &str) -> Option<f64> {
-    let plain: String = text.chars().map(words::plain_char).filter(|&c| c != '_').collect();
-    if words::could_group_thousands(&plain) {
+    let plain: String = text.chars().map(text::plain_char).filter(|&c| c != '_').collect();
+    if text::could_group_thousands(&plain) {
         return None;
     }
     plain.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())

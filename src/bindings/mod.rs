@@ -12,9 +12,9 @@ pub use crate::cli::{
     STACK_BYTES, Text, progress_lines, read_memory, read_time, run_arguments, unsolved,
     write_positions,
 };
-pub use crate::combined::batch::{ArrayPolicy, Batch, Table, weights_of};
+pub use crate::combined::environment::batch::{ArrayPolicy, Batch, Table, weights_of};
 pub use crate::commands::truth::{TruthRequest, truth};
-pub use crate::games::graph::listed::{Description, list_board};
+pub use crate::games::graphs::listed::{Description, list_board};
 pub use crate::support::memory::{Reserve, on_refusal, refusal, require_room};
 pub use crate::verify::truth::{Selection, Truth};
 pub use policies::{Knowledge, Learned};
@@ -23,10 +23,12 @@ pub use recipe::Recipe;
 use crate::agents::{self, Agent, Model};
 use crate::combined::{Ending, Game, Position};
 use crate::commands::{ClaimVerdict, Opponent};
+use crate::game::Player;
 use crate::games::arguments::Argument;
-use crate::games::{Arguments, Entry, Player, catalogue};
+use crate::games::{Arguments, Entry, catalogue};
 use crate::solver::Engine;
-use crate::support::{output, sheet, words};
+use crate::support::io::{csv_reader, output};
+use crate::support::text;
 use crate::verify::Policy;
 use crate::{Budget, Error, Limits, Remedy, Result};
 
@@ -82,7 +84,7 @@ pub fn arguments(arguments: &Arguments<'_>) -> Vec<Value> {
 
 /// A CSV cell without the apostrophe that keeps a spreadsheet from running it.
 pub fn unguard(cell: &str) -> &str {
-    sheet::unguard(cell)
+    csv_reader::unguard(cell)
 }
 
 /// The names of the files of results in a folder.
@@ -97,7 +99,7 @@ pub fn is_built_in_agent(name: &str) -> bool {
 
 /// The same for all spellings of a name.
 pub fn fold(name: &str) -> String {
-    words::fold(name)
+    text::fold(name)
 }
 
 /// [`agents::register`], for a learner whose code has this digest.

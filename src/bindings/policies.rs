@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use super::baseline;
 use crate::agents::{self, Agent, Model, SavedLearner};
 use crate::combined::Game;
-use crate::games::Player;
-use crate::support::source::Source;
+use crate::game::Player;
+use crate::support::io::source::Source;
 use crate::verify::{Policy, Verifier};
 use crate::{Budget, Error, Result};
 

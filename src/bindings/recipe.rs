@@ -9,8 +9,8 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use crate::combined::Game;
-use crate::experiment::inputs;
-use crate::games::graph::listed;
+use crate::experiment::config::inputs;
+use crate::games::graphs::listed;
 use crate::{Error, Result};
 
 /// All that a game from its usual start depends on.

@@ -6,7 +6,7 @@ use super::output::{self, Status, Text};
 use super::shared::{GameArguments, Shared};
 use crate::Result;
 use crate::commands::{self, Analysis, AnalyzeRequest, Skipping};
-use crate::support::words;
+use crate::support::text;
 
 const POSITIONS_SHOWN: usize = 6;
 const LENGTHS_SHOWN: usize = 30;
@@ -65,7 +65,7 @@ fn lengths(lengths: &[u64]) -> String {
 
 fn positions(skipping: &Skipping) -> Vec<(&'static str, String)> {
     let [count, reachable, decisive] = [skipping.count, skipping.reachable, skipping.decisive]
-        .map(|count| words::count(count as f64));
+        .map(|count| text::count(count as f64));
     let total =
         format!("{count} of {reachable}; in {decisive} the mover has no forced win otherwise");
     let mut rows = vec![("Skip-and-Lose positions", total)];

@@ -11,7 +11,7 @@ use crate::commands::{
     self, BoardClass, CheckedCertificate, ClassSequence, ClassesRequest, ClassesResult, LAST_HEAP,
     MOST_BESIDE,
 };
-use crate::support::words;
+use crate::support::text;
 
 const CLASSES_SHOWN: usize = 40;
 const MEMBERS_SHOWN: usize = 6;
@@ -89,7 +89,7 @@ fn describe(found: &ClassesResult) -> String {
     let sized = found.games.iter().filter(|game| !game.classes.is_empty());
     rows.extend(sized.map(|game| ("by size", sequence(game))));
     rows.extend(
-        found.cones.map(|cones| ("checked on", format!("{} cones", words::count(cones as f64)))),
+        found.cones.map(|cones| ("checked on", format!("{} cones", text::count(cones as f64)))),
     );
     rows.extend(found.certificate.clone().map(|file| ("certificate", file)));
     rows.extend(found.no_proof.clone().map(|reason| ("no proof", reason)));

@@ -6,7 +6,7 @@ use super::output::{self, Status, Text, labelled};
 use super::shared::{Destination, Format, Shared, choice, count};
 use crate::Result;
 use crate::commands::{self, GrundyBalance, GrundyRequest, GrundyResult, GrundySeries};
-use crate::support::words;
+use crate::support::text;
 use crate::theory::heaps::MOST_HEAPS;
 
 const VALUES_IN_A_ROW: usize = 20;
@@ -69,14 +69,14 @@ fn series(series: &GrundySeries) -> String {
         series.p_positions.iter().take(P_POSITIONS_SHOWN).map(usize::to_string).collect();
     let mut p_positions = if first.is_empty() { "none".to_owned() } else { first.join(" ") };
     if first.len() < series.p_positions.len() {
-        p_positions += &format!(" ... ({} in all)", words::count(series.p_positions.len() as f64));
+        p_positions += &format!(" ... ({} in all)", text::count(series.p_positions.len() as f64));
     }
     let largest = series.values.iter().max().unwrap_or(&0);
     format!(
         "Grundy values of {}, for heaps {} to {}\n{}{more}\n{}\n\n{}",
         series.rule,
         series.first,
-        words::count(series.up_to as f64),
+        text::count(series.up_to as f64),
         rows.collect::<String>(),
         labelled([("P-positions", p_positions), ("largest value", largest.to_string())]),
         series.statement

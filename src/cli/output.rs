@@ -14,7 +14,7 @@ use serde_json::json;
 use super::interrupt::STOPPED;
 use super::shared::Shared;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::source::Place;
+use crate::support::io::source::Place;
 
 /// A longer line is cut down to the part around the mistake.
 const WIDEST_EXCERPT: usize = 120;
@@ -186,7 +186,7 @@ fn excerpt(place: Place) -> Place {
     }
     let first = text.floor_char_boundary(start.saturating_sub(WIDEST_EXCERPT / 2)).max(line_start);
     let last = text.floor_char_boundary(first + WIDEST_EXCERPT).min(line_end);
-    let short = crate::support::source::Source::inline("excerpt", &text[first..last]);
+    let short = crate::support::io::source::Source::inline("excerpt", &text[first..last]);
     short.place(start - first..place.span.end.clamp(start, last) - first)
 }
 

@@ -8,9 +8,9 @@ use clap::Args;
 use super::output::{self, Status};
 use super::shared::{GameArguments, Shared, choice, count};
 use super::terminal_game;
-use crate::agents::search::MOST_SIMULATIONS;
+use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::commands::{self, Opponent, PlayRequest};
-use crate::games::Player;
+use crate::game::Player;
 use crate::{Error, Result};
 
 pub(crate) const SIDES: [(&str, Player); 4] =

@@ -9,7 +9,7 @@ use super::output::{self, Status};
 use super::shared::{GameArguments, Shared};
 use crate::Result;
 use crate::commands::{self, PositionsRequest, PositionsResult};
-use crate::support::sheet::{guard, io_error};
+use crate::support::io::csv_reader::{guard, io_error};
 use crate::verify::PositionRow;
 
 /// Every reachable position and move as CSV, with the true outcome after the move

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::commands::{
     self, Earlier, ExperimentSummary, RunPlan, RunRequest, RunResult, Shard, ShardSummary,
 };
-use crate::experiment::bundled;
+use crate::experiment::config::bundled;
 
 /// A whole experiment: train, verify, check conjectures, and write the plots and the report
 #[derive(Args)]

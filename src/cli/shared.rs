@@ -10,8 +10,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::combined::{Ending, Game};
-use crate::commands::FigureSize;
-use crate::commands::PLOTS;
+use crate::commands::{FigureSize, PLOTS};
 use crate::support::budget::Budget;
 use crate::support::counts;
 use crate::support::error::{Error, Result};

@@ -9,8 +9,8 @@ use super::shared::{GameArguments, Shared, choice};
 use crate::Result;
 use crate::commands::{self, SolvePositionsRequest, SolveRequest, SolveResult, SolvedPositions};
 use crate::solver::{Engine, Solution};
-use crate::support::sheet::{guard, io_error};
-use crate::support::words;
+use crate::support::io::csv_reader::{guard, io_error};
+use crate::support::text;
 
 const MOVES_SHOWN: usize = 60;
 
@@ -73,7 +73,7 @@ impl Text for SolveResult {
         rows.extend(subject.from.clone().map(|from| ("from", from)));
         rows.extend([
             ("outcome", format!("{outcome} ({})", outcome.in_words())),
-            ("margin", words::signed(*margin)),
+            ("margin", text::signed(*margin)),
         ]);
         rows.extend(solution.distance.map(|moves| {
             (

@@ -7,7 +7,7 @@ use super::shared::Shared;
 use crate::Result;
 use crate::combined::{Move, Outcome};
 use crate::commands::{Hint, Match};
-use crate::support::words;
+use crate::support::text;
 
 const MOST_MOVES_SHOWN: usize = 100;
 const LONGEST_ANSWER: u64 = 1 << 20;
@@ -49,7 +49,7 @@ pub(super) fn hold(
         }
     }
     let (margin, boards) = (game.position().lead(), game.position().draw().join("\n"));
-    let (outcome, margin) = (Outcome::of_margin(margin).in_words(), words::signed(margin));
+    let (outcome, margin) = (Outcome::of_margin(margin).in_words(), text::signed(margin));
     writeln!(screen, "\n{boards}\n\nGame over: {outcome}, with margin {margin}.").map(Ok)
 }
 
@@ -118,7 +118,7 @@ fn hints(hints: &[Hint]) -> String {
         vec![
             format!("{number}) {played}"),
             outcome.in_words().to_owned(),
-            format!("margin {}", words::signed(*margin)),
+            format!("margin {}", text::signed(*margin)),
             if *quickest {
                 "best, quickest win"
             } else if *best {

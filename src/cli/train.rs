@@ -8,11 +8,11 @@ use super::output::{self, Status, Text};
 use super::shared::{GameArguments, Shared, count};
 use super::text::verdicts;
 use crate::Result;
-use crate::agents::search::MOST_SIMULATIONS;
+use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::agents::{Agent, Method};
 use crate::commands::{self, AgentChoice, TrainRequest, TrainResult};
-use crate::experiment::design::{Design, plain_text};
-use crate::support::words;
+use crate::experiment::config::design::{Design, plain_text};
+use crate::support::text;
 
 /// Train one learner, then hold its policy against the exact solver
 #[derive(Args)]
@@ -108,7 +108,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     output::warn(&trained.subject.warnings);
     output::show(shared, &trained)?;
     let Some(limit) = &trained.stopped else { return Ok(Status::Done) };
-    let (limit, games) = (output::in_one_line(limit), words::count(trained.episodes as f64));
+    let (limit, games) = (output::in_one_line(limit), text::count(trained.episodes as f64));
     output::note(&format!(
         "error: {limit}; the figures are those of the checkpoint after {games} games"
     ));

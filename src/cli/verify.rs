@@ -8,11 +8,11 @@ use super::output::{self, Status, Text};
 use super::shared::{GameArguments, Shared, choice, count};
 use super::text::{evidence, verdicts};
 use crate::Result;
-use crate::agents::search::MOST_SIMULATIONS;
+use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::commands::{
     self, VerifiedPositions, VerifyPositionsRequest, VerifyRequest, VerifyResult,
 };
-use crate::games::Player;
+use crate::game::Player;
 use crate::verify::{Policy, SEATS, Verdict};
 
 /// Judge a policy against the exact truth, and show a game that beats it

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::turns::{Ending, PointRule, next_to_move};
-use crate::games::{Board, BoardResult, Player, Status};
+use crate::game::{Board, BoardResult, Player, Status};
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::words;
+use crate::support::text;
 
 pub(crate) const MOST_BOARDS: usize = 1000;
 /// More moves than this in one position are not listed.
@@ -164,7 +164,7 @@ impl Game {
         if moves <= MOST_MOVES {
             return Ok(());
         }
-        let (moves, most) = (words::count(moves), words::count(MOST_MOVES));
+        let (moves, most) = (text::count(moves), text::count(MOST_MOVES));
         let cause = format!("{self} has an estimated {moves} moves in one position");
         Err(Error::limit(format!("{cause}; the limit is {most}")))
     }

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use crate::games::arena::StateId;
-use crate::games::{MoveCode, Player};
+use crate::game::arena::StateId;
+use crate::game::{MoveCode, Player};
 
 /// The boards, the player to move and the lead. It means something only to the
 /// [`Referee`](super::Referee) that made it, and to that one's later clones.

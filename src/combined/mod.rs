@@ -20,31 +20,30 @@
 //! # Ok::<(), combined_games::Error>(())
 //! ```
 
-pub(crate) mod batch;
-mod encoding;
-mod game;
-mod key;
-mod outcome;
-mod position;
-mod referee;
-mod scorer;
+pub(crate) mod board_state_cache;
+pub(crate) mod environment;
+pub(crate) mod game;
+pub(crate) mod graph;
+pub(crate) mod key;
+pub(crate) mod outcome;
+pub(crate) mod position;
+pub(crate) mod rules;
 #[cfg(test)]
 mod tests;
-mod turns;
-mod vector_env;
+pub(crate) mod turns;
 pub(crate) mod winner;
-mod writing;
+pub(crate) mod writing;
 
-pub use encoding::Encoding;
+pub use environment::encoding::Encoding;
+pub use environment::vector_env::{Observations, VectorEnv};
 pub use game::Game;
 pub use outcome::Outcome;
 pub use position::{Move, Position};
 pub use turns::Ending;
-pub use vector_env::{Observations, VectorEnv};
 
-pub(crate) use encoding::Scratch;
+pub(crate) use board_state_cache::Scorer;
+pub(crate) use environment::encoding::Scratch;
 pub(crate) use game::MOST_BOARDS;
 pub(crate) use key::{MoveKey, PositionKey};
-pub(crate) use referee::{LONGEST_GAME, Referee};
-pub(crate) use scorer::Scorer;
+pub(crate) use rules::{LONGEST_GAME, Referee};
 pub(crate) use writing::board_label;

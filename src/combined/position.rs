@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Game, MoveKey, Outcome};
-use crate::games::{Board, MoveCode, Player, Status};
+use crate::game::{Board, MoveCode, Player, Status};
 use crate::support::error::{Error, Result};
 
 const MOST_MOVES_OFFERED: f64 = 1e5;
@@ -136,7 +136,7 @@ impl Move {
         self.key.board
     }
 
-    /// Its code in that board's [`Rules`](crate::games::Rules).
+    /// Its code in that board's [`Rules`](crate::game::Rules).
     pub fn code(&self) -> MoveCode {
         self.key.code
     }

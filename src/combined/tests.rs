@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Ending, Game, PositionKey, Referee};
-use crate::games::Player;
+use crate::game::Player;
 
 /// Plays the named moves, and gives the position's spelling after each.
 fn trace(game: &str, ending: Ending, names: &[&str]) -> Vec<String> {
@@ -88,7 +88,7 @@ fn tic_tac_toe_has_its_published_counts() {
     let (start, mut seen, mut ends) = (referee.start(), HashSet::new(), [0; 3]);
     assert_eq!(start.player, Some(Player::One));
     walk(&mut referee, start, &mut seen, &mut ends);
-    let mut generator = crate::graph::MoveGenerator::of(referee, true);
+    let mut generator = crate::combined::graph::MoveGenerator::of(referee, true);
     let classes: HashSet<_> = seen.iter().map(|position| generator.image(position)).collect();
     assert_eq!((seen.len(), classes.len(), ends), (5478, 765, [77_904, 46_080, 131_184]));
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::{Board, BoardResult, Player, Scoring};
+use crate::game::{Board, BoardResult, Player, Scoring};
 
 /// When a last-move-wins board ends. A lone game is played by its usual rules under both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::{Game, Move, MoveKey, Position, PositionKey, Referee};
-use crate::games::arena::StateId;
-use crate::games::{Board, BoardResult, Player, Status, grid};
-use crate::support::words;
+use crate::game::arena::StateId;
+use crate::game::{Board, BoardResult, Player, Status};
+use crate::games::boards::grid;
+use crate::support::text;
 
 /// `A` for the first board, `B` for the second.
 pub(crate) fn board_label(board: usize) -> String {
@@ -66,10 +67,7 @@ impl Position {
             }
             lines
         };
-        words::side_by_side(
-            &game.boards().iter().enumerate().map(block).collect::<Vec<_>>(),
-            "    ",
-        )
+        text::side_by_side(&game.boards().iter().enumerate().map(block).collect::<Vec<_>>(), "    ")
     }
 }
 

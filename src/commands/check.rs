@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::combined::Ending;
 use crate::conjecture::{Claim, Finding, MOST_SAMPLES, Settings, Statement, Verdict, bundled};
 use crate::support::budget::Budget;
-use crate::support::document::LARGEST_DOCUMENT;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::source::Source;
+use crate::support::io::source::Source;
+use crate::support::io::toml_reader::LARGEST_DOCUMENT;
 
 /// What [`check`] is asked.
 #[derive(Clone, Debug)]

@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::rulesets::{self, Written};
 use crate::conjecture::Verdict;
 use crate::notation::files;
-use crate::solver::periodic::period::{self, Period};
 use crate::support::budget::Budget;
-use crate::support::document::LARGEST_DOCUMENT;
 use crate::support::error::{Error, Result};
-use crate::support::output::Claim;
-use crate::support::paths;
-use crate::support::source::Source;
+use crate::support::io::output::Claim;
+use crate::support::io::paths;
+use crate::support::io::source::Source;
+use crate::support::io::toml_reader::LARGEST_DOCUMENT;
 use crate::theory::classes::certificate::{Certificate, Repeat};
 use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
+use crate::theory::period::{self, Period};
 
 /// The newest version of the certificate file.
 const FORMAT: u64 = 1;

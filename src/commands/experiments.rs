@@ -6,23 +6,23 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::combined::Ending;
-use crate::experiment::configuration::Experiment;
-use crate::experiment::destination::REPORT;
-use crate::experiment::integrity;
-use crate::experiment::manifest::Manifest;
-use crate::experiment::merge::Shards;
-use crate::experiment::rows::SummaryRow;
-use crate::experiment::runner::{self, Completed, Earlier};
-use crate::experiment::shard::Shard;
-use crate::report::run::evidence::EvidenceSummary;
-use crate::report::run::findings::{Counts, Findings};
-use crate::report::run::standings::Standings;
-use crate::report::run::transfer::TransferSummary;
-use crate::report::size::FigureSize;
+use crate::experiment::config::configuration::Experiment;
+use crate::experiment::config::shard::Shard;
+use crate::experiment::run::runner::{self, Completed, Earlier};
+use crate::experiment::store::destination::REPORT;
+use crate::experiment::store::integrity;
+use crate::experiment::store::manifest::Manifest;
+use crate::experiment::store::merge::Shards;
+use crate::experiment::store::rows::SummaryRow;
+use crate::render::report::evidence::EvidenceSummary;
+use crate::render::report::findings::{Counts, Findings};
+use crate::render::report::standings::Standings;
+use crate::render::report::transfer::TransferSummary;
+use crate::render::size::FigureSize;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::output::OutFolder;
-use crate::support::source::Source;
+use crate::support::io::output::OutFolder;
+use crate::support::io::source::Source;
 
 pub(crate) const PLOTS: usize = 100;
 
@@ -320,7 +320,7 @@ pub(super) fn draw(
     let design = &manifest.configuration;
     let findings = Findings::read(folder.path(), design, figure_size)?;
     let standings = Standings::read(folder.path(), &findings)?;
-    crate::report::run::draw(folder, manifest, &findings, &standings, plots, budget)?;
+    crate::render::report::draw(folder, manifest, &findings, &standings, plots, budget)?;
     let finite = |median: Option<f64>| median.filter(|steps| steps.is_finite());
     let agent = |(index, row): (usize, &SummaryRow)| AgentSummary {
         steps: row.steps,
@@ -349,6 +349,6 @@ pub(super) fn draw(
         unexpected: unexpected.map(|claim| claim.name.0.clone()).collect(),
         jobs: runner::job_count(design, None),
         resumed: 0,
-        warnings: [crate::report::run::warnings(design), folder.warnings()].concat(),
+        warnings: [crate::render::report::warnings(design), folder.warnings()].concat(),
     })
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::games::{Entry, catalogue};
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::text;
 
 /// What [`games`] is asked.
 #[derive(Clone, Debug, Default)]
@@ -119,7 +119,7 @@ pub fn games(request: &GamesRequest) -> Result<GamesResult> {
         });
     };
     let entry = catalogue::find(name).ok_or_else(|| {
-        let help = words::suggest(name, catalogue::entries().map(|entry| entry.name));
+        let help = text::suggest(name, catalogue::entries().map(|entry| entry.name));
         Error::input(format!("unknown game `{name}`")).with_help(help)
     })?;
     Ok(GamesResult { games: vec![describe(entry)], operators: &[] })

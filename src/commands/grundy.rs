@@ -6,21 +6,23 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::values;
-use crate::games::heap_rule::HeapMoves;
-use crate::games::{Board, Code, HeapRule, Hexadecimal, catalogue};
+use crate::game::heap_rule::{Code, HeapMoves};
+use crate::game::{Board, HeapRule};
+use crate::games::{Hexadecimal, catalogue};
+use crate::notation;
 use crate::notation::files::aliases_in;
 use crate::notation::scope::{Binding, Scope};
 use crate::notation::tree::{ArgumentExpr, ExprKind, GameExpr, GameKind};
+use crate::render;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::output::{Claim, OutFolder};
-use crate::support::source::Source;
-use crate::support::words;
+use crate::support::io::output::{Claim, OutFolder};
+use crate::support::io::source::Source;
+use crate::support::text;
 use crate::theory::balance::{self, Term};
 use crate::theory::heaps::MOST_HEAPS;
 use crate::theory::series::Series;
 use crate::theory::{OutcomeClass, Theory};
-use crate::{notation, report};
 
 const SIZE: &str = "n";
 const FILES: [&str; 3] = ["grundy.csv", "grundy.svg", "grundy.png"];
@@ -163,7 +165,7 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
     if let Some(folder) = claim.map(Claim::begin).transpose()? {
         write_csv(&found, &folder)?;
         found.figure()?.save(&folder, "grundy")?;
-        found.warnings.extend(report::text::warning([text]).into_iter().chain(folder.warnings()));
+        found.warnings.extend(render::font::warning([text]).into_iter().chain(folder.warnings()));
     }
     Ok(GrundyResult::Series(found))
 }
@@ -178,9 +180,9 @@ impl GrundySeries {
         self.figure()?.svg()
     }
 
-    fn figure(&self) -> Result<report::figure::Figure> {
+    fn figure(&self) -> Result<render::figure::Figure> {
         let period = self.preperiod.zip(self.period).map(|(first, length)| first..first + length);
-        report::grundy::figure(
+        render::grundy::figure(
             &aliases_in(&self.rule).apply(&self.rule),
             &self.values,
             self.first,
@@ -213,7 +215,7 @@ fn lone_board(game: &GameExpr, scope: &Scope) -> Result<Board> {
 
 fn subject(source: &Source) -> Result<Subject> {
     let text = source.text();
-    let bare = text.trim_start_matches(|c| matches!(words::plain_char(c), '"' | '\''));
+    let bare = text.trim_start_matches(|c| matches!(text::plain_char(c), '"' | '\''));
     let is_code = bare.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_code =
         is_code.strip_prefix(['c', 'C']).filter(|it| it.starts_with('.')).unwrap_or(is_code);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::support::error::Result;
-use crate::support::output::OutFile;
+use crate::support::io::output::OutFile;
 
 const STARTERS: [(&str, &str); 2] = [
     ("experiment.toml", include_str!("../../experiments/starter/experiment.toml")),

@@ -8,15 +8,15 @@ use serde::Serialize;
 
 use crate::conjecture::Settings;
 use crate::conjecture::sweep::{MOST_PARAMETERS, Point, Suggestion, Sweep, SweepRow};
-use crate::experiment::integrity;
-use crate::experiment::manifest::Manifest;
-use crate::experiment::results::{Learned, learned};
+use crate::experiment::store::integrity;
+use crate::experiment::store::manifest::Manifest;
+use crate::experiment::store::results::{Learned, learned};
 use crate::notation::parse_game;
-use crate::report;
+use crate::render;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::files::safe_name;
-use crate::support::output::{Claim, OutFolder};
-use crate::support::source::Source;
+use crate::support::io::file_names::safe_name;
+use crate::support::io::output::{Claim, OutFolder};
+use crate::support::io::source::Source;
 
 pub(super) const CONJECTURE: &str = "conjecture.toml";
 
@@ -102,8 +102,8 @@ pub(super) fn sweep(
         out = claim.take().map(Claim::begin).transpose()?.or(out);
         if let Some(out) = &out {
             let prefix = format!("{}-{}/", sweeps.len() + 1, safe_name(&format!("{agent} {game}")));
-            report::sweep::save(&sweep, &title(agent), out, &prefix)?;
-            warnings.extend(report::text::warning([agent.as_str(), game]));
+            render::sweep::save(&sweep, &title(agent), out, &prefix)?;
+            warnings.extend(render::font::warning([agent.as_str(), game]));
             if let Some(conjecture) = &conjecture {
                 out.write(
                     &format!("{prefix}{CONJECTURE}"),

@@ -78,17 +78,17 @@ pub use crate::conjecture::{
     Certificate, Counterexample, Failure, Failures, Finding as ClaimFinding, Method as ClaimMethod,
     Named, ProvedRule, Verdict as ClaimVerdict,
 };
-pub use crate::experiment::runner::Earlier;
-pub use crate::experiment::shard::Shard;
-pub use crate::report::run::evidence::EvidenceSummary;
-pub use crate::report::run::findings::Counts as VerdictCounts;
-pub use crate::report::run::transfer::TransferSummary;
-pub use crate::report::size::FigureSize;
-pub use crate::solver::periodic::Cycle;
+pub use crate::experiment::config::shard::Shard;
+pub use crate::experiment::run::runner::Earlier;
+pub use crate::render::report::evidence::EvidenceSummary;
+pub use crate::render::report::findings::Counts as VerdictCounts;
+pub use crate::render::report::transfer::TransferSummary;
+pub use crate::render::size::FigureSize;
+pub use crate::solver::game_tree::{Tree, TreeEdge, TreeNode};
 pub use crate::theory::OutcomeClass;
 pub use crate::theory::balance::Term;
+pub use crate::theory::period::Cycle;
 pub use crate::theory::properties::{Analysis, Skip, Skipping};
-pub use crate::theory::tree::{Tree, TreeEdge, TreeNode};
 
 pub(crate) use classes::MOST_BESIDE;
 pub(crate) use experiments::PLOTS;

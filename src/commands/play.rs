@@ -9,14 +9,14 @@ use super::subject::Subject;
 use super::train::AgentChoice;
 use crate::agents::SavedLearner;
 use crate::combined::{Game, Move, Outcome, Position, Referee};
-use crate::games::Player;
+use crate::experiment::run::training::Plan;
+use crate::game::Player;
 use crate::solver::{self, Detail, Engine, Tablebase};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
-use crate::support::words;
-use crate::theory;
-use crate::verify::{Plan, Policy, Verifier};
+use crate::support::text;
+use crate::verify::{Policy, Verifier};
 
 /// Whom a person plays against.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ pub enum Opponent {
 impl Opponent {
     /// An agent by its name, or `human`.
     pub(crate) fn named(kind: &str, settings: Vec<String>, episodes: u64) -> Self {
-        match words::fold(kind).as_str() {
+        match text::fold(kind).as_str() {
             "human" if settings.is_empty() => Self::Person,
             "perfect" if settings.is_empty() => Self::Perfect,
             _ => {
@@ -239,7 +239,8 @@ impl Match {
             }
             None if self.position().is_wide() => {
                 let game = self.position().as_game();
-                let solved = theory::solve_within(game, Engine::Auto, Detail::BestMoves, budget)?;
+                let solved =
+                    crate::solver::solve_within(game, Engine::Auto, Detail::BestMoves, budget)?;
                 let drawn = solved.best_moves.get(self.random.below(solved.best_moves.len()));
                 return self.position().parse_move(drawn.ok_or_else(game_over)?);
             }
@@ -258,7 +259,7 @@ impl Match {
     /// If the position has over 100,000 moves, or is too large to solve within the budget.
     pub fn hints(&self, budget: &Budget) -> Result<Vec<Hint>> {
         if self.position().is_wide() {
-            let moves = words::count(self.position().as_game().width());
+            let moves = text::count(self.position().as_game().width());
             return Err(Error::limit(format!("an estimated {moves} moves are too many to list"))
                 .with_help("the command `solve` gives the best of them"));
         }

@@ -3,14 +3,15 @@
 use super::grundy::{one_heap, size_variable, sized};
 use super::values::lone_board;
 use crate::conjecture::family_boards;
-use crate::games::{Board, catalogue};
+use crate::game::Board;
+use crate::games::catalogue;
 use crate::notation;
 use crate::notation::domain::{DomainExpr, parse_domain};
 use crate::notation::scope::Scope;
 use crate::notation::tree::{GameExpr, GameKind};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::source::Source;
+use crate::support::io::source::Source;
 use crate::theory::classes::Ruleset;
 
 pub(crate) const LAST_HEAP: u64 = 10_000;

@@ -7,7 +7,6 @@ use crate::combined::Game;
 use crate::solver::{Detail, Engine, Solution};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory;
 
 /// What [`solve`] is asked.
 #[derive(Clone, Debug)]
@@ -48,6 +47,6 @@ pub struct SolveResult {
 pub fn solve(request: &SolveRequest, budget: &Budget) -> Result<SolveResult> {
     let SolveRequest { game, engine, margin_only } = request;
     let detail = if *margin_only { Detail::Margin } else { Detail::Line };
-    let solution = theory::solve_within(game, *engine, detail, budget)?;
+    let solution = crate::solver::solve_within(game, *engine, detail, budget)?;
     Ok(SolveResult { subject: game.into(), solution })
 }

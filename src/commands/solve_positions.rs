@@ -10,9 +10,8 @@ use crate::combined::{Game, Outcome, Position, Referee};
 use crate::solver::{Detail, Engine, Solution, Tablebase};
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
-use crate::support::sheet::{Record, Sheet};
-use crate::support::source::Source;
-use crate::theory;
+use crate::support::io::csv_reader::{Record, Sheet};
+use crate::support::io::source::Source;
 
 /// One table for the whole game serves all rows, if it takes no more memory than this.
 const SHARED_TABLE_BYTES: u64 = 256 << 20;
@@ -97,7 +96,7 @@ pub fn solve_positions(
             Some(mut found) => {
                 Solution::read(&mut found, &mut Referee::new(game)?, "table", detail)
             }
-            None => theory::solve_within(game, *engine, detail, budget),
+            None => crate::solver::solve_within(game, *engine, detail, budget),
         }
     };
     let task = budget.task("positions solved", Some(rows.len() as u64));

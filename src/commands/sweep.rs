@@ -9,12 +9,13 @@ use super::learned::{self, CONJECTURE, LearnedSweeps};
 use crate::combined::Ending;
 use crate::conjecture::sweep::{Suggestion, Sweep, Value};
 use crate::conjecture::{Named, Settings, Statement};
-use crate::experiment::manifest::Manifest;
+use crate::experiment::store::manifest::Manifest;
+use crate::notation;
+use crate::render;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::output::{Claim, OutFolder, Outputs};
-use crate::support::source::Source;
-use crate::{notation, report};
+use crate::support::io::output::{Claim, OutFolder, Outputs};
+use crate::support::io::source::Source;
 
 const TITLE: &str = "True results";
 /// The column of a shown expression.
@@ -156,12 +157,12 @@ impl SweepResult {
     /// If one cannot be drawn.
     pub fn plots(&self) -> Result<Vec<String>> {
         match self {
-            Self::True(swept) => Ok(vec![report::sweep::svg(&swept.rows, TITLE)?]),
-            Self::Shown(shown) => Ok(vec![report::sweep::svg(&shown.table, TITLE)?]),
+            Self::True(swept) => Ok(vec![render::sweep::svg(&swept.rows, TITLE)?]),
+            Self::Shown(shown) => Ok(vec![render::sweep::svg(&shown.table, TITLE)?]),
             Self::Learned(learned) => learned
                 .sweeps
                 .iter()
-                .map(|it| report::sweep::svg(&it.rows, &learned::title(&it.agent)))
+                .map(|it| render::sweep::svg(&it.rows, &learned::title(&it.agent)))
                 .collect(),
         }
     }
@@ -197,9 +198,9 @@ pub fn sweep(request: &SweepRequest, budget: &Budget) -> Result<SweepResult> {
     let folder = claim.map(Claim::begin).transpose()?;
     if let Some(folder) = &folder {
         let _unsaved = budget.unsaved_after(Duration::ZERO);
-        report::sweep::save(&rows, TITLE, folder, "")?;
+        render::sweep::save(&rows, TITLE, folder, "")?;
         let texts = request.variables.iter().chain([&game]).chain(&request.show);
-        warnings.extend(report::text::warning(texts.map(String::as_str)));
+        warnings.extend(render::font::warning(texts.map(String::as_str)));
     }
     let subject = if request.show.is_some() { rows.subject() } else { game.clone() };
     let (conjecture, stopped) =

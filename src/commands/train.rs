@@ -11,13 +11,14 @@ use super::train_files::{Files, Inputs};
 use crate::agents::{Agent, Amount, Method, SavedLearner, Setting};
 use crate::combined::Game;
 use crate::conjecture::Named;
-use crate::experiment::configuration::Experiment;
-use crate::experiment::design::{Checkpoints, Design};
-use crate::experiment::progress::{Point, Progress};
+use crate::experiment::config::configuration::Experiment;
+use crate::experiment::config::design::{Checkpoints, Design};
+use crate::experiment::run::training::Opening;
+use crate::experiment::statistics::progress::{Point, Progress};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::source::Source;
-use crate::verify::{Checkpoint, Diagnosis, Opening, Policy, Verification, Verifier};
+use crate::support::io::source::Source;
+use crate::verify::{Checkpoint, Diagnosis, Policy, Verification, Verifier};
 
 /// The agent to train.
 #[derive(Clone, Debug)]

@@ -7,15 +7,16 @@ use indexmap::IndexMap;
 
 use super::experiments;
 use crate::agents::SavedLearner;
-use crate::experiment::design::{Design, RunId};
-use crate::experiment::destination::{self, REPORT, Writer};
-use crate::experiment::runner;
+use crate::experiment::config::design::{Design, RunId};
+use crate::experiment::run::runner;
+use crate::experiment::run::training::{Learned, Run};
+use crate::experiment::store::destination::{self, REPORT, Writer};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::output::{Claim, OutFile, OutFolder, Outputs, is_same_file};
-use crate::support::paths::Aliases;
-use crate::support::words;
-use crate::verify::{Learned, Run, Verifier};
+use crate::support::io::output::{Claim, OutFile, OutFolder, Outputs, is_same_file};
+use crate::support::io::paths::Aliases;
+use crate::support::text;
+use crate::verify::Verifier;
 
 const ONLY_RUN: RunId = RunId { game: 0, agent: 0, run: 0 };
 
@@ -108,7 +109,7 @@ impl<'a> Files<'a> {
         // One that has learned nothing is not worth an earlier file.
         self.save.take_if(|file| file.is_taken() && !learned.has_trained);
         let saved = self.save(learned).and(self.save_in_folder(learned, design));
-        let games = words::count(learned.episodes() as f64);
+        let games = text::count(learned.episodes() as f64);
         let warnings = self.warnings.iter().map(|warning| format!("; {warning}"));
         stop.with_suffix(&match (self.written.get("learner"), saved) {
             (Some(path), _) => format!(

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use crate::combined::Game;
-use crate::report;
+use crate::render;
+use crate::solver::game_tree::Tree;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::output::Claim;
-use crate::theory::tree::Tree;
+use crate::support::io::output::Claim;
 
 const DOT: &str = "tree.dot";
 const SVG: &str = "tree.svg";
@@ -54,7 +54,7 @@ pub fn tree(request: &TreeRequest, budget: &Budget) -> Result<Tree> {
 impl Tree {
     /// The tree in Graphviz's language.
     pub fn dot(&self) -> String {
-        report::tree::dot(self)
+        render::tree::dot(self)
     }
 
     /// The tree as a picture.
@@ -63,6 +63,6 @@ impl Tree {
     ///
     /// If it is too large to lay out.
     pub fn svg(&self) -> Result<String> {
-        report::tree::svg(self)
+        render::tree::svg(self)
     }
 }

@@ -3,7 +3,7 @@
 use super::{CheckResult, ClassesResult, GrundyResult, GrundySeries, SweepResult};
 use crate::conjecture::sweep::{Row, Sweep, Value};
 use crate::conjecture::{Failures, Finding, Named};
-use crate::report::typeset::{BETWEEN_TABLES, b_file, code, paragraphs, tabular, text, value};
+use crate::render::typeset::{BETWEEN_TABLES, b_file, code, paragraphs, tabular, text, value};
 use crate::support::error::{Error, Result};
 
 const VALUES_IN_A_ROW: usize = 12;

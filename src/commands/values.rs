@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::combined::Game;
-use crate::games::Board;
+use crate::game::Board;
 use crate::notation::files::aliases_in;
-use crate::report;
+use crate::render;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::output::Claim;
+use crate::support::io::output::Claim;
 use crate::theory::{OutcomeClass, Theory, Value};
 
 /// What [`value`] is asked.
@@ -76,10 +76,10 @@ impl ValueResult {
         self.figure()?.svg()
     }
 
-    fn figure(&self) -> Result<report::figure::Figure> {
+    fn figure(&self) -> Result<render::figure::Figure> {
         let Self { game, mean, temperature, thermograph: Thermograph { left, right }, .. } = self;
         let note = format!("Its mean is {mean}, and its temperature is {temperature}.");
-        report::thermograph::figure(&aliases_in(game).apply(game), &note, [left, right])
+        render::thermograph::figure(&aliases_in(game).apply(game), &note, [left, right])
     }
 }
 
@@ -144,7 +144,7 @@ pub fn value(request: &ValueRequest, budget: &Budget) -> Result<ValueResult> {
         let (figure, folder) = (found.figure()?, claim.begin()?);
         figure.save(&folder, "thermograph")?;
         found.warnings.extend(folder.warnings());
-        found.warnings.extend(report::text::warning([found.game.as_str()]));
+        found.warnings.extend(render::font::warning([found.game.as_str()]));
     }
     Ok(found)
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::subject::Subject;
 use crate::agents::SavedLearner;
 use crate::combined::Game;
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::verify::{Policy, Verification, Verifier};

@@ -10,9 +10,9 @@ use super::verify::VerifyRequest;
 use crate::combined::{Game, Outcome, Position};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::sheet::{Record, Sheet};
-use crate::support::source::Source;
-use crate::support::words;
+use crate::support::io::csv_reader::{Record, Sheet};
+use crate::support::io::source::Source;
+use crate::support::text;
 use crate::verify::{Accuracy, Label, Verifier};
 
 const LABELS: [&str; 4] = ["outcome", "margin", "score", "best_moves"];
@@ -86,7 +86,7 @@ pub fn verify_positions(
     }
     let mut subject = Subject::from(game);
     subject.warnings.extend((labels.len() < rows).then(|| {
-        let [left, rows] = [rows - labels.len(), rows].map(|rows| words::count(rows as f64));
+        let [left, rows] = [rows - labels.len(), rows].map(|rows| text::count(rows as f64));
         format!(
             "{left} of {rows} rows are left out: the game is over, or the other seat is to move"
         )
@@ -136,7 +136,7 @@ fn outcome(row: &Record<'_>, position: &Position) -> Result<Option<Outcome>> {
     let mut said = Vec::new();
     if !row.text("outcome").is_empty() {
         let names = [("N", Outcome::N), ("D", Outcome::D), ("P", Outcome::P)];
-        let outcome = words::choose(row.text("outcome"), "outcome", &names);
+        let outcome = text::choose(row.text("outcome"), "outcome", &names);
         said.push(outcome.map_err(|error| error.at(&row.place_of("outcome")))?);
     }
     for (column, sign) in [("margin", 1), ("score", mover)] {

@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use crate::agents::Agent;
 use crate::combined::{Ending, Game, Referee, Scorer};
-use crate::games::arena::StateId;
-use crate::games::{Board, Player, catalogue};
+use crate::experiment::run::training::Plan;
+use crate::game::arena::StateId;
+use crate::game::{Board, Player};
+use crate::games::catalogue;
 use crate::solver::{Engine, solve};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
-use crate::verify::{Plan, Policy, Verdict, Verifier};
+use crate::verify::{Policy, Verdict, Verifier};
 
 /// No more states of one board than this are looked at.
 const MOST_STATES: usize = 3000;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::catalogue::boards;
 use super::positions::games;
 use crate::combined::{Encoding, Game, Position, Referee, Scratch, VectorEnv};
-use crate::games::Player;
+use crate::game::Player;
 
 /// The first positions that play meets.
 fn positions(game: &Game) -> Vec<Position> {

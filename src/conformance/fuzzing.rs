@@ -12,8 +12,8 @@ use crate::games::catalogue;
 use crate::solver::Engine;
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
+use crate::support::io::source::Source;
 use crate::support::random::Random;
-use crate::support::source::Source;
 
 const SPLINTERS: &[&str] = &[
     "(", ")", "{", "}", "[", "]", "|", ",", ";", "&", "+", "-", "+-", "*", "^", "v", "/", "%", "!",
@@ -103,7 +103,7 @@ fn fuzz(corpus: &[String], rounds: u64, attempt: impl Fn(&str) -> Result<()>) {
 
 fn solve(text: &str) -> Result<()> {
     let game: Game = text.parse()?;
-    crate::theory::solve_within(&game, Engine::Auto, crate::solver::Detail::Line, &budget())
+    crate::solver::solve_within(&game, Engine::Auto, crate::solver::Detail::Line, &budget())
         .map(drop)
 }
 

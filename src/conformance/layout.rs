@@ -103,7 +103,7 @@ fn used_below(file: &Path, code: &str) -> Vec<String> {
     let rank = |name: &str| {
         modules()
             .iter()
-            .position(|&module| module == name.replace("solve", "theory") || module == name)
+            .position(|&module| module == name.replace("solve", "solver") || module == name)
     };
     let (own, paths) = imports(file, code);
     let used = paths.into_iter().filter_map(|path| path.into_iter().next());
@@ -169,7 +169,7 @@ fn the_files_above_the_verifier_import_each_other_in_no_circle() {
 fn only_the_command_line_speaks_of_flags() {
     // A report and the starter files tell their readers which commands to type.
     let library =
-        modules().into_iter().filter(|module| !["cli", "report", "conformance"].contains(module));
+        modules().into_iter().filter(|module| !["cli", "render", "conformance"].contains(module));
     for file in library.flat_map(|module| sources(&Path::new("src").join(module))) {
         for text in Mentions::of(&fs::read_to_string(&file).unwrap()).strings {
             let is_flag = |rest: &str| rest.starts_with(char::is_alphabetic);

@@ -4,11 +4,13 @@ use indexmap::IndexSet;
 
 use crate::agents::{Agent, Cause};
 use crate::combined::{Ending, Game, Outcome, Position, Referee};
-use crate::games::{Board, BoardResult, MoveCode, Player, Rules, Scoring};
-use crate::solver::{Engine, Tablebase, plain, solve};
+use crate::experiment::run::training::Plan;
+use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring};
+use crate::solver::engines::plain;
+use crate::solver::{Engine, Tablebase, solve};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
-use crate::verify::{Plan, Policy, Verdict, Verifier, follow_guarantees};
+use crate::verify::{Policy, Verdict, Verifier, follow_guarantees};
 
 struct Graph {
     /// By node and player.

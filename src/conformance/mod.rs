@@ -5,6 +5,7 @@ mod encoding;
 mod endings;
 mod fuzzing;
 mod layout;
+mod learning;
 mod loops;
 mod positions;
 mod published;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::catalogue::{boards, engines, small_boards};
 use crate::combined::{Ending, Game, Position, Referee};
 use crate::commands::{self, PositionsRequest, SolveRequest};
-use crate::games::Board;
+use crate::game::Board;
 use crate::support::budget::Budget;
 use crate::support::random::Random;
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::combined::Game;
-use crate::games::arena::StateArena;
-use crate::games::{Board, Player};
+use crate::game::arena::StateArena;
+use crate::game::{Board, Player};
 
 fn board(text: &str) -> Board {
     text.parse::<Game>().unwrap().boards()[0].clone()

@@ -1,7 +1,7 @@
 //! The conjecture files that come with the program.
 
-use crate::support::source::Source;
-use crate::support::words;
+use crate::support::io::source::Source;
+use crate::support::text;
 
 pub(crate) const FILES: &[(&str, &str)] = &[
     ("paper", include_str!("../../experiments/conjectures/paper.toml")),
@@ -17,7 +17,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 /// The file that is written `paper` or `conjectures/paper.toml`.
 pub(crate) fn find(wanted: &str) -> Option<Source> {
     let (name, text) = FILES.iter().find(|(name, _)| {
-        wanted == format!("conjectures/{name}.toml") || *name == words::fold(wanted)
+        wanted == format!("conjectures/{name}.toml") || *name == text::fold(wanted)
     })?;
     Some(Source::inline(&format!("{name}.toml"), text))
 }

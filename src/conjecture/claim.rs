@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::case_space::CaseSpace;
-use super::counterexample::Counterexample;
-use super::evaluator::Evaluator;
+use super::evaluate::Evaluator;
 use super::finding::Finding;
-use super::listing::Failures;
-use super::program::{Program, Statement};
-use super::search::{Coverage, Search};
+use super::language::case_space::CaseSpace;
+use super::language::{Program, Statement};
+use super::prove::counterexample::Counterexample;
+use super::prove::coverage::{Coverage, Search};
+use super::prove::listing::Failures;
 use super::verdict::{Method, Verdict};
 use crate::combined::Ending;
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
-use crate::support::source::Source;
+use crate::support::io::source::Source;
 
 pub(crate) const MOST_SAMPLES: u64 = 10_000_000;
 pub(super) const DEFAULT_SEED: u64 = 1;

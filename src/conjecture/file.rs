@@ -1,14 +1,14 @@
 //! Conjecture files: TOML, with several named claims to a file.
 
 use super::claim::{Claim, MOST_SAMPLES};
-use super::program::Statement;
+use super::language::Statement;
 use super::verdict::Verdict;
 use crate::combined::Ending;
 use crate::notation::domain::{DomainExpr, parse_binding, parse_domain, parse_name};
 use crate::notation::{parse_expression, parse_game};
-use crate::support::document::{Item, Section, Value};
 use crate::support::error::Result;
-use crate::support::source::{Place, Source};
+use crate::support::io::source::{Place, Source};
+use crate::support::io::toml_reader::{Item, Section, Value};
 
 /// The newest version of the format, which a file may state as `format`.
 pub(super) const FORMAT: u64 = 1;

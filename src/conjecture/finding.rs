@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::counterexample::Counterexample;
-use super::evaluator::{Certificate, ProvedRule};
-use super::listing::Failures;
+use super::evaluate::{Certificate, ProvedRule};
 use super::named::Named;
+use super::prove::counterexample::Counterexample;
+use super::prove::listing::Failures;
 use super::verdict::{Method, Verdict};
 use crate::combined::Ending;
-use crate::support::words;
+use crate::support::text;
 
 /// The certificates that one line of text names.
 const MOST_NAMED: usize = 4;
@@ -93,7 +93,7 @@ impl Finding {
     /// How many cases there were, and how many of them fail.
     pub(crate) fn tally(&self) -> String {
         let [cases, failures] = [self.cases, self.failures].map(|count| match count {
-            ..1_000_000_000_000 => words::count(count as f64),
+            ..1_000_000_000_000 => text::count(count as f64),
             _ => count.to_string(),
         });
         let unit = if self.method == Method::Regions { "region" } else { "case" };

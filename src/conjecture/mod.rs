@@ -1,31 +1,24 @@
 //! Claims, counterexamples and patterns.
 
 pub(crate) mod bundled;
-mod case_space;
-mod cases;
-mod claim;
-mod counterexample;
-mod evaluator;
-mod file;
-mod finding;
-mod listing;
-mod lists;
-mod named;
-mod program;
-mod regions;
-mod search;
-mod small_games;
+pub(crate) mod claim;
+pub(crate) mod evaluate;
+pub(crate) mod file;
+pub(crate) mod finding;
+pub(crate) mod language;
+pub(crate) mod named;
+pub(crate) mod prove;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
-mod verdict;
+pub(crate) mod verdict;
 
 pub(crate) use claim::{Claim, MOST_SAMPLES, Settings};
-pub use counterexample::Counterexample;
-pub use evaluator::{Certificate, ProvedRule};
+pub use evaluate::{Certificate, ProvedRule};
 pub use finding::Finding;
-pub use listing::{Failure, Failures};
+pub(crate) use language::Statement;
+pub(crate) use language::small_games::family_boards;
 pub use named::Named;
-pub(crate) use program::Statement;
-pub(crate) use small_games::family_boards;
+pub use prove::counterexample::Counterexample;
+pub use prove::listing::{Failure, Failures};
 pub use verdict::{Method, Verdict};

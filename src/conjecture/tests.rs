@@ -1,12 +1,12 @@
 //! The shortcuts of the checker against plain evaluation of every case.
 
-use super::case_space::Value;
+use super::language::case_space::Value;
 use super::verdict::Method;
 use super::{Claim, Finding, Settings, Verdict};
 use crate::combined::{Ending, Game};
 use crate::solver::{self, Engine};
 use crate::support::budget::Budget;
-use crate::support::source::Source;
+use crate::support::io::source::Source;
 
 /// `ranges` are as on the command line.
 fn check(game: &str, ranges: &[&str], when: &str, then: &str) -> Finding {

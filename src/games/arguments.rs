@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::heap_rule::sorted_amounts;
+use crate::game::heap_rule::sorted_amounts;
 use crate::support::error::{Error, Result};
-use crate::support::source::Place;
+use crate::support::io::source::Place;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Argument {

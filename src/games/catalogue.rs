@@ -3,14 +3,17 @@
 use std::sync::{PoisonError, RwLock};
 
 use super::arguments::Arguments;
-use super::graph::{arckayles, token};
-use super::{
-    Board, breaking, brussels, checkers, chess, chop, connect, cutcake, divisors, domineering, dud,
-    fibonacci, hex, hexapawn, kalah, mnk, mutorere, norepeat, octal, othello, stones, subtraction,
-    toppling, wythoff,
+use super::boards::{
+    checkers, chess, chop, connect, cutcake, domineering, hex, hexapawn, kalah, mnk, mutorere,
+    othello, stones, toppling,
 };
+use super::graphs::{arckayles, dud, token};
+use super::heaps::{
+    breaking, brussels, divisors, fibonacci, norepeat, octal, subtraction, wythoff,
+};
+use crate::game::Board;
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::text;
 
 type Build = dyn Fn(&Arguments<'_>) -> Result<Board> + Send + Sync;
 
@@ -43,7 +46,7 @@ impl Entry {
         Self { name, forms: examples, rules, examples, heap: None, files: &[], build }
     }
 
-    /// Says that the board is one heap of a [`HeapGame`](super::HeapGame), that the first argument
+    /// Says that the board is one heap of a [`HeapGame`](crate::game::HeapGame), that the first argument
     /// is its size, and that the rule does not depend on it. Claims about every size can then be
     /// proved.
     #[must_use]
@@ -112,7 +115,7 @@ pub fn register(entry: Entry) -> Result<()> {
 }
 
 pub(crate) fn register_with_digest(entry: Entry, code_digest: Option<String>) -> Result<()> {
-    let (name, folded) = (entry.name, words::fold(entry.name));
+    let (name, folded) = (entry.name, text::fold(entry.name));
     let mut taken = BUILT_IN
         .iter()
         .map(|entry| entry.name)
@@ -129,7 +132,7 @@ pub(crate) fn register_with_digest(entry: Entry, code_digest: Option<String>) ->
         return Err(Error::input(format!("`{name}` already has a meaning in the notation")));
     }
     let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
-    registered.retain(|(known, _)| words::fold(known.name) != folded);
+    registered.retain(|(known, _)| text::fold(known.name) != folded);
     registered.push((entry, code_digest));
     Ok(())
 }
@@ -161,7 +164,7 @@ const ALIASES: [(&str, &str, &[i64]); 7] = [
 ];
 
 fn alias(name: &str) -> Option<(&'static str, &'static str, &'static [i64])> {
-    let name = words::fold(name);
+    let name = text::fold(name);
     ALIASES.into_iter().find(|&(alias, ..)| alias == name)
 }
 
@@ -172,7 +175,7 @@ pub(crate) fn usual_size(name: &str) -> &'static [i64] {
 
 /// The game of this name, whatever its case, hyphens and underscores.
 pub(crate) fn find(name: &str) -> Option<Entry> {
-    let name = alias(name).map_or_else(|| words::fold(name), |(_, name, _)| name.to_owned());
+    let name = alias(name).map_or_else(|| text::fold(name), |(_, name, _)| name.to_owned());
     let built_in = BUILT_IN.iter().copied().find(|entry| entry.name == name);
-    built_in.or_else(|| entries().find(|entry| words::fold(entry.name) == name))
+    built_in.or_else(|| entries().find(|entry| text::fold(entry.name) == name))
 }

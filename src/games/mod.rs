@@ -5,61 +5,20 @@
 //! and [`Formula`] make that faster, for games that have such structure, and [`Observable`] shows a
 //! game to models.
 
-mod board;
-mod capabilities;
-mod cuts;
-mod rules;
-
-pub(crate) mod arena;
 pub(crate) mod arguments;
+pub(crate) mod boards;
 pub(crate) mod catalogue;
-pub(crate) mod grid;
-pub(crate) mod heap_rule;
-mod heaps;
-pub(crate) mod instance;
-mod lines;
-pub(crate) mod observation;
+pub(crate) mod graphs;
+pub(crate) mod heaps;
 pub(crate) mod operators;
-mod points;
-mod spelling;
-mod word;
 
-mod breaking;
-mod brussels;
-mod checkers;
-mod chess;
-mod chop;
-mod connect;
-mod cutcake;
-mod divisors;
-mod domineering;
-mod dud;
-mod fibonacci;
-pub(crate) mod graph;
-mod hex;
-mod hexapawn;
-mod kalah;
-mod mnk;
-mod mutorere;
-mod norepeat;
-mod octal;
-mod othello;
-mod stones;
-mod subtraction;
-mod toppling;
-mod wythoff;
-
+pub use crate::game::{
+    Board, BoardResult, Cuts, Formula, HeapGame, HeapRule, KnownValue, Layout, MoveCode,
+    Observable, Player, Playouts, Rules, Scoring, Size, Splitting,
+};
 pub use crate::search::{Key, Options};
 pub use arguments::Arguments;
-pub use board::Board;
-pub use capabilities::{Formula, HeapGame, KnownValue, Playouts, Size, Splitting};
 pub use catalogue::{Entry, register};
-pub use cuts::Cuts;
-pub use heap_rule::HeapRule;
-pub use observation::{Layout, Observable};
-pub use rules::{BoardResult, MoveCode, Player, Rules, Scoring};
 
-pub(crate) use board::Status;
-pub(crate) use breaking::Hexadecimal;
-pub(crate) use octal::Code;
-pub(crate) use subtraction::{Amounts, LARGEST_PILE};
+pub(crate) use heaps::breaking::Hexadecimal;
+pub(crate) use heaps::subtraction::LARGEST_PILE;

@@ -3,7 +3,7 @@
 use super::scope::{Binding, Scope};
 use super::tree::{Expr, ExprKind, Operator};
 use crate::support::error::Result;
-use crate::support::words;
+use crate::support::text;
 
 pub(crate) const OVERFLOW: &str = "overflow: the result does not fit in 64 bits";
 
@@ -69,7 +69,7 @@ impl Expr {
                 Some(Binding::List(_)) => Err("expected a whole number, found a list"),
                 None => {
                     let error = self.place.error(format!("unknown variable `{name}`"));
-                    return Err(error.with_help(words::suggest(name, scope.names())));
+                    return Err(error.with_help(text::suggest(name, scope.names())));
                 }
             },
             ExprKind::Minus(inner) => inner.integer(scope)?.checked_neg().ok_or(OVERFLOW),

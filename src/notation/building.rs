@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use super::scope::{Binding, Scope};
 use super::tree::{ArgumentExpr, Expr, ExprKind, GameExpr, GameKind};
 use crate::combined::{Game, MOST_BOARDS};
+use crate::game::Board;
 use crate::games::arguments::{Argument, Arguments};
+use crate::games::catalogue;
 use crate::games::operators::Operator;
 use crate::games::operators::amended::{Amendment, LONGEST_LIMIT};
 use crate::games::operators::braces::Braces;
@@ -13,10 +15,9 @@ use crate::games::operators::negative::Negative;
 use crate::games::operators::numeral::Numeral;
 use crate::games::operators::part::Part;
 use crate::games::operators::sum::Sum;
-use crate::games::{Board, catalogue};
 use crate::support::error::{Error, Result};
-use crate::support::source::Place;
-use crate::support::words;
+use crate::support::io::source::Place;
+use crate::support::text;
 
 /// A switch doubles its game's name, so switches of switches are cut off by length.
 const LONGEST_NAME: usize = 1_000_000;
@@ -236,8 +237,8 @@ impl Builder<'_> {
             let names = catalogue::entries()
                 .map(|entry| entry.name)
                 .chain(["misere", "copies", "each", "forfeit", "limit"]);
-            let help = words::suggest(name.text(), names.chain(self.scope.names()));
-            if LOOPY_OR_TRANSFINITE.contains(&words::fold(name.text()).as_str()) {
+            let help = text::suggest(name.text(), names.chain(self.scope.names()));
+            if LOOPY_OR_TRANSFINITE.contains(&text::fold(name.text()).as_str()) {
                 let cause = "is a loopy or transfinite value, and those are not supported";
                 return Err(name.error(format!("`{}` {cause}", name.text())));
             }
@@ -315,7 +316,7 @@ fn write(argument: &Argument) -> String {
         Argument::Number(number) => number.to_string(),
         Argument::List(list) => format!("{list:?}").replace(' ', ""),
         Argument::Text(text) => quoted(text),
-        Argument::Word(word) => words::fold(word),
+        Argument::Word(word) => text::fold(word),
     }
 }
 

@@ -11,8 +11,8 @@ use super::range::{RangeExpr, range};
 use super::tokens::{self, Input, Parsed, accept, expected, list, require, since, start};
 use super::tree::GameExpr;
 use crate::support::error::Result;
-use crate::support::source::{Place, Source};
-use crate::support::words;
+use crate::support::io::source::{Place, Source};
+use crate::support::text;
 
 #[derive(Clone, Debug)]
 pub(crate) enum DomainExpr {
@@ -107,9 +107,9 @@ fn domain(input: &mut Input<'_>) -> Parsed<DomainExpr> {
     let before = input.checkpoint();
     if let Ok(name) = tokens::name(input, false)
         && accept(input, "(")
-        && !["min", "max", "abs", "if", "pow", "xor"].contains(&words::fold(name.text()).as_str())
+        && !["min", "max", "abs", "if", "pow", "xor"].contains(&text::fold(name.text()).as_str())
     {
-        if words::fold(name.text()) == "lists" {
+        if text::fold(name.text()) == "lists" {
             let numbers = range(input)?;
             require(input, ")")?;
             return Ok(DomainExpr::Lists(numbers, since(input, at)));
@@ -142,5 +142,5 @@ fn family(input: &mut Input<'_>, kind: Kind) -> Parsed<Family> {
 }
 
 fn choose<T: Copy>(name: &Place, what: &str, choices: &[(&str, T)]) -> Result<T> {
-    words::choose(name.text(), what, choices).map_err(|error| error.at(name))
+    text::choose(name.text(), what, choices).map_err(|error| error.at(name))
 }

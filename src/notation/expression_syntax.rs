@@ -7,8 +7,8 @@ use super::domain::variable;
 use super::game_syntax::game;
 use super::tokens::{self, Input, Parsed, accept, expected, list, nested, require, since, start};
 use super::tree::{Expr, ExprKind, Fold, Operator};
-use crate::support::source::Place;
-use crate::support::words;
+use crate::support::io::source::Place;
+use crate::support::text;
 
 /// From the loosest binding to the tightest; within a level, longer symbols first.
 const LEVELS: &[&[(&str, Operator)]] = &[
@@ -82,7 +82,7 @@ fn could_be_power(left: &Expr, right: &Expr) -> bool {
     let follows_modulus =
         left.place.text().trim_end_matches(char::is_numeric).trim_end().ends_with('%');
     let gap = &left.place.source.text()[left.place.span.end..right.place.span.start];
-    let is_space = |c| words::plain_char(c).is_whitespace();
+    let is_space = |c| text::plain_char(c).is_whitespace();
     let is_spaced = gap.starts_with(is_space) && gap.ends_with(is_space);
     !is_spaced
         || has_number_at(0, right)
@@ -133,7 +133,7 @@ fn word(input: &mut Input<'_>) -> Parsed<Place> {
 }
 
 fn named(input: &mut Input<'_>, name: Place) -> Parsed<ExprKind> {
-    let folded = words::fold(name.text());
+    let folded = text::fold(name.text());
     if folded == "if" {
         return conditional(input).map(|parts| ExprKind::If(Box::new(parts)));
     }

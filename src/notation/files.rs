@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{ArgumentExpr, Expr, ExprKind, GameExpr, GameKind};
 use crate::games::catalogue;
-use crate::support::paths::{self, Aliases};
-use crate::support::source::{Place, Source};
+use crate::support::io::paths::{self, Aliases};
+use crate::support::io::source::{Place, Source};
 
 /// An argument that the catalogue says is a file.
 #[derive(Clone, Debug)]

@@ -9,8 +9,8 @@ use super::range::dots;
 use super::tokens::{self, Input, Parsed, accept, expected, list, nested, require, since, start};
 use super::tree::{ArgumentExpr, GameExpr, GameKind};
 use super::value_syntax::{bracketed, options_in_brackets, refuse_other_values, value};
-use crate::support::source::Place;
-use crate::support::words;
+use crate::support::io::source::Place;
+use crate::support::text;
 
 pub(super) fn game(input: &mut Input<'_>) -> Parsed<GameExpr> {
     nested(input, |input| {
@@ -47,7 +47,7 @@ fn sum(input: &mut Input<'_>) -> Parsed<GameExpr> {
                 .with_help("write `a + -b` for a negative, or `a + +-b` for a switch")
                 .into());
         }
-        let next = input.peek_token().map(words::plain_char);
+        let next = input.peek_token().map(text::plain_char);
         if !(matches!(next, Some('-' | '±')) || accept(input, "+")) {
             return Ok(group(input, at, terms, GameKind::Sum));
         }
@@ -96,7 +96,7 @@ fn is_multiple(input: &mut Input<'_>) -> bool {
     let counted = tokens::digits(input).is_ok() || tokens::name(input, false).is_ok_and(is_word);
     let is_multiple = counted && accept(input, "*") && {
         start(input);
-        input.starts_with(|c: char| c.is_alphabetic() || "({^*".contains(words::plain_char(c)))
+        input.starts_with(|c: char| c.is_alphabetic() || "({^*".contains(text::plain_char(c)))
     };
     input.reset(&before);
     is_multiple
@@ -107,7 +107,7 @@ fn named(input: &mut Input<'_>) -> Parsed<GameKind> {
     else {
         return Err(expected(input, "a game").with_help("the command `games` lists them").into());
     };
-    let kind = match words::fold(name.text()).as_str() {
+    let kind = match text::fold(name.text()).as_str() {
         "misere" | "misère" => {
             require(input, "(")?;
             GameKind::Misere(Box::new(game(input)?))

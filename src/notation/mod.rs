@@ -20,7 +20,7 @@ use std::str::FromStr;
 
 use crate::combined::Game;
 use crate::support::error::{Error, Result};
-use crate::support::source::Source;
+use crate::support::io::source::Source;
 use scope::Scope;
 use tree::{Expr, GameExpr};
 

@@ -2,8 +2,8 @@
 
 use crate::combined::{Move, MoveKey, Position, board_label};
 use crate::support::error::{Error, Result};
-use crate::support::source::{Place, Source};
-use crate::support::words::{self, plain_char};
+use crate::support::io::source::{Place, Source};
+use crate::support::text::{self, plain_char};
 
 const MOST_MOVES_NAMED: usize = 30;
 /// The name nearest to a mistyped one is sought among this many.
@@ -67,7 +67,7 @@ impl Position {
 
     fn has_short_names(&self) -> bool {
         let Some(board) = self.as_game().lone().filter(|_| !self.is_wide()) else { return false };
-        crate::games::Player::BOTH.into_iter().any(|player| {
+        crate::game::Player::BOTH.into_iter().any(|player| {
             let first = board.instance.moves(player).into_iter().next();
             first.is_some_and(|code| board.instance.short_move_name(player, code).is_some())
         })
@@ -84,7 +84,7 @@ fn squeezed(name: &str) -> impl Iterator<Item = char> {
     name.chars().map(plain_char).filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase)
 }
 
-/// A name as [`Rules::moves_called`](crate::games::Rules::moves_called) is given it.
+/// A name as [`Rules::moves_called`](crate::game::Rules::moves_called) is given it.
 fn head(name: &str) -> impl Iterator<Item = char> {
     squeezed(name).take_while(|&c| c != ',')
 }
@@ -168,6 +168,6 @@ pub(crate) fn legal_moves_help(typed: &str, names: &[String]) -> String {
     match names.len() {
         0 => "the game is over there".to_owned(),
         1..=MOST_MOVES_NAMED => format!("the legal moves are {}", names.join(", ")),
-        _ => words::suggest(typed, names.iter().map(String::as_str)),
+        _ => text::suggest(typed, names.iter().map(String::as_str)),
     }
 }

@@ -1,10 +1,10 @@
 //! Reading a position: `[X../.O./...] (done) [4] P1 lead -1`.
 
 use crate::combined::{Game, MOST_BOARDS, Position, board_label};
-use crate::games::{Board, Player, Scoring, Status};
+use crate::game::{Board, Player, Scoring, Status};
 use crate::support::error::{Error, Result};
-use crate::support::source::{Place, Source};
-use crate::support::words::plain_char;
+use crate::support::io::source::{Place, Source};
+use crate::support::text::plain_char;
 
 const DONE: &str = "(done)";
 

@@ -4,7 +4,7 @@ use super::expression_syntax::expression;
 use super::tokens::{self, Input, Parsed, accept, since, start};
 use super::tree::Expr;
 use crate::support::error::Result;
-use crate::support::source::{Place, Source};
+use crate::support::io::source::{Place, Source};
 
 /// Both ends are included, and may use the variables before this one.
 #[derive(Clone, Debug)]

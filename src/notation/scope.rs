@@ -1,6 +1,6 @@
 //! The variables that a game or an expression may use.
 
-use crate::games::Board;
+use crate::game::Board;
 
 /// Numbers in rising order, each with how often it occurs.
 pub(crate) type List = Vec<(i64, i64)>;

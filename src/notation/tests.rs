@@ -101,7 +101,8 @@ fn what_is_not_supported_or_not_clear_is_named() {
 
 #[test]
 fn a_caret_that_could_be_a_power_is_refused() {
-    let read = |text| super::parse_expression(&crate::support::source::Source::inline("", text));
+    let read =
+        |text| super::parse_expression(&crate::support::io::source::Source::inline("", text));
     let touching = ["10^18", "m^n", "m ^n", "m↑n", "(a-1)^(2*b)", "n % 2^k", "2^n % 3"];
     for text in touching.into_iter().chain(["10 ^ 18", "3 * 2 ^ n", "n ^ (2)", "n ^ -1"]) {
         let error = read(text).unwrap_err().to_string();

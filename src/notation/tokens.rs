@@ -8,8 +8,8 @@ use winnow::token::{any, one_of, take_while};
 
 use crate::support::counts;
 use crate::support::error::{Error, Result};
-use crate::support::source::{Place, Source};
-use crate::support::words::plain_char;
+use crate::support::io::source::{Place, Source};
+use crate::support::text::plain_char;
 
 const MOST_NESTING: usize = 200;
 const LONGEST_TEXT: usize = 100_000;

@@ -1,7 +1,7 @@
 //! Parsed games and expressions.
 
 use crate::games::operators::numeral::Numeral;
-use crate::support::source::Place;
+use crate::support::io::source::Place;
 
 #[derive(Clone, Debug)]
 pub(crate) struct GameExpr {

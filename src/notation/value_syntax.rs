@@ -5,7 +5,7 @@ use winnow::stream::Stream;
 use super::tokens::{self, Input, Parsed, accept, comes_next, list, since, start, touching};
 use super::tree::{GameExpr, GameKind};
 use crate::games::operators::numeral::Numeral;
-use crate::support::source::Place;
+use crate::support::io::source::Place;
 
 const MOST_BARS: usize = 6;
 

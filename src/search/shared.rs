@@ -6,7 +6,7 @@ use super::Key;
 use super::table::SharedTable;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::words;
+use crate::support::text;
 
 const BUSY_SLOTS: usize = 1 << 12;
 
@@ -40,7 +40,7 @@ impl Round<'_> {
     /// Fails at a limit of the budget.
     pub(super) fn is_over(&self, effort: Effort, depth: usize, stack_bytes: usize) -> Result<bool> {
         self.budget.fit(stack_bytes as f64, || {
-            format!("beside its table, a search {} moves deep", words::count(depth as f64))
+            format!("beside its table, a search {} moves deep", text::count(depth as f64))
         })?;
         Ok(effort.positions >= self.quota.positions
             || effort.moves >= self.quota.moves

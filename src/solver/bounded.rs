@@ -1,10 +1,10 @@
 //! The outcomes of many positions of one game, with a bound on the work for each.
 
-use super::compiled::Compiled;
-use super::search::Search;
+use super::engines::alpha_beta::Search;
+use super::engines::listed_boards::Compiled;
 use super::{Oracle, Tablebase};
 use crate::combined::{PositionKey, Referee};
-use crate::games::{Board, Player};
+use crate::game::{Board, Player};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 

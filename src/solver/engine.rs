@@ -1,13 +1,14 @@
 //! The engines, and the way to each.
 
-use super::attempts::Attempts;
-use super::compiled::Compiled;
-use super::periodic::{self, Heap};
-use super::table_engine::TableEngine;
-use super::{Detail, Oracle, Solution, Tablebase, plain};
+use super::engines::listed_boards::Compiled;
+use super::engines::table_engine::TableEngine;
+use super::engines::{periodic, plain};
+use super::selection::Attempts;
+use super::{Detail, Oracle, Solution, Tablebase};
 use crate::combined::{Game, PositionKey, Referee};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
+use crate::theory::heaps::bounded::Heap;
 
 /// How to solve a game. All engines give the same margin and best moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Value;
 use crate::combined::{MoveKey, Outcome, PositionKey, Referee};
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::error::Result;
 
 /// A longer line of best play is cut off here.
@@ -79,7 +79,7 @@ pub(crate) trait Oracle {
 }
 
 /// The first `most` moves that keep `margin`.
-pub(super) fn keeping(
+pub(crate) fn keeping(
     oracle: &mut (impl Oracle + ?Sized),
     referee: &mut Referee,
     position: &PositionKey,

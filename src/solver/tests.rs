@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::compiled::Compiled;
-use super::search::Search;
-use super::table_engine::TableEngine;
+use super::engines::alpha_beta::Search;
+use super::engines::listed_boards::Compiled;
+use super::engines::table_engine::TableEngine;
 use super::{Engine, Solution, Tablebase, solve};
 use crate::combined::{Ending, Game, Referee};
 use crate::support::budget::Budget;
@@ -45,7 +45,7 @@ const BOARDS: &[&str] = &[
 ];
 
 /// Combinations of up to four small boards, often with twins.
-pub(super) fn games() -> impl Strategy<Value = Game> {
+pub(crate) fn games() -> impl Strategy<Value = Game> {
     let board = (prop::sample::select(BOARDS), 0..4).prop_map(|(board, twist)| match twist {
         0 => format!("misere({board})"),
         _ => board.to_owned(),
@@ -59,7 +59,7 @@ pub(super) fn games() -> impl Strategy<Value = Game> {
     )
 }
 
-pub(super) fn seeded(cases: u32) -> Config {
+pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2014), failure_persistence: None, ..Config::default() }
 }
 
@@ -73,7 +73,7 @@ fn assert_agrees(game: &Game, expected: &Solution, solved: &Solution) {
         solved.engine
     );
     let mut referee = Referee::new(game).unwrap();
-    let mut plain = super::plain::oracle(game, &Budget::default());
+    let mut plain = super::engines::plain::oracle(game, &Budget::default());
     let (mut position, mut moves) = (referee.start(), Vec::new());
     for name in &solved.line {
         referee.moves(&position, &mut moves);
@@ -112,12 +112,12 @@ proptest! {
     #[test]
     fn the_truth_holds_mid_game_and_under_symmetry(game in games(), seed in any::<u64>()) {
         let budget = &Budget::default();
-        let (tablebase, mut plain) = (Tablebase::new(&game, budget).unwrap(), super::plain::oracle(&game, budget));
+        let (tablebase, mut plain) = (Tablebase::new(&game, budget).unwrap(), super::engines::plain::oracle(&game, budget));
         let (mut referee, mut random) = (Referee::new(&game).unwrap(), Random::new(seed));
         let (mut position, mut moves) = (referee.start(), Vec::new());
         while position.player.is_some() {
             let expected = plain.margin(&mut referee, &position).unwrap();
-            let mut generator = crate::graph::MoveGenerator::of(referee.clone(), true);
+            let mut generator = crate::combined::graph::MoveGenerator::of(referee.clone(), true);
             let image = generator.image(&position);
             prop_assert_eq!([tablebase.margin(&referee, &position), tablebase.margin(&generator.referee, &image)], [expected; 2]);
             referee.moves(&position, &mut moves);

@@ -1,6 +1,6 @@
 //! What a position is worth, where it also matters how soon.
 
-use crate::games::Player;
+use crate::game::Player;
 
 /// The result of best play from a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

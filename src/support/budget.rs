@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::error::{Error, ErrorKind, Remedy, Result};
 use super::limits::Limits;
 use super::progress::{Progress, Task, Tasks};
-use super::{memory, words};
+use super::{memory, text};
 
 /// What a process may allocate beyond its limit, for all that is not the work itself.
 const SLACK: u64 = 10 << 20;
@@ -284,14 +284,14 @@ impl Budget {
 
     #[cold]
     fn too_large(&self, bytes: f64, what: &str) -> Error {
-        let (needed, allowed) = (words::bytes(bytes), self.memory_in_words());
+        let (needed, allowed) = (text::bytes(bytes), self.memory_in_words());
         Error::limit(format!("{what} needs an estimated {needed}, which is over {allowed}"))
             .with_remedy(Remedy::MoreMemory)
     }
 
     /// Names what estimates are held against: the user's limit, or this work's share of it.
     pub(crate) fn memory_in_words(&self) -> String {
-        let [own, whole] = [self.memory, self.shared.limit].map(|bytes| words::bytes(bytes as f64));
+        let [own, whole] = [self.memory, self.shared.limit].map(|bytes| text::bytes(bytes as f64));
         match own == whole {
             true => self.whole_memory_in_words(),
             false => format!("this step's {own} share of {}", self.whole_memory_in_words()),
@@ -299,7 +299,7 @@ impl Budget {
     }
 
     fn whole_memory_in_words(&self) -> String {
-        format!("the memory limit of {}", words::bytes(self.shared.limit as f64))
+        format!("the memory limit of {}", text::bytes(self.shared.limit as f64))
     }
 }
 

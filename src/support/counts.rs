@@ -1,6 +1,6 @@
 //! Whole numbers, read alike in every flag, file and formula.
 
-use super::words::{could_group_thousands, plain_char};
+use super::text::{could_group_thousands, plain_char};
 
 /// Reads `1000`, `1_000`, `1e3` or `1000.0`, exactly. `1.000` and `1,000` could mean two things.
 pub(crate) fn read(text: &str) -> Option<i128> {

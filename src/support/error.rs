@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::source::Place;
+use super::io::source::Place;
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

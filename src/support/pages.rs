@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use super::error::{Error, Remedy, Result};
-use super::{memory, words};
+use super::{memory, text};
 
 /// Tables are read all over, so with small pages most of their time goes to faults and lookups.
 pub(crate) struct Pages<T>(MmapMut, PhantomData<T>);
@@ -19,7 +19,7 @@ impl<T: Pod> Pages<T> {
         let pages = MmapMut::map_anon(bytes).map_err(|error| {
             Error::limit(format!(
                 "the system refused {} of memory: {error}",
-                words::bytes(bytes as f64)
+                text::bytes(bytes as f64)
             ))
             .with_remedy(Remedy::LessMemory)
         })?;

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::Theory;
 use super::sum_position::SumPosition;
 use super::sum_value::{SumValue, Wanted};
+use crate::game::{Board, Player};
 use crate::games::operators::Operator;
 use crate::games::operators::sum::Sum;
-use crate::games::{Board, Player};
 use crate::support::error::Result;
 
 /// One term of a sum of impartial games.

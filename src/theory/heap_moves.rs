@@ -4,16 +4,16 @@ use super::Theory;
 use super::heaps::Sequence;
 use super::sum_value::{SumValue, Wanted};
 use super::values::Values;
-use crate::games::heap_rule::HeapMoves;
-use crate::games::instance::Heaps;
-use crate::games::{Amounts, Board, Code, MoveCode};
+use crate::game::heap_rule::{Amounts, Code, HeapMoves};
+use crate::game::instance::Heaps;
+use crate::game::{Board, MoveCode};
 use crate::support::error::Result;
 
 /// The tokens that a move takes, and the smaller of the two heaps that it leaves, or 0.
 type Take = (u64, u64);
 
 impl Theory {
-    pub(super) fn value_of_heaps(&mut self, heaps: &Heaps) -> Result<u64> {
+    pub(crate) fn value_of_heaps(&mut self, heaps: &Heaps) -> Result<u64> {
         heaps.sizes.iter().try_fold(0, |total, &size| Ok(total ^ self.value_of_heap(heaps, size)?))
     }
 
@@ -25,7 +25,7 @@ impl Theory {
     }
 
     /// The wanted moves on a board that is these heaps.
-    pub(super) fn moves_in_heaps(
+    pub(crate) fn moves_in_heaps(
         &mut self,
         board: &Board,
         heaps: &Heaps,

@@ -1,32 +1,32 @@
 //! The value of any last-move-wins game, from the values of all of its states or their parts.
 
 use super::values::{Options, Value, Values};
-use crate::games::arena::{StateArena, StateId};
-use crate::games::{Board, Player};
-use crate::graph::Induction;
+use crate::combined::graph::Induction;
+use crate::game::arena::{StateArena, StateId};
+use crate::game::{Board, Player};
 use crate::support::error::Result;
 use crate::support::progress::Task;
-use crate::support::words;
+use crate::support::text;
 
 /// The states of all boards with the same rules.
-pub(super) struct Family {
-    pub(super) board: Board,
+pub(crate) struct Family {
+    pub(crate) board: Board,
     arena: Box<dyn StateArena>,
     /// By id.
     known: Vec<Option<Value>>,
 }
 
 impl Family {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(crate) fn new(board: &Board) -> Self {
         Self { board: board.clone(), arena: board.arena(), known: Vec::new() }
     }
 
     /// The value of an open board of this family.
-    pub(super) fn value(&mut self, board: &Board, values: &mut Values) -> Result<Value> {
+    pub(crate) fn value(&mut self, board: &Board, values: &mut Values) -> Result<Value> {
         // Symmetry can save a factor of eight, and the estimates run high. Parts are far fewer.
         let states = if board.instance.splits() { 0.0 } else { board.size().states };
         values.budget.fit(states * 100.0 / 16.0, || {
-            format!("valuing the {} or so states of {board}", words::count(states))
+            format!("valuing the {} or so states of {board}", text::count(states))
         })?;
         let (whole, mut parts) = (self.arena.insert(board), Vec::new());
         self.arena.split(whole, &mut parts);

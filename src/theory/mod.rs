@@ -1,24 +1,30 @@
 //! Grundy values and canonical forms of games in which the last move wins, and classes under `&`.
 
 pub(crate) mod balance;
-mod cache;
 pub(crate) mod classes;
-mod heap_moves;
+pub(crate) mod dag;
+pub(crate) mod dominance;
+pub(crate) mod heap_moves;
 pub(crate) mod heaps;
-mod listing;
+pub(crate) mod listing;
+pub(crate) mod multisets;
+pub(crate) mod period;
 pub(crate) mod properties;
 pub(crate) mod series;
-mod solve;
-mod sum_position;
-mod sum_value;
+pub(crate) mod sum_position;
+pub(crate) mod sum_value;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tree;
-mod values;
+pub(crate) mod valuation;
+pub(crate) mod values;
 
-pub(crate) use cache::Theory;
-pub use solve::solve;
-pub(crate) use solve::{margins, solve_within};
 pub(crate) use sum_position::has_formula;
+pub(crate) use valuation::Theory;
 pub use values::OutcomeClass;
 pub(crate) use values::Value;
+
+/// The least value that is missing.
+pub(crate) fn mex(mut values: Vec<u32>) -> u32 {
+    values.sort_unstable();
+    values.into_iter().fold(0, |least, value| least + u32::from(value == least))
+}

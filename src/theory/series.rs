@@ -2,11 +2,11 @@
 
 use super::Theory;
 use super::heaps::Sequence;
-use crate::games::{Board, HeapRule};
-use crate::solver::periodic::period::{Argument, Period};
+use super::period::{Argument, Period};
+use crate::game::{Board, HeapRule};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::words;
+use crate::support::text;
 
 /// The last heap when none is asked for.
 const USUAL_LAST_HEAP: u64 = 1000;
@@ -97,7 +97,7 @@ impl Series {
 
     /// What is known of the period, as a sentence.
     pub(crate) fn period_in_words(&self) -> String {
-        let count = |number: usize| words::count(number as f64);
+        let count = |number: usize| text::count(number as f64);
         let Some(Proof { period: Period { period, preperiod }, last_heap }) = self.proof else {
             return match self.argument {
                 Some(_) => format!(
@@ -126,6 +126,6 @@ impl Series {
 fn first_goal(last: Option<u64>, budget: &Budget) -> Result<u64> {
     let goal = last.unwrap_or(USUAL_LAST_HEAP);
     let heaps = goal as f64 + 1.0;
-    budget.fit(heaps * BYTES_FOR_A_HEAP, || format!("a list of {} values", words::count(heaps)))?;
+    budget.fit(heaps * BYTES_FOR_A_HEAP, || format!("a list of {} values", text::count(heaps)))?;
     Ok(goal)
 }

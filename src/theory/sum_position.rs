@@ -5,16 +5,16 @@ use std::rc::Rc;
 use super::Theory;
 use super::sum_value::{SumValue, Wanted};
 use super::values::Options;
+use crate::game::{Board, KnownValue, MoveCode, Player};
 use crate::games::operators::Operator;
 use crate::games::operators::numeral::Numeral;
 use crate::games::operators::sum::Sum;
-use crate::games::{Board, KnownValue, MoveCode, Player};
 use crate::support::error::Result;
 
 /// Unlike the board of a sum, it can be played on without listing every term's moves.
 #[derive(Clone)]
-pub(super) struct SumPosition {
-    pub(super) value: SumValue,
+pub(crate) struct SumPosition {
+    pub(crate) value: SumValue,
     shape: Shape,
 }
 
@@ -30,14 +30,14 @@ enum Shape {
 
 /// Moves, with the names and in the order that the referee gives them.
 #[derive(Default)]
-pub(super) struct Found {
-    pub(super) names: Vec<String>,
+pub(crate) struct Found {
+    pub(crate) names: Vec<String>,
     /// Where the first of them leads.
-    pub(super) next: Option<SumPosition>,
+    pub(crate) next: Option<SumPosition>,
 }
 
 impl SumPosition {
-    pub(super) fn of(board: &Board, theory: &mut Theory) -> Result<Self> {
+    pub(crate) fn of(board: &Board, theory: &mut Theory) -> Result<Self> {
         if board.is_over() {
             return Ok(Self { value: SumValue::ZERO, shape: Shape::Over });
         }
@@ -84,7 +84,7 @@ impl SumPosition {
         Ok(Self { value, shape: Shape::Options(board.clone(), options) })
     }
 
-    pub(super) fn find(&self, wanted: Wanted, theory: &mut Theory) -> Result<Found> {
+    pub(crate) fn find(&self, wanted: Wanted, theory: &mut Theory) -> Result<Found> {
         let (board, options) = match &self.shape {
             Shape::Over => return Ok(Found::default()),
             Shape::Terms(terms) => return Self::find_in_terms(terms, wanted, theory),

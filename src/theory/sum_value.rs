@@ -1,45 +1,45 @@
 //! What a term adds to a sum, and which moves in it win the sum.
 
 use super::values::{Value, Values};
-use crate::games::Player;
+use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
 
 /// A value plus a Nim heap. The heap stays apart because adding a huge one to a partisan game is
 /// hard, while telling who wins their sum is easy.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SumValue {
+pub(crate) struct SumValue {
     game: Value,
     heap: u64,
 }
 
 impl SumValue {
-    pub(super) const ZERO: Self = Self::heap(0);
+    pub(crate) const ZERO: Self = Self::heap(0);
 
-    pub(super) const fn heap(heap: u64) -> Self {
+    pub(crate) const fn heap(heap: u64) -> Self {
         Self { game: Value::ZERO, heap }
     }
 
-    pub(super) fn of_numeral(numeral: Numeral, values: &mut Values) -> Self {
+    pub(crate) fn of_numeral(numeral: Numeral, values: &mut Values) -> Self {
         Self { game: values.numeral(Numeral { nimber: 0, ..numeral }), heap: numeral.nimber }
     }
 
-    pub(super) fn of(value: Value, values: &mut Values) -> Self {
+    pub(crate) fn of(value: Value, values: &mut Values) -> Self {
         match values.as_numeral(value) {
             Some(numeral) => Self::of_numeral(numeral, values),
             None => Self { game: value, heap: 0 },
         }
     }
 
-    pub(super) fn plus(self, other: Self, values: &mut Values) -> Result<Self> {
+    pub(crate) fn plus(self, other: Self, values: &mut Values) -> Result<Self> {
         Ok(Self { game: values.sum(self.game, other.game)?, heap: self.heap ^ other.heap })
     }
 
-    pub(super) fn negative(self, values: &mut Values) -> Result<Self> {
+    pub(crate) fn negative(self, values: &mut Values) -> Result<Self> {
         Ok(Self { game: values.negative(self.game)?, ..self })
     }
 
-    pub(super) fn value(self, values: &mut Values) -> Result<Value> {
+    pub(crate) fn value(self, values: &mut Values) -> Result<Value> {
         let heap = self.heap_value(values);
         values.sum(self.game, heap)
     }
@@ -50,7 +50,7 @@ impl SumValue {
 
     /// Whether `player` wins when the opponent is to move.
     #[inline]
-    pub(super) fn is_safe_for(self, player: Player, values: &mut Values) -> Result<bool> {
+    pub(crate) fn is_safe_for(self, player: Player, values: &mut Values) -> Result<bool> {
         if self.game == Value::ZERO {
             return Ok(self.heap == 0);
         }
@@ -61,16 +61,16 @@ impl SumValue {
 
 /// The moves that are asked for in one term.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
-    pub(super) player: Player,
+pub(crate) struct Wanted {
+    pub(crate) player: Player,
     /// With the worth of all the other terms, the moves that win the sum; without, any moves.
-    pub(super) beside: Option<SumValue>,
-    pub(super) most: usize,
+    pub(crate) beside: Option<SumValue>,
+    pub(crate) most: usize,
 }
 
 impl Wanted {
     /// The same question about a part of the term, when its other parts are worth `others`.
-    pub(super) fn within(self, others: SumValue, values: &mut Values) -> Result<Self> {
+    pub(crate) fn within(self, others: SumValue, values: &mut Values) -> Result<Self> {
         Ok(Self {
             beside: self.beside.map(|beside| beside.plus(others, values)).transpose()?,
             ..self
@@ -78,21 +78,21 @@ impl Wanted {
     }
 
     /// The same question about the term's negative.
-    pub(super) fn negative(self, values: &mut Values) -> Result<Self> {
+    pub(crate) fn negative(self, values: &mut Values) -> Result<Self> {
         let beside = self.beside.map(|beside| beside.negative(values)).transpose()?;
         Ok(Self { player: self.player.opponent(), beside, ..self })
     }
 
     /// Whether a move that leaves the term worth `after` is wanted.
     #[inline]
-    pub(super) fn accepts(self, after: SumValue, values: &mut Values) -> Result<bool> {
+    pub(crate) fn accepts(self, after: SumValue, values: &mut Values) -> Result<bool> {
         values.budget.check()?;
         let Some(beside) = self.beside else { return Ok(true) };
         beside.plus(after, values)?.is_safe_for(self.player, values)
     }
 
     /// The first of `candidates` that pass a test, as many as are wanted.
-    pub(super) fn first<T: Copy>(
+    pub(crate) fn first<T: Copy>(
         self,
         candidates: impl IntoIterator<Item = T>,
         mut passes: impl FnMut(T) -> Result<bool>,
@@ -105,7 +105,7 @@ impl Wanted {
 
     /// The wanted sizes to cut a Nim heap down to, from the smallest up or from the largest down.
     /// The time does not depend on the size of the heap.
-    pub(super) fn nim_targets(
+    pub(crate) fn nim_targets(
         self,
         heap: u64,
         upwards: bool,

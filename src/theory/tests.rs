@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::heaps::Sequence;
 use super::{OutcomeClass, Theory, Value};
 use crate::combined::{Game, Outcome};
-use crate::games::{Board, HeapRule, Player};
+use crate::game::{Board, HeapRule, Player};
 use crate::solver::{self, Engine};
 use crate::support::budget::Budget;
 
@@ -18,7 +18,7 @@ fn game(text: &str) -> Game {
 }
 
 fn solve(game: &Game, engine: Engine, budget: &Budget) -> crate::Result<solver::Solution> {
-    super::solve_within(game, engine, solver::Detail::Line, budget)
+    solver::solve_within(game, engine, solver::Detail::Line, budget)
 }
 
 fn board(text: &str) -> Board {

@@ -1,29 +1,29 @@
 //! One look at a policy: exact where the game can be listed, and otherwise by sampling.
 
+use super::exact::evaluation::{Evaluation, Results, weigh_uniformly};
+use super::exact::reachable_graph::ReachableGraph;
+use super::exact::solved_graph::SolvedGraph;
+use super::file::read::Usage;
 use super::policy::Strategy;
 use super::verdict::tidy;
 use super::{Diagnosis, Rates, Refutation, Verdict, Verification, Verifier};
 use crate::agents::{Baseline, Row};
-use crate::games::Player;
-use crate::graph::MoveGenerator;
+use crate::combined::graph::MoveGenerator;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::verify::exact::evaluation::{Evaluation, Results, weigh_uniformly};
-use crate::verify::exact::reachable_graph::ReachableGraph;
-use crate::verify::exact::solved_graph::SolvedGraph;
-use crate::verify::file::read::Usage;
 
 /// All that one look at a policy gives.
-pub(super) struct Assessment {
-    pub(super) verification: Verification,
-    pub(super) against_random: Rates,
-    pub(super) against_perfect: Option<Rates>,
-    pub(super) diagnosis: Option<Diagnosis>,
+pub(crate) struct Assessment {
+    pub(crate) verification: Verification,
+    pub(crate) against_random: Rates,
+    pub(crate) against_perfect: Option<Rates>,
+    pub(crate) diagnosis: Option<Diagnosis>,
 }
 
 impl Verifier {
     /// Judges one `seat`, or both. With `explain`, also finds a refutation and a diagnosis.
-    pub(super) fn assess(
+    pub(crate) fn assess(
         &self,
         strategy: Strategy<'_>,
         seat: Option<Player>,
@@ -115,7 +115,7 @@ impl Verifier {
         Ok(assessment)
     }
 
-    pub(super) fn conclude(
+    pub(crate) fn conclude(
         &self,
         strategy: Strategy<'_>,
         seat: Option<Player>,
@@ -188,7 +188,7 @@ impl Verifier {
 }
 
 /// What a policy has for each row of a solved graph.
-pub(super) struct Matching {
+pub(crate) struct Matching {
     /// A learner's row.
     rows: Vec<Option<Row>>,
     /// The number of a file's position.
@@ -196,7 +196,7 @@ pub(super) struct Matching {
 }
 
 /// What a policy reaches in a solved graph of its own symmetry.
-pub(super) fn evaluate_in<'a>(
+pub(crate) fn evaluate_in<'a>(
     solved_graph: &'a SolvedGraph,
     strategy: Strategy<'_>,
     budget: &Budget,

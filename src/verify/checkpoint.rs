@@ -48,7 +48,7 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(super) fn new(assessment: &Assessment, planned: u64, cost: Cost) -> Self {
+    pub(crate) fn new(assessment: &Assessment, planned: u64, cost: Cost) -> Self {
         let Verification {
             conclusion,
             verdict,
@@ -81,7 +81,7 @@ impl Checkpoint {
 
     /// Adds the results of the training since the last checkpoint, and what the learner holds.
     /// `openings` has the choice that each real first move belongs to.
-    pub(super) fn with_learner(
+    pub(crate) fn with_learner(
         mut self,
         learner: &dyn DynLearner,
         results: [u64; 3],
@@ -98,7 +98,7 @@ impl Checkpoint {
         self
     }
 
-    pub(super) fn set_opening_values(&mut self, values: impl Iterator<Item = Option<f64>>) {
+    pub(crate) fn set_opening_values(&mut self, values: impl Iterator<Item = Option<f64>>) {
         self.opening_values =
             values.map(|value| Some((value? * 1e6).round() / 1e6 + 0.0)).collect();
     }

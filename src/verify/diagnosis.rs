@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::exact::evaluation::Evaluation;
+use super::exact::solved_graph::SolvedGraph;
+use super::query::PolicyQuery;
 use crate::agents::{Cause, Row, TableLearner};
 use crate::combined::MoveKey;
-use crate::games::Player;
-use crate::verify::exact::evaluation::Evaluation;
-use crate::verify::exact::solved_graph::SolvedGraph;
-use crate::verify::query::PolicyQuery;
+use crate::game::Player;
 
 /// The deciding mistakes of a learner: the positions where it might first fall below the true
 /// outcome.
@@ -41,7 +41,7 @@ impl Diagnosis {
     }
 
     /// Looks at every deciding mistake. `rows` gives the learner's row for each of the solved graph's.
-    pub(super) fn of_all(
+    pub(crate) fn of_all(
         learner: &dyn TableLearner,
         judged: Option<Player>,
         solved_graph: &SolvedGraph,
@@ -106,7 +106,7 @@ impl Diagnosis {
 
     /// Looks at one mistake, made after the moves of `history`. `holds` says which of the legal
     /// moves would have held the outcome, unless the mistake was only to make no progress.
-    pub(super) fn of_one(
+    pub(crate) fn of_one(
         learner: &dyn TableLearner,
         query: &mut PolicyQuery<'_>,
         seat: Player,

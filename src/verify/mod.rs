@@ -16,41 +16,32 @@
 //! # Ok::<(), combined_games::Error>(())
 //! ```
 
-mod assessment;
-mod checkpoint;
-mod diagnosis;
-mod exact;
-mod file;
-mod opponents;
-mod plan;
-mod policy;
-mod query;
-mod refutation;
-mod run;
-mod sampled;
-mod session;
-#[cfg(test)]
-mod tests;
+pub(crate) mod assessment;
+pub(crate) mod checkpoint;
+pub(crate) mod diagnosis;
+pub(crate) mod exact;
+pub(crate) mod file;
+pub(crate) mod policy;
+pub(crate) mod query;
+pub(crate) mod refutation;
+pub(crate) mod sampled;
 pub(crate) mod truth;
-mod verdict;
-mod verifier;
+pub(crate) mod verdict;
+pub(crate) mod verifier;
 
+pub use crate::experiment::run::training::{Opening, Plan, Run};
 pub use checkpoint::Checkpoint;
 pub use diagnosis::{Diagnosis, Finding};
 pub use file::write::PositionRow;
-pub use plan::Plan;
 pub use policy::{BatchPolicy, Policy};
 pub use refutation::{Refutation, RefutationStep};
-pub use run::{Opening, Run};
 pub use sampled::evidence::{Accuracy, DepthAccuracy, Evidence, LostGame, MatchRecord, PlayedMove};
 pub use truth::{Selection, Truth};
 pub use verdict::{Coverage, Rates, Verdict, Verification};
 pub use verifier::Verifier;
 
 pub(crate) use file::read::SEATS;
-pub(crate) use plan::Stage;
 pub(crate) use sampled::games::cross_play;
 pub(crate) use sampled::labelled::Label;
-pub(crate) use session::Learned;
 pub(crate) use verdict::{UNEXPLOITABLE, wilson};
 pub(crate) use verifier::follow_guarantees;

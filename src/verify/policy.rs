@@ -4,17 +4,17 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::exact::evaluation::rescale;
+use super::file::read::PolicyFile;
+use crate::agents::planning::puct::{MOST_SIMULATIONS, Search};
 use crate::agents::position_policy::{check_rows, check_weights, in_seat, uniform_weights};
-use crate::agents::search::{MOST_SIMULATIONS, Search};
 use crate::agents::{Agent, Baseline, DynLearner, PositionPolicy, Repeated, TableLearner};
-use crate::combined::batch::{ArrayPolicy, weights_of};
+use crate::combined::environment::batch::{ArrayPolicy, weights_of};
 use crate::combined::{Game, Position};
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
-use crate::verify::exact::evaluation::rescale;
-use crate::verify::file::read::PolicyFile;
 
 /// A way to play that is asked about many positions at once, as a neural network likes to be.
 ///
@@ -58,10 +58,10 @@ pub trait BatchPolicy: Send + Sync + 'static {
 /// A distribution over the legal moves of each position, uniform where it says nothing. Cheap to
 /// clone.
 #[derive(Clone)]
-pub struct Policy(pub(super) Origin);
+pub struct Policy(pub(crate) Origin);
 
 #[derive(Clone)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Baseline(Baseline),
     Learned(Arc<dyn DynLearner>),
     File(Arc<PolicyFile>),
@@ -115,7 +115,7 @@ impl PositionPolicy for OneSeat {
 
 /// A borrowed [`Policy`], or a learner between two games.
 #[derive(Clone, Copy)]
-pub(super) enum Strategy<'a> {
+pub(crate) enum Strategy<'a> {
     Baseline(Baseline),
     Learned(&'a dyn TableLearner),
     File(&'a PolicyFile),
@@ -212,7 +212,7 @@ impl Policy {
         Ok(Self(Origin::Searched(Search { guide, simulations }, Arc::new(base.clone()))))
     }
 
-    pub(super) fn unsearched(&self) -> &Self {
+    pub(crate) fn unsearched(&self) -> &Self {
         match &self.0 {
             Origin::Searched(_, base) => base,
             _ => self,
@@ -268,7 +268,7 @@ impl Policy {
 
     /// The same policy, to be judged in one seat or in both. It is spared the positions of the
     /// other seat if asking about them has a cost, and a caller's own must not draw its moves.
-    pub(super) fn in_seat(&self, seat: Option<Player>) -> Self {
+    pub(crate) fn in_seat(&self, seat: Option<Player>) -> Self {
         let checked = |policy: &Arc<dyn PositionPolicy>| match policy.may_draw() {
             true => Arc::new(Repeated::new(policy.clone())),
             false => policy.clone(),
@@ -286,7 +286,7 @@ impl Policy {
         })
     }
 
-    pub(super) fn learner(&self) -> Option<&dyn DynLearner> {
+    pub(crate) fn learner(&self) -> Option<&dyn DynLearner> {
         match &self.unsearched().0 {
             Origin::Learned(learner) => Some(learner.as_ref()),
             _ => None,
@@ -321,7 +321,7 @@ impl Policy {
         self.learner().and_then(DynLearner::as_table).is_some_and(TableLearner::is_full)
     }
 
-    pub(super) fn strategy(&self) -> Strategy<'_> {
+    pub(crate) fn strategy(&self) -> Strategy<'_> {
         match &self.0 {
             Origin::Baseline(baseline) => Strategy::Baseline(*baseline),
             Origin::Learned(learner) => Strategy::of_learner(learner.as_ref()),
@@ -339,14 +339,14 @@ impl fmt::Debug for Policy {
 }
 
 impl<'a> Strategy<'a> {
-    pub(super) fn of_learner(learner: &'a dyn DynLearner) -> Self {
+    pub(crate) fn of_learner(learner: &'a dyn DynLearner) -> Self {
         // After training on the boards alone, it has a policy for positions outside its table too.
         let table = learner.as_table().filter(|_| learner.options().pretrain == 0);
         table.map_or(Self::Batch(learner), Self::Learned)
     }
 
     /// Whether it plays all images of a position alike, so that one can stand for them.
-    pub(super) fn symmetry(self) -> bool {
+    pub(crate) fn symmetry(self) -> bool {
         match self {
             Self::Baseline(baseline) => baseline != Baseline::Follow,
             Self::Learned(learner) => learner.options().symmetry,
@@ -356,7 +356,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// The only seat that it plays, if not both.
-    pub(super) fn seat(self) -> Option<Player> {
+    pub(crate) fn seat(self) -> Option<Player> {
         match self {
             Self::Learned(learner) => learner.options().seat,
             Self::File(file) => file.seat,
@@ -366,7 +366,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// The simulations that it runs for each move; 0 if it does not search.
-    pub(super) fn simulations(self) -> u64 {
+    pub(crate) fn simulations(self) -> u64 {
         match self {
             Self::Batch(policy) => policy.simulations(),
             _ => 0,
@@ -374,7 +374,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// The table that it plays from, if that alone gives its moves.
-    pub(super) fn learner(self) -> Option<&'a dyn TableLearner> {
+    pub(crate) fn learner(self) -> Option<&'a dyn TableLearner> {
         match self {
             Self::Learned(learner) => Some(learner),
             _ => None,

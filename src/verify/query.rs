@@ -2,18 +2,19 @@
 
 use std::fmt;
 
+use super::exact::evaluation::{rescale, weigh_uniformly};
+use super::file::read::Usage;
 use super::policy::Strategy;
 use crate::agents::position_policy::{check_rows, check_weights};
 use crate::agents::{Baseline, PositionPolicy, Row};
-use crate::combined::batch::{Batch, rows_at_once};
+use crate::combined::environment::batch::{Batch, rows_at_once};
+use crate::combined::graph::{MoveGenerator, PositionGraph};
 use crate::combined::{Game, MoveKey, PositionKey, Referee};
-use crate::games::arena::StateId;
-use crate::graph::{MoveGenerator, PositionGraph};
-use crate::solver::{Oracle, Tablebase, Value, plain};
+use crate::game::arena::StateId;
+use crate::solver::engines::plain;
+use crate::solver::{Oracle, Tablebase, Value};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::verify::exact::evaluation::{rescale, weigh_uniformly};
-use crate::verify::file::read::Usage;
 
 /// The most positions that a [`BatchPolicy`](super::BatchPolicy) is asked about at once.
 const BATCH: usize = 4096;
@@ -22,16 +23,16 @@ const MOVES_IN_A_BATCH: u64 = 1 << 20;
 /// A move of a batch is in several lists at once, which take about a fifth of this.
 const SHARE_FOR_EACH_MOVE: u64 = 512;
 
-pub(super) struct PolicyQuery<'a> {
+pub(crate) struct PolicyQuery<'a> {
     strategy: Strategy<'a>,
     /// Has the policy's own symmetry. Only a search of what the policy can reach adds rows.
-    pub(super) graph: PositionGraph,
+    pub(crate) graph: PositionGraph,
     tablebase: Option<&'a Tablebase>,
     /// Values one board as if it were alone.
     alone: Box<dyn Oracle>,
     copies: Vec<u32>,
     /// What a policy file has been asked.
-    pub(super) usage: Usage,
+    pub(crate) usage: Usage,
     /// The size of the remembered states at which they are forgotten.
     most_bytes: usize,
     most_in_a_batch: usize,
@@ -39,7 +40,7 @@ pub(super) struct PolicyQuery<'a> {
 }
 
 impl<'a> PolicyQuery<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         game: &Game,
         strategy: Strategy<'a>,
         tablebase: Option<&'a Tablebase>,
@@ -75,7 +76,7 @@ impl<'a> PolicyQuery<'a> {
     }
 
     /// Forgets the states that play has met once they are many, except for the `positions`.
-    pub(super) fn forget_all_but<'p>(
+    pub(crate) fn forget_all_but<'p>(
         &mut self,
         positions: impl Iterator<Item = &'p mut PositionKey>,
         budget: &Budget,
@@ -103,24 +104,24 @@ impl<'a> PolicyQuery<'a> {
         }
     }
 
-    pub(super) fn referee(&mut self) -> &mut Referee {
+    pub(crate) fn referee(&mut self) -> &mut Referee {
         &mut self.graph.generator.referee
     }
 
     /// The real position after some real moves from the start.
-    pub(super) fn after(&mut self, history: &[MoveKey]) -> PositionKey {
+    pub(crate) fn after(&mut self, history: &[MoveKey]) -> PositionKey {
         let referee = self.referee();
         let start = referee.start();
         history.iter().fold(start, |position, &played| referee.play(&position, played))
     }
 
     /// A learner's row for an image.
-    pub(super) fn row(&self, image: &PositionKey) -> Option<Row> {
+    pub(crate) fn row(&self, image: &PositionKey) -> Option<Row> {
         self.strategy.learner()?.graph().find(image)
     }
 
     /// Whether the policy is known to pick uniformly, which can be cheaper to tell than to weigh.
-    pub(super) fn is_uniform(&mut self, position: &PositionKey) -> bool {
+    pub(crate) fn is_uniform(&mut self, position: &PositionKey) -> bool {
         match self.strategy {
             Strategy::Baseline(baseline) => baseline == Baseline::Random,
             Strategy::Learned(learner) => {
@@ -141,7 +142,7 @@ impl<'a> PolicyQuery<'a> {
     }
 
     /// The policy's weight for each choice of an image.
-    pub(super) fn weigh(&mut self, image: &PositionKey) -> Result<Vec<f64>> {
+    pub(crate) fn weigh(&mut self, image: &PositionKey) -> Result<Vec<f64>> {
         self.copies.clear();
         self.graph.generator.list(image, &mut self.copies);
         let mut weights = vec![0.0; self.copies.len()];
@@ -171,7 +172,7 @@ impl<'a> PolicyQuery<'a> {
     }
 
     /// How many positions it is best to ask about at once.
-    pub(super) fn batch_size(&self) -> usize {
+    pub(crate) fn batch_size(&self) -> usize {
         // A search takes long over each position, and its caller must get to look at the clock.
         let searched = BATCH / (1 + self.strategy.simulations() as usize / 4);
         if matches!(self.strategy, Strategy::Batch(_)) {
@@ -182,7 +183,7 @@ impl<'a> PolicyQuery<'a> {
     }
 
     /// [`Self::weigh`] for each of some images.
-    pub(super) fn weigh_all(&mut self, images: &[&PositionKey]) -> Result<Vec<Vec<f64>>> {
+    pub(crate) fn weigh_all(&mut self, images: &[&PositionKey]) -> Result<Vec<Vec<f64>>> {
         let Strategy::Batch(policy) = self.strategy else {
             return images.iter().map(|image| self.weigh(image)).collect();
         };
@@ -193,7 +194,7 @@ impl<'a> PolicyQuery<'a> {
     }
 
     /// The same for rows of the graph, in one list.
-    pub(super) fn weigh_rows(&mut self, rows: &[Row]) -> Result<Vec<f64>> {
+    pub(crate) fn weigh_rows(&mut self, rows: &[Row]) -> Result<Vec<f64>> {
         let keys = Vec::from_iter(rows.iter().map(|&row| self.graph.position(row).clone()));
         let Strategy::Batch(policy) = self.strategy else {
             return Ok(keys
@@ -257,7 +258,7 @@ impl<'a> PolicyQuery<'a> {
     }
 
     /// The real moves of a real position, and the policy's weight for each.
-    pub(super) fn weigh_moves(
+    pub(crate) fn weigh_moves(
         &mut self,
         position: &PositionKey,
     ) -> Result<(Vec<MoveKey>, Vec<f64>)> {
@@ -267,18 +268,18 @@ impl<'a> PolicyQuery<'a> {
         Ok((moves, choices.iter().map(|&at| weights[at] / f64::from(self.copies[at])).collect()))
     }
 
-    pub(super) fn margin(&self, position: &PositionKey) -> Result<i32> {
+    pub(crate) fn margin(&self, position: &PositionKey) -> Result<i32> {
         self.value(position).map(|value| value.margin)
     }
 
-    pub(super) fn value(&self, position: &PositionKey) -> Result<Value> {
+    pub(crate) fn value(&self, position: &PositionKey) -> Result<Value> {
         let tablebase =
             self.tablebase.ok_or_else(|| Error::input("this policy needs the solved game"))?;
         Ok(tablebase.value(&self.graph.generator.referee, position))
     }
 
     /// The true value after each choice of an image.
-    pub(super) fn values(&mut self, image: &PositionKey) -> Result<Vec<Value>> {
+    pub(crate) fn values(&mut self, image: &PositionKey) -> Result<Vec<Value>> {
         self.copies.clear();
         self.graph.generator.list(image, &mut self.copies);
         let choices = 0..self.copies.len();

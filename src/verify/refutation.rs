@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Verifier;
+use crate::combined::graph::Line;
 use crate::combined::{MoveKey, Outcome, Referee, winner};
-use crate::games::Player;
-use crate::graph::Line;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
@@ -117,7 +117,7 @@ impl Refutation {
 impl Verifier {
     /// Annotates a game that the policy in `seat` ends below the true outcome. Also says, for each
     /// legal move at the mistake, whether it would have held the game's true outcome.
-    pub(super) fn refute(
+    pub(crate) fn refute(
         &self,
         seat: Player,
         Line { moves: line, cycle }: &Line,

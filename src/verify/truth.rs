@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Verifier;
-use crate::combined::batch::Batch;
+use crate::combined::environment::batch::Batch;
 use crate::combined::{Encoding, MoveKey, Position, PositionKey, Referee, Scratch};
-use crate::games::Player;
+use crate::game::Player;
 use crate::solver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::random::Random;
-use crate::support::words;
+use crate::support::text;
 
 /// Random play gives up after this many games in a row without a new position.
 const MOST_FRUITLESS_GAMES: u32 = 1000;
@@ -80,7 +80,7 @@ impl Verifier {
         let width = encoding.action_count()?;
         let fit = |rows: usize| {
             let bytes = rows as f64 * (4 * encoding.observation_size() + 4 * width + 100) as f64;
-            budget.fit(bytes, || format!("labelling {} positions", words::count(rows as f64)))
+            budget.fit(bytes, || format!("labelling {} positions", text::count(rows as f64)))
         };
         let Chosen { mut referee, mut keys, order, method } =
             self.select(encoding, selection, seed, budget, fit)?;

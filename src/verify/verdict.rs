@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Refutation};
 use crate::combined::Outcome;
-use crate::games::Player;
+use crate::game::Player;
 
 /// The conclusion is read from the statistics of this many games of self-play.
-pub(super) const CONCLUSION_GAMES: u32 = 1000;
+pub(crate) const CONCLUSION_GAMES: u32 = 1000;
 
 /// Why a policy that can be beaten has an exploitability of 0.
 pub(crate) const UNEXPLOITABLE: &str = "the games that beat the policy earn an opponent nothing on average: \
@@ -34,7 +34,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// `beatable` is whether the policy can be held below the true outcome, if that is known.
-    pub(super) fn of(
+    pub(crate) fn of(
         truth: Option<Outcome>,
         conclusion: Option<Outcome>,
         beatable: Option<bool>,
@@ -69,25 +69,25 @@ pub struct Rates {
 
 impl Rates {
     /// From amounts of wins, draws and losses, not all 0.
-    pub(super) fn of(amounts: [f64; 3]) -> Self {
+    pub(crate) fn of(amounts: [f64; 3]) -> Self {
         let [wins, draws, losses] =
             amounts.map(|amount| tidy(amount / amounts.iter().sum::<f64>()));
         Self { wins, draws, losses }
     }
 
     /// The outcome of self-play whose 95% Wilson interval lies above one half.
-    pub(super) fn conclusion(&self) -> Option<Outcome> {
+    pub(crate) fn conclusion(&self) -> Option<Outcome> {
         let shares = [(Outcome::N, self.wins), (Outcome::D, self.draws), (Outcome::P, self.losses)];
         shares.into_iter().find(|&(_, share)| is_clear_majority(share)).map(|(outcome, _)| outcome)
     }
 }
 
-pub(super) fn is_clear_majority(share: f64) -> bool {
+pub(crate) fn is_clear_majority(share: f64) -> bool {
     wilson(share, CONCLUSION_GAMES.into()).0 > 0.5
 }
 
 /// Rounds away the noise of summing in one order or another, and the sign of a zero.
-pub(super) fn tidy(number: f64) -> f64 {
+pub(crate) fn tidy(number: f64) -> f64 {
     (number * 1e12).round() / 1e12 + 0.0
 }
 
@@ -157,7 +157,7 @@ impl Verification {
     }
 
     /// A lost seat gets none, since a 0 there would flatter any policy.
-    pub(super) fn set_exploitability(&mut self, figure: f64, is_beatable: bool) {
+    pub(crate) fn set_exploitability(&mut self, figure: f64, is_beatable: bool) {
         self.exploitability = Some(figure).filter(|_| !self.has_nothing_to_secure());
         if is_beatable && figure == 0.0 {
             self.note = Some(UNEXPLOITABLE.to_owned());

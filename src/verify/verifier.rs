@@ -3,23 +3,22 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::exact::reachable_graph::probe;
+use super::exact::solved_graph::SolvedGraph;
+use super::file::read::PolicyFile;
 use super::policy::{Origin, Strategy};
+use super::query::PolicyQuery;
 use super::{Policy, Rates, Verification};
 use crate::agents::Baseline;
+use crate::combined::graph::MoveGenerator;
 use crate::combined::{Game, MoveKey, Outcome, PositionKey, Referee};
-use crate::games::Player;
-use crate::graph::MoveGenerator;
+use crate::game::Player;
 use crate::solver::{Detail, Engine, Tablebase};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::limits::Limits;
 use crate::support::random::Random;
-use crate::support::words;
-use crate::theory;
-use crate::verify::exact::reachable_graph::probe;
-use crate::verify::exact::solved_graph::SolvedGraph;
-use crate::verify::file::read::PolicyFile;
-use crate::verify::query::PolicyQuery;
+use crate::support::text;
 
 /// A board with more estimated states than this, or than a 64th of the memory, takes minutes to
 /// list and then rarely fits.
@@ -44,7 +43,7 @@ pub struct Verifier {
 
 /// The share of the limits for solving a game that no table holds. It has one thread, so that
 /// whether it gives up is the same in every run.
-pub(super) fn for_search(budget: &Budget) -> Budget {
+pub(crate) fn for_search(budget: &Budget) -> Budget {
     let memory = budget.memory();
     budget
         .with_memory(memory.min(SEARCH_MEMORY).max(memory / 32))
@@ -81,7 +80,7 @@ impl Verifier {
     fn solved_from_the_start(mut self, budget: &Budget) -> Result<Self> {
         // Only a table solves a game that can loop.
         if self.true_margin.is_err() && !self.game.can_loop() {
-            let solved = budget.excusing_limits(theory::solve_within(
+            let solved = budget.excusing_limits(crate::solver::solve_within(
                 &self.game,
                 Engine::Auto,
                 Detail::Margin,
@@ -103,7 +102,7 @@ impl Verifier {
         {
             Some(board) => Err(Error::limit(format!(
                 "{board} has an estimated {} states: too many to list within {}",
-                words::count(board.size().states),
+                text::count(board.size().states),
                 budget.memory_in_words()
             ))
             .with_help(
@@ -172,7 +171,7 @@ impl Verifier {
     }
 
     /// The policy as it is judged in this game: a file is first fitted to the game's spelling.
-    pub(super) fn prepare(
+    pub(crate) fn prepare(
         &self,
         policy: &Policy,
         seat: Option<Player>,
@@ -199,7 +198,7 @@ impl Verifier {
     }
 
     /// The limit that left the true outcome unknown.
-    pub(super) fn why_unsolved(&self) -> Option<&Error> {
+    pub(crate) fn why_unsolved(&self) -> Option<&Error> {
         self.true_margin.as_ref().err()
     }
 
@@ -208,7 +207,7 @@ impl Verifier {
     }
 
     /// The true outcome of each of the referee's positions, searched for if there is no table.
-    pub(super) fn outcomes(
+    pub(crate) fn outcomes(
         &self,
         referee: &mut Referee,
         positions: &[PositionKey],
@@ -218,7 +217,7 @@ impl Verifier {
             Ok(tablebase) => {
                 positions.iter().map(|position| tablebase.margin(referee, position)).collect()
             }
-            Err(_) => theory::margins(referee, positions, &for_search(budget))?,
+            Err(_) => crate::solver::any_margins(referee, positions, &for_search(budget))?,
         };
         Ok(margins.into_iter().map(Outcome::of_margin).collect())
     }
@@ -247,7 +246,7 @@ impl Verifier {
         query.pick(&position, random)
     }
 
-    pub(super) fn solved_graph(&self, symmetry: bool, budget: &Budget) -> Result<&SolvedGraph> {
+    pub(crate) fn solved_graph(&self, symmetry: bool, budget: &Budget) -> Result<&SolvedGraph> {
         let budget = &budget.with_time_in_reserve();
         let classes = || {
             SolvedGraph::of_classes(
@@ -263,7 +262,7 @@ impl Verifier {
         self.real.get_or_init(|| classes.unfold(budget)).as_ref().map_err(Error::clone)
     }
 
-    pub(super) fn query<'a>(
+    pub(crate) fn query<'a>(
         &'a self,
         strategy: Strategy<'a>,
         budget: &Budget,

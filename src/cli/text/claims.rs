@@ -9,7 +9,7 @@ const MOVES_SHOWN: usize = 60;
 const CERTIFICATES_SHOWN: usize = 12;
 
 /// All that a finding says, for people.
-pub(in crate::cli) fn details(finding: &Finding) -> Vec<(&'static str, String)> {
+pub(crate) fn details(finding: &Finding) -> Vec<(&'static str, String)> {
     let mut rows = vec![("verdict", verdict(finding)), ("range", finding.range.clone())];
     rows.push(("cases", finding.tally()));
     if let Some(counterexample) = &finding.counterexample {
@@ -49,7 +49,7 @@ pub(in crate::cli) fn details(finding: &Finding) -> Vec<(&'static str, String)> 
     rows
 }
 
-pub(in crate::cli) fn verdict(finding: &Finding) -> String {
+pub(crate) fn verdict(finding: &Finding) -> String {
     match finding.expected {
         Some(expected) if expected != finding.verdict => {
             format!("{}, NOT {expected}", finding.verdict)

@@ -2,13 +2,13 @@
 
 use crate::cli::output::{labelled, table};
 use crate::commands::VerifiedPositions;
-use crate::support::words::{self, percent};
+use crate::support::text::{self, percent};
 use crate::verify::{
     Accuracy, DepthAccuracy, Evidence, LostGame, MatchRecord, Verdict, Verification,
 };
 
 fn count(number: u64) -> String {
-    words::count(number as f64)
+    text::count(number as f64)
 }
 
 fn with_interval(share: f64, [low, high]: [f64; 2]) -> String {
@@ -74,7 +74,7 @@ fn lost_game(game: &LostGame) -> String {
     format!("{}\n{}", textwrap::fill(&moves, 100), end.join("\n"))
 }
 
-pub(in crate::cli) fn positions(verified: &VerifiedPositions) -> String {
+pub(crate) fn positions(verified: &VerifiedPositions) -> String {
     let VerifiedPositions { accuracy, labels, .. } = verified;
     let mistakes = accuracy.optimal_share.zip(accuracy.optimal_interval);
     let mistakes =
@@ -99,6 +99,6 @@ pub(super) fn search(simulations: u64) -> String {
     match simulations {
         0 => "none: the policy is judged without search at play time".to_owned(),
         1 => "1 simulation for each move".to_owned(),
-        _ => format!("{} simulations for each move", words::count(simulations as f64)),
+        _ => format!("{} simulations for each move", text::count(simulations as f64)),
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::cli::output;
 use crate::commands::{AgentSummary, ExperimentSummary};
-use crate::report::chart::rough_number;
-use crate::support::words::{self, decimal, percent};
+use crate::render::chart::rough_number;
+use crate::support::text::{self, decimal, percent};
 use crate::verify::UNEXPLOITABLE;
 
 const MOST_AGENTS_PRINTED: usize = 30;
 const MOST_NAMED: usize = 2;
 
-pub(in crate::cli) fn summary(summary: &ExperimentSummary) -> String {
+pub(crate) fn summary(summary: &ExperimentSummary) -> String {
     let parts = [
         claims(summary),
         verdicts(summary),
@@ -41,7 +41,7 @@ fn by_agent(summary: &ExperimentSummary, columns: &[Column<'_>]) -> Option<Strin
 }
 
 fn count(number: usize) -> Option<String> {
-    Some(words::count(number as f64))
+    Some(text::count(number as f64))
 }
 
 fn verdicts(summary: &ExperimentSummary) -> Option<String> {

@@ -1,6 +1,6 @@
 //! The game that beats a policy, in words.
 
-use crate::support::words;
+use crate::support::text;
 use crate::verify::Verification;
 
 /// Pictures are set side by side up to this width.
@@ -38,7 +38,7 @@ pub(super) fn refutation(found: &Verification) -> Option<String> {
         }
     }
     for shelf in shelves {
-        text += &format!("\n{}\n", words::side_by_side(&shelf, "      ").join("\n"));
+        text += &format!("\n{}\n", text::side_by_side(&shelf, "      ").join("\n"));
     }
     let mut right = game.right_moves[..game.right_moves.len().min(MOST_NAMED)].join(", ");
     if game.right_moves.len() > MOST_NAMED {

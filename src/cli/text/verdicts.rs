@@ -6,7 +6,7 @@ use crate::agents::Cause;
 use crate::cli::output::labelled;
 use crate::combined::Outcome;
 use crate::commands::TrainResult;
-use crate::support::words::{self, decimal, percent};
+use crate::support::text::{self, decimal, percent};
 use crate::verify::{Coverage, Diagnosis, Verdict, Verification};
 
 type Line = (&'static str, String);
@@ -21,7 +21,7 @@ fn by_seat(figures: [impl std::fmt::Display; 2], only: Option<u8>) -> String {
 }
 
 fn coverage(Coverage { rows, rows_used, uniform_share }: Coverage) -> String {
-    let [rows, used] = [rows, rows_used].map(|rows| words::count(rows as f64));
+    let [rows, used] = [rows, rows_used].map(|rows| text::count(rows as f64));
     format!(
         "{used} of {rows} rows used; {} of its positions are played uniformly",
         percent(uniform_share)
@@ -107,13 +107,13 @@ fn lines(found: &Verification) -> Vec<Line> {
     lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
-pub(in crate::cli) fn verification(found: &Verification) -> String {
+pub(crate) fn verification(found: &Verification) -> String {
     let parts = [Some(labelled(lines(found))), evidence(found), refutation(found)];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-pub(in crate::cli) fn training(trained: &TrainResult) -> String {
-    let (mut lines, count) = (lines(&trained.verification), |number| words::count(number as f64));
+pub(crate) fn training(trained: &TrainResult) -> String {
+    let (mut lines, count) = (lines(&trained.verification), |number| text::count(number as f64));
     if trained.policy.is_learned() {
         let steps = trained.steps.map_or("uncounted".to_owned(), count);
         let cap = trained
@@ -145,7 +145,7 @@ pub(in crate::cli) fn training(trained: &TrainResult) -> String {
 fn diagnosis(diagnosis: &Diagnosis) -> String {
     let mut text = "Its deciding mistakes:".to_owned();
     for finding in &diagnosis.findings {
-        let (cause, positions) = (finding.cause.in_words(), words::count(finding.positions as f64));
+        let (cause, positions) = (finding.cause.in_words(), text::count(finding.positions as f64));
         text += &format!(
             "\n  {positions} x {cause}, such as {}\n    {}",
             finding.example, finding.advice

@@ -9,21 +9,21 @@ mod table;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::case_space::{CaseSpace, Cut};
-use super::cases::{Cases, Tally, Weight};
 use super::claim::{DEFAULT_SEED, Settings};
-use super::counterexample::write;
-use super::evaluator::{Evaluator, Stop};
-use super::program::{Domain, Kind, Program, Statement};
+use super::evaluate::{Evaluator, Stop};
+use super::language::case_space::{CaseSpace, Cut};
+use super::language::{Domain, Kind, Program, Statement};
+use super::prove::cases::{Cases, Tally, Weight};
+use super::prove::counterexample::write;
 use crate::combined::{Ending, Outcome};
-use crate::games::Player;
+use crate::game::Player;
 use crate::notation::tree::GameExpr;
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
-use crate::support::paths::Aliases;
-use crate::support::source::Source;
-use crate::support::words;
+use crate::support::io::paths::Aliases;
+use crate::support::io::source::Source;
+use crate::support::text;
 
-pub use super::case_space::Value;
+pub use super::language::case_space::Value;
 pub use suggestion::Suggestion;
 pub use table::SweepRow;
 
@@ -134,7 +134,7 @@ impl Sweep {
         let most = (budget.memory() as f64 / BYTES_A_ROW) as u64;
         let count = cases.count(evaluator, most)?.unwrap_or(0) as f64;
         budget.fit(count * BYTES_A_ROW, || {
-            format!("a table of over {} rows", words::count(most as f64))
+            format!("a table of over {} rows", text::count(most as f64))
         })?;
         let mut rows = Rows::default();
         let stopped = match cases.tally(evaluator, u64::MAX, &mut rows) {

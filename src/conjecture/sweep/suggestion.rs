@@ -9,14 +9,14 @@ use super::rule::{self, Rule};
 use super::{Parameter, Point, Sweep};
 use crate::combined::{Ending, Outcome};
 use crate::conjecture::file::FORMAT;
+use crate::conjecture::language::Kind;
 use crate::conjecture::named::Named;
-use crate::conjecture::program::Kind;
 use crate::conjecture::{Claim, Finding, Settings, Verdict};
 use crate::notation;
 use crate::notation::tree::{Expr, GameExpr};
 use crate::support::error::{ErrorKind, Result};
-use crate::support::paths;
-use crate::support::source::Source;
+use crate::support::io::paths;
+use crate::support::io::source::Source;
 
 /// The trial may take this many times the sweep's own work, and a few seconds more.
 const TRIAL_WORK: (f64, f64) = (20.0, 4e9);

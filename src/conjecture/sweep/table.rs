@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 
 use super::{MOST_PARAMETERS, Point, Sweep, Value};
 use crate::combined::Outcome;
+use crate::conjecture::language::Kind;
 use crate::conjecture::named::Named;
-use crate::conjecture::program::Kind;
 
 /// A lone parameter runs across. With more, the first runs down, the second across, and the third
 /// has a panel for each value.

@@ -3,7 +3,9 @@
 //! Runs are few, and their scores are mostly tied or infinite, so a resample of them says too little
 //! of the runs that were not seen. Each interval here is built from those of binomial shares.
 
+pub(crate) mod comparison;
 pub(crate) mod permutation;
+pub(crate) mod progress;
 #[cfg(test)]
 mod tests;
 

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::games::instance::{AnyInstance, Instance};
-use crate::games::{
+use crate::game::instance::{AnyInstance, Instance};
+use crate::game::{
     Board, BoardResult, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, spelling,
 };
 use crate::support::error::{Error, Result};

@@ -1,7 +1,7 @@
 //! A position given by its options: `{a, b | c}`, or `{a, b}` when both players have the same.
 
 use super::part::{Part, PartState};
-use crate::games::{Board, MoveCode, Player, Rules, Size, spelling};
+use crate::game::{Board, MoveCode, Player, Rules, Size, spelling};
 use crate::support::error::{Error, Result};
 
 pub(crate) struct Braces {

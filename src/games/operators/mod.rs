@@ -8,8 +8,8 @@ pub(crate) mod numeral;
 pub(crate) mod part;
 pub(crate) mod sum;
 
-use super::Board;
-use super::instance::Instance;
+use crate::game::Board;
+use crate::game::instance::Instance;
 use braces::Braces;
 use negative::Negative;
 use numeral::Numeral;

@@ -2,8 +2,8 @@
 
 use super::part::{Part, PartState};
 use super::sum::Sum;
-use crate::games::instance::Instance;
-use crate::games::{Board, BoardResult, MoveCode, Player, Rules, Scoring, Size, spelling};
+use crate::game::instance::Instance;
+use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring, Size, spelling};
 use crate::support::error::{Error, Result};
 
 pub(crate) struct Negative {

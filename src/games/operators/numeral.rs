@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::games::{Board, MoveCode, Player, Rules, Size, spelling};
+use crate::game::{Board, MoveCode, Player, Rules, Size, spelling};
 use crate::support::counts;
 use crate::support::error::{Error, Result};
-use crate::support::words::plain_char;
+use crate::support::text::plain_char;
 
 /// Keeps the arithmetic on numerals far from overflow.
 const LARGEST_PART: i64 = 1 << 60;

@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::games::arena::{StateArena, StateId};
-use crate::games::{Board, BoardResult, MoveCode, Player, Scoring, Status};
+use crate::game::arena::{StateArena, StateId};
+use crate::game::{Board, BoardResult, MoveCode, Player, Scoring, Status};
 use crate::support::error::{Error, Result};
 
 /// The numbers of its ids depend on which thread met them first, so they are only ever compared
@@ -79,7 +79,7 @@ impl Part {
         }
     }
 
-    /// See [`Rules::moves_called`](crate::games::Rules::moves_called).
+    /// See [`Rules::moves_called`](crate::game::Rules::moves_called).
     pub(super) fn moves_called(
         &self,
         state: PartState,

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::part::{Part, PartState};
-use crate::games::{Board, MoveCode, Player, Rules, Size, spelling};
+use crate::game::{Board, MoveCode, Player, Rules, Size, spelling};
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::text;
 
 pub(crate) struct Sum {
     terms: Vec<Part>,
@@ -89,7 +89,7 @@ impl Rules for Sum {
 
     fn draw(&self, states: &Self::State) -> Vec<String> {
         let pictures: Vec<_> = self.each(states).map(|(term, state)| term.draw(state)).collect();
-        words::side_by_side(&pictures, " + ")
+        text::side_by_side(&pictures, " + ")
     }
 
     fn moves_called(

@@ -1,21 +1,18 @@
 //! Classes under `&`: the impartial boards that no combination of them tells apart, and the margin
 //! of any number of boards as a function of how many are in each class.
 
-mod beside;
 pub(crate) mod certificate;
 pub(crate) mod checker;
-mod finder;
-mod oracle;
+pub(crate) mod finder;
 pub(crate) mod rule;
-mod ruleset;
+pub(crate) mod ruleset;
 #[cfg(test)]
 mod tests;
 
-pub(super) use oracle::solve;
 pub(crate) use ruleset::Ruleset;
 
+use super::dag::{Compiler, Form};
 use crate::combined::Ending;
-use crate::solver::forms::{Compiler, Form};
 use crate::support::error::Error;
 use certificate::{Case, Certificate, Repeat};
 use finder::Partition;
@@ -24,13 +21,13 @@ use finder::Partition;
 pub(crate) const MOST_STEPS: f64 = 3e8;
 
 pub(crate) struct Classes {
-    rulesets: Vec<Ruleset>,
-    compiler: Compiler,
+    pub(crate) rulesets: Vec<Ruleset>,
+    pub(crate) compiler: Compiler,
     /// By ruleset: the form of each board, or of each heap from 0 up in each of its phases.
-    listed: Vec<Vec<Vec<Form>>>,
+    pub(crate) listed: Vec<Vec<Vec<Form>>>,
     /// By ruleset.
     pub(crate) repeats: Vec<Option<Repeat>>,
-    partition: Partition,
+    pub(crate) partition: Partition,
     pub(crate) status: Status,
     /// How many the search took.
     pub(crate) steps: f64,
@@ -49,7 +46,7 @@ pub(crate) enum Status {
 }
 
 impl Classes {
-    fn new(rulesets: Vec<Ruleset>) -> Self {
+    pub(crate) fn new(rulesets: Vec<Ruleset>) -> Self {
         Self {
             // Where both players can move or neither can, the other ending gives the same forms.
             compiler: Compiler::new(Ending::Exhausted),

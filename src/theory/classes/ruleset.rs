@@ -1,7 +1,7 @@
 //! The boards that may lie side by side.
 
-use crate::games::{Board, HeapRule};
-use crate::solver::periodic::{Heap, heaps_of};
+use crate::game::{Board, HeapRule};
+use crate::theory::heaps::bounded::{Heap, heaps_of};
 
 /// A board that is no heap is listed only up to this many moves in all.
 const MOST_MOVES: f64 = 1e5;

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::certificate::{Case, Certificate, Condition, Move, Test};
-use super::oracle::solve_in_steps;
 use super::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
 use crate::combined::Game;
-use crate::games::Board;
+use crate::game::Board;
+use crate::solver::engines::classes::solve_in_steps;
 use crate::solver::{self, Detail, Engine};
 use crate::support::budget::Budget;
 use crate::support::random::Random;

@@ -1,14 +1,15 @@
 //! The Grundy values of every heap of one game, worked out as far as they are needed.
 
-mod sparse;
-mod subtracting;
+pub(crate) mod bounded;
+pub(crate) mod sparse;
+pub(crate) mod subtracting;
 
-use crate::games::heap_rule::HeapMoves;
-use crate::games::{Amounts, HeapRule};
-use crate::solver::periodic::period::{self, Argument, Period};
+use super::period::{self, Argument, Period};
+use crate::game::HeapRule;
+use crate::game::heap_rule::{Amounts, HeapMoves};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::text;
 use sparse::Sparse;
 use subtracting::Subtracting;
 
@@ -77,7 +78,7 @@ impl Sequence {
                 // The rows, their copy while they grow, and the search for a period.
                 let bytes = 6 * self.rows.len() + 8 * self.len();
                 budget.fit(bytes as f64, || {
-                    format!("going past heap {}", words::count(self.len() as f64))
+                    format!("going past heap {}", text::count(self.len() as f64))
                 })?;
             }
             self.push_row()
@@ -108,7 +109,7 @@ impl Sequence {
     fn out_of_reach(&self, heap: u64) -> Error {
         let reason = match self.argument {
             Some(_) => {
-                format!("none is proved by the first {} heaps", words::count(self.len() as f64))
+                format!("none is proved by the first {} heaps", text::count(self.len() as f64))
             }
             None => "none can be proved for an endless set of amounts".to_owned(),
         };
@@ -138,7 +139,7 @@ impl Sequence {
 
     /// One value from the row of a heap that has been reached.
     #[inline]
-    pub(super) fn entry(&self, heap: u64, column: usize) -> u16 {
+    pub(crate) fn entry(&self, heap: u64, column: usize) -> u16 {
         let row = match self.cycle {
             Some(Period { period, preperiod }) if heap >= (preperiod + period) as u64 => {
                 preperiod + ((heap - preperiod as u64) % period as u64) as usize
@@ -149,7 +150,7 @@ impl Sequence {
     }
 
     /// A subtraction game's amounts, at least as far as the heaps that have been reached.
-    pub(super) fn amounts(&self) -> &[u64] {
+    pub(crate) fn amounts(&self) -> &[u64] {
         match &self.method {
             Method::Subtracting(method) => &method.amounts,
             Method::Sparse(_) => &[],

@@ -8,7 +8,7 @@
 
 use smallvec::SmallVec;
 
-use crate::games::Code;
+use crate::game::heap_rule::Code;
 
 /// Splits are tried this many at a time between looks at what is still missing.
 const BATCH: usize = 32;

@@ -1,6 +1,6 @@
 //! Grundy values of subtraction games, by the least value that no option has.
 
-use crate::games::Amounts;
+use crate::game::heap_rule::Amounts;
 
 pub(super) struct Subtracting {
     rule: Amounts,

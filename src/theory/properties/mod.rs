@@ -1,18 +1,18 @@
 //! The paper's properties of a game. docs/conjectures.md gives the reading chosen for each.
 
-mod facts;
+mod node;
 mod paths;
 mod skipping;
 mod whole;
 
 use serde::Serialize;
 
+use super::dag::{Compiler, Form};
 use crate::combined::{Game, Outcome};
-use crate::solver::forms::{Compiler, Form};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
-pub(crate) use facts::Properties;
+pub(crate) use node::Properties;
 pub(crate) use paths::Paths;
 pub use skipping::{Skip, Skipping};
 pub(crate) use whole::as_one_board;

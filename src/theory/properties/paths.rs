@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::Properties;
-use super::facts::mover;
-use crate::games::Player;
-use crate::graph::Induction;
-use crate::solver::forms::{Form, Forms};
+use super::node::mover;
+use crate::combined::graph::Induction;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::theory::dag::{Form, Forms};
 
 /// The lengths of the paths from one position, each set as a row of bits.
 #[derive(Clone, Default)]

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::Properties;
+use crate::combined::graph::{MoveGenerator, PositionGraph};
 use crate::combined::{Game, PositionKey, Referee};
-use crate::graph::{MoveGenerator, PositionGraph};
-use crate::solver::forms::Compiler;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::theory::dag::Compiler;
 
 /// More positions than this are counted but not listed.
 const MOST_LISTED: usize = 10_000;

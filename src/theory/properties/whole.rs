@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::games::Player;
-use crate::graph::Induction;
-use crate::solver::forms::{Form, Forms, Step};
+use crate::combined::graph::Induction;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::words;
+use crate::support::text;
+use crate::theory::dag::{Form, Forms, Step};
 
 /// The open boards, sorted, and Player 1's lead.
 type State = (SmallVec<[Form; 4]>, i32);
@@ -75,7 +75,7 @@ impl Induction for Product<'_> {
         let states = self.known.capacity() + stack_bytes / size_of::<State>();
         let bytes = states * (size_of::<State>() + 8 + 4 * self.boards) + self.forms.bytes();
         self.budget.fit(3.0 * bytes as f64, || {
-            format!("listing over {} positions", words::count(self.known.len() as f64))
+            format!("listing over {} positions", text::count(self.known.len() as f64))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Sums and negatives of values.
 
 use super::{Options, Shape, Value, Values, numbers};
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::error::Result;
 
 impl Values {

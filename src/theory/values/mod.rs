@@ -11,11 +11,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::games::Player;
+use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::text;
 use numbers::Fixed;
 pub use order::OutcomeClass;
 
@@ -32,7 +32,7 @@ impl Value {
     pub(crate) const ZERO: Self = Self(0);
 }
 
-pub(super) type Options = SmallVec<[Value; 4]>;
+pub(crate) type Options = SmallVec<[Value; 4]>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Shape {
@@ -56,14 +56,14 @@ pub(crate) struct Values {
     at_most: FxHashMap<[Value; 2], bool>,
     sums: FxHashMap<[Value; 2], Value>,
     negatives: FxHashMap<Value, Value>,
-    pub(super) budget: Budget,
+    pub(crate) budget: Budget,
     /// The memory that the caller's own tables take.
     other_bytes: usize,
     depth: usize,
 }
 
 impl Values {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(crate) fn new(budget: &Budget) -> Self {
         let mut values = Self {
             shapes: IndexSet::default(),
             facts: Vec::new(),
@@ -78,7 +78,7 @@ impl Values {
         values
     }
 
-    pub(super) fn numeral(&mut self, numeral: Numeral) -> Value {
+    pub(crate) fn numeral(&mut self, numeral: Numeral) -> Value {
         self.intern(Shape::Numeral(numeral))
     }
 
@@ -132,7 +132,7 @@ impl Values {
     }
 
     /// Every Nim heap from this size on gives the same type when added to `value`.
-    pub(super) fn remote_nimber(&self, value: Value) -> u64 {
+    pub(crate) fn remote_nimber(&self, value: Value) -> u64 {
         self.facts(value).largest_nimber + 1
     }
 
@@ -164,7 +164,7 @@ impl Values {
     }
 
     /// Fails unless the store fits the budget beside `bytes` of the caller's own tables.
-    pub(super) fn fit_beside(&mut self, bytes: usize) -> Result<()> {
+    pub(crate) fn fit_beside(&mut self, bytes: usize) -> Result<()> {
         self.other_bytes = bytes;
         self.fit()
     }
@@ -176,7 +176,7 @@ impl Values {
             (self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity()) * 15;
         // Any table may double in the next step.
         self.budget.fit(2.0 * (forms + known + self.other_bytes) as f64, || {
-            format!("going on from {} canonical forms", words::count(self.shapes.len() as f64))
+            format!("going on from {} canonical forms", text::count(self.shapes.len() as f64))
         })
     }
 }

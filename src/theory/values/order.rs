@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Facts, Value, Values};
-use crate::games::Player;
+use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
 
@@ -70,12 +70,7 @@ impl Values {
 
     /// Whether `a` is at least as good as `b` for `player`.
     #[inline]
-    pub(in crate::theory) fn favours(
-        &mut self,
-        player: Player,
-        a: Value,
-        b: Value,
-    ) -> Result<bool> {
+    pub(crate) fn favours(&mut self, player: Player, a: Value, b: Value) -> Result<bool> {
         if player == Player::One { self.at_most(b, a) } else { self.at_most(a, b) }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::order::by_stops;
 use super::{Facts, Options, Shape, Value, Values, numbers};
-use crate::games::Player;
+use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
 
@@ -18,7 +18,7 @@ struct Draft {
 
 impl Values {
     /// The value of the game with these options for Left and for Right.
-    pub(in crate::theory) fn with_options(&mut self, mut options: [Options; 2]) -> Result<Value> {
+    pub(crate) fn with_options(&mut self, mut options: [Options; 2]) -> Result<Value> {
         options.iter_mut().for_each(sort);
         // Tried first as well as last, since nimbers have many options and none is dominated.
         if let Some(numeral) = self.recognise(&options) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Options, Shape, Value, Values, numbers};
 use crate::support::error::{Error, Result};
-use crate::support::words;
+use crate::support::text;
 
 /// Shared positions are written out each time, so text can be exponentially longer than a form.
 const LONGEST_TEXT: usize = 16 << 20;
@@ -66,7 +66,7 @@ impl Values {
 
     fn append(&mut self, value: Value, layout: &Layout, text: &mut String) -> Result<()> {
         if text.len() > LONGEST_TEXT {
-            let limit = words::bytes(LONGEST_TEXT as f64);
+            let limit = text::bytes(LONGEST_TEXT as f64);
             return Err(Error::limit(format!(
                 "written out, the value is over the limit of {limit}"
             )));

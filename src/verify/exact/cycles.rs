@@ -2,13 +2,13 @@
 
 use super::evaluation::{Evaluation, Results, ValuedGraph};
 use super::markov::Process;
-use crate::games::Player;
-use crate::graph::{Adjacency, Components, Row, shortest_way};
+use crate::combined::graph::{Adjacency, Components, Row, shortest_way};
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
 /// The choices that lead to a cycle, and those that go round it.
-pub(in crate::verify) type Lasso = (Vec<usize>, Vec<usize>);
+pub(crate) type Lasso = (Vec<usize>, Vec<usize>);
 
 /// Iteration gives no more digits than these.
 fn rounded(figure: f64) -> f64 {
@@ -16,7 +16,7 @@ fn rounded(figure: f64) -> f64 {
 }
 
 /// The nearest cycle of `possible` choices on which the lead gives `seat` less than is `due`.
-pub(in crate::verify) fn costly_cycle<I: Iterator<Item = (usize, Row)>>(
+pub(crate) fn costly_cycle<I: Iterator<Item = (usize, Row)>>(
     adjacency: &Adjacency,
     seat: Player,
     due: i32,
@@ -104,7 +104,7 @@ impl Evaluation<'_> {
 
     /// The rows that the policy reaches in a seat without giving away the outcome, each after one
     /// that leads to it; and those of them in which its move may close a cycle that costs the outcome.
-    pub(in crate::verify) fn faultless_rows(&self, seat: Player) -> [Vec<Row>; 2] {
+    pub(crate) fn faultless_rows(&self, seat: Player) -> [Vec<Row>; 2] {
         let (valued, adjacency) = (self.valued, self.valued.adjacency);
         let due = valued.value(Row::START, seat);
         let links = |row| {

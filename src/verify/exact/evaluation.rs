@@ -3,52 +3,52 @@
 use super::cycles::Lasso;
 use crate::agents::Row;
 use crate::combined::Outcome;
-use crate::games::Player;
-use crate::graph::Adjacency;
+use crate::combined::graph::Adjacency;
+use crate::game::Player;
 use crate::solver::Value;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::verify::verdict::{Rates, is_clear_majority, tidy};
 
 /// The most memory that a valued graph and one evaluation of it take, beyond the graph.
-pub(in crate::verify) const BYTES_FOR_EACH_ROW: usize = 80;
-pub(in crate::verify) const BYTES_FOR_EACH_EDGE: usize = 8;
+pub(crate) const BYTES_FOR_EACH_ROW: usize = 80;
+pub(crate) const BYTES_FOR_EACH_EDGE: usize = 8;
 
 /// A smaller graph is not worth waking other threads for.
 const FEWEST_SHARED_ROWS: usize = 1 << 14;
 
 /// Positions with their true margins.
 #[derive(Clone, Copy)]
-pub(in crate::verify) struct ValuedGraph<'a> {
-    pub(in crate::verify) adjacency: &'a Adjacency,
+pub(crate) struct ValuedGraph<'a> {
+    pub(crate) adjacency: &'a Adjacency,
     /// Every row comes before those that it leads to, unless the game can loop.
-    pub(in crate::verify) order: &'a [Row],
-    pub(in crate::verify) margins: &'a [i16],
+    pub(crate) order: &'a [Row],
+    pub(crate) margins: &'a [i16],
     /// See [`Value::distance`]. Empty unless the game can loop.
-    pub(in crate::verify) distances: &'a [u32],
+    pub(crate) distances: &'a [u32],
     /// Each row's class under symmetry; empty if every row counts for itself.
-    pub(in crate::verify) classes: &'a [Row],
+    pub(crate) classes: &'a [Row],
 }
 
 impl ValuedGraph<'_> {
     #[inline]
-    pub(in crate::verify) fn margin(&self, row: Row) -> i32 {
+    pub(crate) fn margin(&self, row: Row) -> i32 {
         self.margins[row.index()].into()
     }
 
     /// 1, 0 or -1: the result for `player` under best play.
     #[inline]
-    pub(in crate::verify) fn value(&self, row: Row, player: Player) -> i32 {
+    pub(crate) fn value(&self, row: Row, player: Player) -> i32 {
         self.margin(row).signum() * player.sign()
     }
 
-    pub(in crate::verify) fn can_loop(&self) -> bool {
+    pub(crate) fn can_loop(&self) -> bool {
         !self.distances.is_empty()
     }
 
     /// Whether the move from one row to another is perfect play.
     #[inline]
-    pub(in crate::verify) fn is_best(&self, row: Row, next: Row) -> bool {
+    pub(crate) fn is_best(&self, row: Row, next: Row) -> bool {
         let [own, next] = [row, next].map(|row| {
             let distance = self.distances.get(row.index()).copied().unwrap_or(0);
             Value { margin: self.margin(row), distance }
@@ -59,7 +59,7 @@ impl ValuedGraph<'_> {
 
     /// Does two passes, side by side if that pays. Each adds its numbers in a fixed order, so the
     /// threads change no digit.
-    pub(in crate::verify) fn join<A: Send, B: Send>(
+    pub(crate) fn join<A: Send, B: Send>(
         &self,
         budget: &Budget,
         a: impl FnOnce() -> A + Send,
@@ -81,7 +81,7 @@ impl ValuedGraph<'_> {
     }
 
     /// The weights of perfect play.
-    pub(in crate::verify) fn weigh_best(&self, row: Row, weights: &mut [f64]) {
+    pub(crate) fn weigh_best(&self, row: Row, weights: &mut [f64]) {
         let choices = self.adjacency.links(row).iter().zip(self.adjacency.copies(row));
         for (weight, (&next, &copies)) in weights.iter_mut().zip(choices) {
             *weight = if self.is_best(row, next) { copies.into() } else { 0.0 };
@@ -89,13 +89,13 @@ impl ValuedGraph<'_> {
     }
 }
 
-pub(in crate::verify) fn weigh_uniformly(copies: &[u32], weights: &mut [f64]) {
+pub(crate) fn weigh_uniformly(copies: &[u32], weights: &mut [f64]) {
     weights.iter_mut().zip(copies).for_each(|(weight, &copies)| *weight = copies.into());
 }
 
 /// Makes the greatest weight 1, so that no sum can overflow. Gives whether any is above 0.
 #[inline]
-pub(in crate::verify) fn rescale<T>(items: &mut [T], weight: impl Fn(&mut T) -> &mut f64) -> bool {
+pub(crate) fn rescale<T>(items: &mut [T], weight: impl Fn(&mut T) -> &mut f64) -> bool {
     let most = items.iter_mut().fold(0.0, |most, item| weight(item).max(most));
     for weight in items.iter_mut().map(weight).filter(|weight| **weight > 0.0) {
         *weight = (*weight / most).max(f64::MIN_POSITIVE);
@@ -105,46 +105,46 @@ pub(in crate::verify) fn rescale<T>(items: &mut [T], weight: impl Fn(&mut T) -> 
 
 /// The bit of a seat in a set of seats.
 #[inline]
-pub(in crate::verify) fn bit(seat: Player) -> u8 {
+pub(crate) fn bit(seat: Player) -> u8 {
     1 << seat.index()
 }
 
 /// Where a policy can find itself against any opponent, and how it moves there.
-pub(in crate::verify) struct Evaluation<'a> {
-    pub(in crate::verify) valued: ValuedGraph<'a>,
+pub(crate) struct Evaluation<'a> {
+    pub(crate) valued: ValuedGraph<'a>,
     /// For each row, the seats from which the policy can get there.
     seats: Vec<u8>,
     /// The rows that are reached, in the valued graph's order.
-    pub(in crate::verify) rows: Vec<Row>,
+    pub(crate) rows: Vec<Row>,
     /// For each row where the policy moves, where its weights begin.
     offsets: Vec<u32>,
     weights: Vec<f64>,
 }
 
 /// The figures that only an evaluation can give.
-pub(in crate::verify) struct Figures {
-    pub(in crate::verify) guaranteed: [Outcome; 2],
-    pub(in crate::verify) best_response: [f64; 2],
-    pub(in crate::verify) optimal_share: f64,
+pub(crate) struct Figures {
+    pub(crate) guaranteed: [Outcome; 2],
+    pub(crate) best_response: [f64; 2],
+    pub(crate) optimal_share: f64,
 }
 
 /// Amounts of wins, draws and losses.
 #[derive(Default)]
-pub(in crate::verify) struct Results {
+pub(crate) struct Results {
     /// Player 1's.
-    pub(in crate::verify) self_play: [f64; 3],
+    pub(crate) self_play: [f64; 3],
     /// The policy's, in each seat.
-    pub(in crate::verify) against_random: [[f64; 3]; 2],
-    pub(in crate::verify) against_perfect: [[f64; 3]; 2],
+    pub(crate) against_random: [[f64; 3]; 2],
+    pub(crate) against_perfect: [[f64; 3]; 2],
     /// Those of `self_play` that were sampled and cut off, and so count as their lead.
-    pub(in crate::verify) cut_off: [f64; 3],
+    pub(crate) cut_off: [f64; 3],
     /// The same for `against_perfect`.
-    pub(in crate::verify) cut_off_against_perfect: [[f64; 3]; 2],
+    pub(crate) cut_off_against_perfect: [[f64; 3]; 2],
 }
 
 impl Results {
     /// Whether the conclusion could be another, had the games that were cut off been played out.
-    pub(in crate::verify) fn rests_on_cut_off_games(&self, only: Option<Player>) -> bool {
+    pub(crate) fn rests_on_cut_off_games(&self, only: Option<Player>) -> bool {
         let (all, cut) = only.map_or((self.self_play, self.cut_off), |seat| {
             (self.against_perfect[seat.index()], self.cut_off_against_perfect[seat.index()])
         });
@@ -155,7 +155,7 @@ impl Results {
     }
 
     /// The mean over the seats that a policy plays.
-    pub(in crate::verify) fn mean(by_seat: [[f64; 3]; 2], only: Option<Player>) -> Rates {
+    pub(crate) fn mean(by_seat: [[f64; 3]; 2], only: Option<Player>) -> Rates {
         let [first, second] = by_seat;
         Rates::of(
             only.map_or([0, 1, 2].map(|at| first[at] + second[at]), |seat| by_seat[seat.index()]),
@@ -164,13 +164,13 @@ impl Results {
 }
 
 /// Where wins, draws and losses for `player` are counted, for a game that ends with `margin`.
-pub(in crate::verify) fn tally_index(margin: i32, player: Player) -> usize {
+pub(crate) fn tally_index(margin: i32, player: Player) -> usize {
     (1 - margin.signum() * player.sign()) as usize
 }
 
 impl<'a> Evaluation<'a> {
     /// `weigh` gives the policy's weight for each choice of a row; at least one must be above 0.
-    pub(in crate::verify) fn walk(
+    pub(crate) fn walk(
         valued: ValuedGraph<'a>,
         budget: &Budget,
         weigh: impl Fn(Row, &mut [f64]) + Sync,
@@ -241,17 +241,14 @@ impl<'a> Evaluation<'a> {
 
     /// The policy's weights, if it can find itself to move at `row`.
     #[inline]
-    pub(in crate::verify) fn weights(&self, row: Row) -> Option<&[f64]> {
+    pub(crate) fn weights(&self, row: Row) -> Option<&[f64]> {
         let adjacency = self.valued.adjacency;
         adjacency.player(row).filter(|&mover| self.reaches(row, mover))?;
         Some(&self.weights[self.offsets[row.index()] as usize..][..adjacency.links(row).len()])
     }
 
     /// The rows in which the policy can find itself to move, in one seat or both, with its weights.
-    pub(in crate::verify) fn turns(
-        &self,
-        seat: Option<Player>,
-    ) -> impl Iterator<Item = (Row, &[f64])> {
+    pub(crate) fn turns(&self, seat: Option<Player>) -> impl Iterator<Item = (Row, &[f64])> {
         let own = self
             .rows
             .iter()
@@ -260,21 +257,13 @@ impl<'a> Evaluation<'a> {
     }
 
     /// Each choice that can be made at `row` with the policy in `seat`, and where it leads.
-    pub(in crate::verify) fn possible(
-        &self,
-        row: Row,
-        seat: Player,
-    ) -> impl Iterator<Item = (usize, Row)> {
+    pub(crate) fn possible(&self, row: Row, seat: Player) -> impl Iterator<Item = (usize, Row)> {
         let weights = self.weights(row).filter(|_| self.valued.adjacency.player(row) == Some(seat));
         let links = self.valued.adjacency.links(row).iter().copied().enumerate();
         links.filter(move |&(choice, _)| weights.is_none_or(|weights| weights[choice] > 0.0))
     }
 
-    pub(in crate::verify) fn figures(
-        &self,
-        seat: Option<Player>,
-        budget: &Budget,
-    ) -> Result<Figures> {
+    pub(crate) fn figures(&self, seat: Option<Player>, budget: &Budget) -> Result<Figures> {
         let in_seat = |seat| match self.valued.can_loop() {
             true => self.against_the_best_with_cycles(seat, budget),
             false => Ok(self.against_the_best(seat)),
@@ -357,10 +346,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// The seat, and the choices, of a shortest game that the policy ends below the true outcome.
-    pub(in crate::verify) fn shortest_defeat(
-        &self,
-        seat: Option<Player>,
-    ) -> Option<(Player, Lasso)> {
+    pub(crate) fn shortest_defeat(&self, seat: Option<Player>) -> Option<(Player, Lasso)> {
         let defeat_in = |seat| match self.valued.can_loop() {
             true => self.defeat_with_cycles(seat),
             false => self.defeat_in(seat).map(|way| (way, Vec::new())),

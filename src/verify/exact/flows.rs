@@ -3,7 +3,7 @@
 
 use super::evaluation::{Evaluation, Results, tally_index};
 use crate::agents::Row;
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
@@ -20,7 +20,7 @@ impl<const SEATS: usize> Flow<SEATS> {
 }
 
 impl Evaluation<'_> {
-    pub(in crate::verify) fn results(&self, budget: &Budget) -> Result<Results> {
+    pub(crate) fn results(&self, budget: &Budget) -> Result<Results> {
         if self.valued.can_loop() {
             return self.results_with_cycles(budget);
         }

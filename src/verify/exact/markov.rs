@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::elimination::{Chain, State, Target, least_values};
-use crate::graph::{Adjacency, Components, Row};
+use crate::combined::graph::{Adjacency, Components, Row};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 

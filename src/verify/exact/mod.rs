@@ -1,9 +1,9 @@
 //! Exact policy evaluation and best response, over positions that have been listed.
 
-pub(super) mod cycles;
-mod elimination;
-pub(super) mod evaluation;
-mod flows;
-mod markov;
-pub(super) mod reachable_graph;
-pub(super) mod solved_graph;
+pub(crate) mod cycles;
+pub(crate) mod elimination;
+pub(crate) mod evaluation;
+pub(crate) mod flows;
+pub(crate) mod markov;
+pub(crate) mod reachable_graph;
+pub(crate) mod solved_graph;

@@ -7,11 +7,11 @@ use std::collections::VecDeque;
 use super::cycles::{Lasso, costly_cycle};
 use super::evaluation::{BYTES_FOR_EACH_ROW, Evaluation, ValuedGraph, bit};
 use crate::combined::Outcome;
-use crate::games::Player;
-use crate::graph::{Line, PositionGraph, PositionSet, Row};
+use crate::combined::graph::{Line, PositionGraph, PositionSet, Row};
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::words;
+use crate::support::text;
 use crate::verify::query::PolicyQuery;
 
 /// The links that are followed between two looks at the budget.
@@ -20,7 +20,7 @@ const STRIDE: usize = 64;
 const MOVES_IN_A_STRIDE: usize = 1 << 17;
 
 /// The rows of a query's graph, with what an evaluation needs of each.
-pub(in crate::verify) struct ReachableGraph<'q, 'a> {
+pub(crate) struct ReachableGraph<'q, 'a> {
     query: &'q mut PolicyQuery<'a>,
     margins: Vec<i16>,
     /// See [`ValuedGraph::distances`].
@@ -36,9 +36,9 @@ pub(in crate::verify) struct ReachableGraph<'q, 'a> {
 
 /// A game that a policy ends below the true outcome.
 #[derive(Clone)]
-pub(in crate::verify) struct Defeat {
-    pub(in crate::verify) seat: Player,
-    pub(in crate::verify) line: Line,
+pub(crate) struct Defeat {
+    pub(crate) seat: Player,
+    pub(crate) line: Line,
 }
 
 impl<'q, 'a> ReachableGraph<'q, 'a> {
@@ -49,10 +49,7 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
     }
 
     /// All that the policy can reach from either seat.
-    pub(in crate::verify) fn whole(
-        query: &'q mut PolicyQuery<'a>,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub(crate) fn whole(query: &'q mut PolicyQuery<'a>, budget: &Budget) -> Result<Self> {
         let start = query.referee().start();
         // Without the solved game, it fails before the policy is asked anything.
         query.margin(&start)?;
@@ -84,15 +81,15 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
     }
 
     /// Lets every row count for itself, and not once with its images as in a policy file.
-    pub(in crate::verify) fn without_classes(self) -> Self {
+    pub(crate) fn without_classes(self) -> Self {
         Self { classes: Vec::new(), ..self }
     }
 
-    pub(in crate::verify) fn graph(&self) -> &PositionGraph {
+    pub(crate) fn graph(&self) -> &PositionGraph {
         &self.query.graph
     }
 
-    pub(in crate::verify) fn evaluation(&self, budget: &Budget) -> Evaluation<'_> {
+    pub(crate) fn evaluation(&self, budget: &Budget) -> Evaluation<'_> {
         let Self { query, order, margins, distances, weights: all, classes, .. } = self;
         let adjacency = &query.graph.adjacency;
         let valued = ValuedGraph { adjacency, order, margins, distances, classes };
@@ -161,7 +158,7 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
                     }
                 }
                 budget.fit(2.0 * self.query.graph.bytes(40 + BYTES_FOR_EACH_ROW, 24), || {
-                    let positions = words::count(self.seats.len() as f64);
+                    let positions = text::count(self.seats.len() as f64);
                     format!(
                         "the policy can reach over {positions} positions, and checking them already"
                     )
@@ -211,7 +208,7 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
 
 /// The worst outcome that the policy can suffer in each seat, and a defeat in a `judged` one, if any. It stops
 /// at the first mistake, and a seat that is lost anyway costs nothing.
-pub(in crate::verify) fn probe(
+pub(crate) fn probe(
     query: &mut PolicyQuery<'_>,
     judged: Option<Player>,
     budget: &Budget,

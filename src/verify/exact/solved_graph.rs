@@ -1,31 +1,30 @@
 //! Every position of a game with its true margin, listed once and shared by all runs.
 
 use crate::agents::Row;
-use crate::graph::MoveGenerator;
-use crate::graph::PositionGraph;
+use crate::combined::graph::{MoveGenerator, PositionGraph};
 use crate::solver::Tablebase;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::words;
+use crate::support::text;
 
-use crate::verify::exact::evaluation::{BYTES_FOR_EACH_EDGE, BYTES_FOR_EACH_ROW, ValuedGraph};
+use super::evaluation::{BYTES_FOR_EACH_EDGE, BYTES_FOR_EACH_ROW, ValuedGraph};
 
 /// Past this many edges it is worth estimating whether the rest will fit.
 const EDGES_BEFORE_ESTIMATE: usize = 500_000;
 
 /// A graph with every link followed.
-pub(in crate::verify) struct SolvedGraph {
-    pub(in crate::verify) graph: PositionGraph,
+pub(crate) struct SolvedGraph {
+    pub(crate) graph: PositionGraph,
     order: Vec<Row>,
     margins: Vec<i16>,
     distances: Vec<u32>,
     /// For a solved graph of real positions, the row of each in the solved graph under symmetry.
-    pub(in crate::verify) classes: Vec<Row>,
+    pub(crate) classes: Vec<Row>,
 }
 
 impl SolvedGraph {
     /// The positions up to symmetry, within a quarter of the memory.
-    pub(in crate::verify) fn of_classes(
+    pub(crate) fn of_classes(
         generator: MoveGenerator,
         tablebase: &Tablebase,
         budget: &Budget,
@@ -42,7 +41,7 @@ impl SolvedGraph {
     }
 
     /// The real positions of the same game, within half of the memory.
-    pub(in crate::verify) fn unfold(&self, budget: &Budget) -> Result<Self> {
+    pub(crate) fn unfold(&self, budget: &Budget) -> Result<Self> {
         let graph = list(self.graph.generator.fork(false), 2.0, budget)?;
         let mut folder = graph.generator.fork(true);
         // Only rules whose `canonical` is no true symmetry can miss.
@@ -54,17 +53,17 @@ impl SolvedGraph {
         Ok(Self { order: graph.order(), graph, margins, distances, classes })
     }
 
-    pub(in crate::verify) fn valued(&self) -> ValuedGraph<'_> {
+    pub(crate) fn valued(&self) -> ValuedGraph<'_> {
         let Self { graph, order, margins, distances, classes } = self;
         ValuedGraph { adjacency: &graph.adjacency, order, margins, distances, classes }
     }
 
-    pub(in crate::verify) fn spell(&self, row: Row) -> String {
+    pub(crate) fn spell(&self, row: Row) -> String {
         self.graph.generator.referee.spell(self.graph.position(row))
     }
 
     /// For each of this solved graph's rows, the same position's row in a learner's graph.
-    pub(in crate::verify) fn rows_in(&self, learned: &PositionGraph) -> Vec<Option<Row>> {
+    pub(crate) fn rows_in(&self, learned: &PositionGraph) -> Vec<Option<Row>> {
         let mut rows = vec![None; self.graph.adjacency.len()];
         let mut here = Vec::<Row>::with_capacity(learned.adjacency.len());
         for row in learned.adjacency.rows() {
@@ -92,11 +91,11 @@ fn list(generator: MoveGenerator, parts: f64, budget: &Budget) -> Result<Positio
             estimated = true;
             let positions = estimate(&mut graph.generator, budget);
             budget.fit(positions * bytes / listed, || {
-                format!("listing the {} or more positions of {game}", words::count(positions))
+                format!("listing the {} or more positions of {game}", text::count(positions))
             })?;
         }
         budget.fit(bytes, || {
-            format!("{game} has over {} positions, and listing them already", words::count(listed))
+            format!("{game} has over {} positions, and listing them already", text::count(listed))
         })
     })?;
     Ok(graph)

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::read::{Line, MISSING_VALUE, PolicyFile, key};
 use crate::combined::PositionKey;
-use crate::graph::MoveGenerator;
+use crate::combined::graph::MoveGenerator;
 use crate::notation::moves::legal_moves_help;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -17,11 +17,7 @@ use crate::verify::exact::evaluation::rescale;
 impl Verifier {
     /// The file with each position as the verifier names it. A game that can be listed checks the rows
     /// as it binds them; for any other they are checked here.
-    pub(in crate::verify) fn fit(
-        &self,
-        file: &Arc<PolicyFile>,
-        budget: &Budget,
-    ) -> Result<Arc<PolicyFile>> {
+    pub(crate) fn fit(&self, file: &Arc<PolicyFile>, budget: &Budget) -> Result<Arc<PolicyFile>> {
         let listed = budget.excusing_limits(self.solved_graph(file.symmetry, budget))?.ok();
         let mut known = FxHashSet::default();
         for (graph, row) in listed

@@ -1,6 +1,6 @@
 //! Policy files.
 
-mod fitting;
-mod playing;
-pub(super) mod read;
-pub(super) mod write;
+pub(crate) mod fitting;
+pub(crate) mod playing;
+pub(crate) mod read;
+pub(crate) mod write;

@@ -2,15 +2,15 @@
 
 use super::read::PolicyFile;
 use crate::agents::PositionPolicy;
+use crate::combined::graph::MoveGenerator;
 use crate::combined::{Position, PositionKey};
-use crate::games::Player;
-use crate::graph::MoveGenerator;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
 impl PolicyFile {
     /// The weight of each legal move of a real position. `generator` has the file's symmetry.
-    pub(in crate::verify) fn weigh_moves(
+    pub(crate) fn weigh_moves(
         &self,
         generator: &mut MoveGenerator,
         position: &PositionKey,

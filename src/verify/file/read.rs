@@ -8,13 +8,13 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::agents::Row;
 use crate::combined::PositionKey;
-use crate::games::Player;
-use crate::graph::MoveGenerator;
+use crate::combined::graph::MoveGenerator;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::sheet::{self, Sheet};
-use crate::support::source::{Place, Source};
-use crate::support::words;
+use crate::support::io::csv_reader::{self, Sheet};
+use crate::support::io::source::{Place, Source};
+use crate::support::text;
 use crate::verify::exact::evaluation::{rescale, weigh_uniformly};
 use crate::verify::exact::solved_graph::SolvedGraph;
 use crate::verify::verdict::{Coverage, tidy};
@@ -29,12 +29,12 @@ pub(super) const MISSING_VALUE: &str = "missing_value";
 
 /// The rows of a policy file, by position.
 #[derive(Clone)]
-pub(in crate::verify) struct PolicyFile {
+pub(crate) struct PolicyFile {
     source: Source,
     /// Whether each row also speaks for the turned, mirrored and swapped images of its position.
-    pub(in crate::verify) symmetry: bool,
+    pub(crate) symmetry: bool,
     /// The only seat that it plays, if it says so.
-    pub(in crate::verify) seat: Option<Player>,
+    pub(crate) seat: Option<Player>,
     pub(super) positions: IndexMap<String, Vec<Line>, FxBuildHasher>,
     rows: u64,
     /// In a table of values, that of a move with no row, if the file says it.
@@ -53,9 +53,9 @@ pub(super) struct Line {
 
 /// The positions that a policy file has been asked about.
 #[derive(Default)]
-pub(in crate::verify) struct Usage {
+pub(crate) struct Usage {
     /// The only seat whose positions count.
-    pub(in crate::verify) seat: Option<Player>,
+    pub(crate) seat: Option<Player>,
     used: FxHashSet<u32>,
     /// Positions with a choice of moves: those without a row, and those with one.
     choices: [u64; 2],
@@ -63,7 +63,7 @@ pub(in crate::verify) struct Usage {
 
 impl Usage {
     /// `filed` is the number of the file's position, if it has this one.
-    pub(in crate::verify) fn note(&mut self, filed: Option<u32>, has_choice: bool) {
+    pub(crate) fn note(&mut self, filed: Option<u32>, has_choice: bool) {
         self.used.extend(filed);
         self.choices[usize::from(filed.is_some())] += u64::from(has_choice);
     }
@@ -72,7 +72,7 @@ impl Usage {
 /// Text without its letter case, typeset characters and extra spaces.
 pub(super) fn key(text: &str) -> String {
     let mut key = String::with_capacity(text.len());
-    for c in text.chars().map(words::plain_char) {
+    for c in text.chars().map(text::plain_char) {
         match c {
             // Spreadsheets correct three dots to an ellipsis.
             '…' => key.push_str("..."),
@@ -85,7 +85,7 @@ pub(super) fn key(text: &str) -> String {
 }
 
 impl PolicyFile {
-    pub(in crate::verify) fn read(path: &Path, budget: &Budget) -> Result<Self> {
+    pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self> {
         let source = Source::read(path, budget.memory() / 8)?;
         if source.text().starts_with('{') {
             let error = source.place(0..1).error("this is JSON, but a policy is a CSV file");
@@ -145,7 +145,7 @@ impl PolicyFile {
         Ok(Self { source: source.clone(), symmetry, seat, positions, rows, missing_value })
     }
 
-    pub(in crate::verify) fn coverage(&self, usage: &Usage) -> Coverage {
+    pub(crate) fn coverage(&self, usage: &Usage) -> Coverage {
         let used = usage.used.iter().flat_map(|&index| &self.positions[index as usize]);
         let [uniform, filed] = usage.choices.map(|count| count as f64);
         Coverage {
@@ -156,11 +156,7 @@ impl PolicyFile {
     }
 
     /// What may not be as its author meant, when it plays one seat or both.
-    pub(in crate::verify) fn warnings(
-        &self,
-        seat: Option<Player>,
-        coverage: Option<Coverage>,
-    ) -> Vec<String> {
+    pub(crate) fn warnings(&self, seat: Option<Player>, coverage: Option<Coverage>) -> Vec<String> {
         let has_rows_for = |player: Player| {
             let turn = format!(" p{} lead ", player.index() + 1);
             self.positions.keys().any(|position| position.contains(&turn))
@@ -180,7 +176,7 @@ impl PolicyFile {
     }
 
     /// Whether the file has a row for the position with this spelling.
-    pub(in crate::verify) fn has(&self, position: &str) -> bool {
+    pub(crate) fn has(&self, position: &str) -> bool {
         self.positions.contains_key(&key(position))
     }
 
@@ -190,7 +186,7 @@ impl PolicyFile {
 
     /// Writes the weight of each choice of an image into `weights`, and returns the number of the
     /// file's position, if it has this one.
-    pub(in crate::verify) fn weigh(
+    pub(crate) fn weigh(
         &self,
         generator: &mut MoveGenerator,
         image: &PositionKey,
@@ -209,7 +205,7 @@ impl PolicyFile {
 
     /// A weight for every edge of the solved graph, and the number of the file's position for each row.
     /// Fails if the file has a position that the game lacks.
-    pub(in crate::verify) fn bind(
+    pub(crate) fn bind(
         &self,
         solved_graph: &SolvedGraph,
         budget: &Budget,
@@ -245,7 +241,7 @@ impl PolicyFile {
         if adjacency.len() <= 20_000 {
             let spelled: Vec<String> =
                 adjacency.rows().map(|row| solved_graph.spell(row)).collect();
-            let nearest = words::suggest(position, spelled.iter().map(String::as_str));
+            let nearest = text::suggest(position, spelled.iter().map(String::as_str));
             help = if nearest.starts_with("did you mean") {
                 format!("{nearest} {help}")
             } else {
@@ -261,19 +257,19 @@ impl PolicyFile {
 
 /// The value of a cell that may be empty.
 fn optional<T: Copy>(
-    row: &sheet::Record<'_>,
+    row: &csv_reader::Record<'_>,
     column: &str,
     names: &[(&str, T)],
 ) -> Result<Option<T>> {
     let text = Some(row.text(column)).filter(|text| !text.is_empty());
-    text.map(|text| words::choose(text, column, names))
+    text.map(|text| text::choose(text, column, names))
         .transpose()
         .map_err(|error| error.at(&row.place()))
 }
 
 /// `never` is below every value.
-fn missing_value(row: &sheet::Record<'_>) -> Result<Option<f64>> {
-    match words::fold(row.text(MISSING_VALUE)).as_str() {
+fn missing_value(row: &csv_reader::Record<'_>) -> Result<Option<f64>> {
+    match text::fold(row.text(MISSING_VALUE)).as_str() {
         "" => Ok(None),
         "never" => Ok(Some(f64::NEG_INFINITY)),
         _ => row
@@ -298,7 +294,7 @@ fn check_title(title: &Place) -> Result<()> {
     }
 }
 
-fn check_version(row: &sheet::Record<'_>) -> Result<()> {
+fn check_version(row: &csv_reader::Record<'_>) -> Result<()> {
     if row.text("version").is_empty() {
         return Ok(());
     }

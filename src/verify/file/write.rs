@@ -5,18 +5,18 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::read::SEATS;
 use crate::agents::{Baseline, Row};
 use crate::combined::Outcome;
-use crate::games::Player;
-use crate::graph::{MoveGenerator, PositionGraph};
+use crate::combined::graph::{MoveGenerator, PositionGraph};
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
+use crate::support::io::csv_reader::{guard, io_error};
 use crate::support::limits::Limits;
-use crate::support::sheet::{guard, io_error};
 use crate::verify::assessment::evaluate_in;
 use crate::verify::exact::evaluation::Evaluation;
 use crate::verify::exact::reachable_graph::ReachableGraph;
-use crate::verify::file::read::SEATS;
 use crate::verify::policy::Strategy;
 use crate::verify::{Policy, Verifier};
 

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::defeats::Defeats;
 use crate::combined::{MoveKey, PositionKey};
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::verify::query::PolicyQuery;

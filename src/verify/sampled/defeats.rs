@@ -2,9 +2,9 @@
 //! of wins shows that it is.
 
 use super::evidence::{LostGame, PlayedMove};
+use crate::combined::graph::Line;
 use crate::combined::{Game, MoveKey, Outcome, Referee};
-use crate::games::Player;
-use crate::graph::Line;
+use crate::game::Player;
 use crate::solver::LONGEST_LINE;
 use crate::support::budget::Budget;
 use crate::support::error::Result;

@@ -7,7 +7,7 @@ use super::late_positions::LatePositions;
 use super::{adversary, search_opponent};
 use crate::agents::Baseline;
 use crate::combined::{MoveKey, Referee};
-use crate::games::Player;
+use crate::game::Player;
 use crate::solver::{BoundedSolver, LONGEST_LINE};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
@@ -51,7 +51,7 @@ struct Trial<'a> {
 
 impl Verifier {
     /// Samples the rates, and looks for a defeat. With `explain`, also gathers the [`Evidence`].
-    pub(in crate::verify) fn assess_by_sampling(
+    pub(crate) fn assess_by_sampling(
         &self,
         strategy: Strategy<'_>,
         seat: Option<Player>,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::combined::{Outcome, winner};
-use crate::support::words;
+use crate::support::text;
 use crate::verify::Rates;
 use crate::verify::verdict::{tidy, wilson};
 
@@ -33,7 +33,7 @@ pub struct Evidence {
 impl Evidence {
     /// What the adversary's games show, in a sentence.
     pub(crate) fn conclusion(&self, is_sound: bool, truth: Option<Outcome>) -> Option<String> {
-        let searched = words::count(self.positions_searched as f64);
+        let searched = text::count(self.positions_searched as f64);
         let has_draw = self.lost_games.iter().any(|game| game.outcome == Outcome::D);
         Some(match (self.unsound, truth) {
             (true, Some(_)) => {

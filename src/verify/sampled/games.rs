@@ -1,9 +1,9 @@
 //! Games drawn by chance, for what cannot be listed.
 
 use crate::agents::{draw, endless_game};
+use crate::combined::graph::PositionSet;
 use crate::combined::{Game, LONGEST_GAME, MoveKey, PositionKey, Referee};
-use crate::games::Player;
-use crate::graph::PositionSet;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -17,11 +17,7 @@ type Odds = (Vec<MoveKey>, Option<Vec<f64>>);
 
 impl PolicyQuery<'_> {
     /// A move drawn from the policy, in a real position.
-    pub(in crate::verify) fn pick(
-        &mut self,
-        position: &PositionKey,
-        random: &mut Random,
-    ) -> Result<MoveKey> {
+    pub(crate) fn pick(&mut self, position: &PositionKey, random: &mut Random) -> Result<MoveKey> {
         Ok(pick_many(&self.odds(&[position])?[0], 1, random)?[0].0)
     }
 
@@ -97,10 +93,10 @@ impl Branch {
 
 /// Sampled games, as wins, draws and losses.
 #[derive(Default)]
-pub(in crate::verify) struct Sample {
-    pub(in crate::verify) all: [f64; 3],
+pub(crate) struct Sample {
+    pub(crate) all: [f64; 3],
     /// Those that were cut off before their end was known. They count as their lead.
-    pub(in crate::verify) cut_off: [f64; 3],
+    pub(crate) cut_off: [f64; 3],
     /// How many different games there were.
     different: u32,
 }
@@ -109,7 +105,7 @@ pub(in crate::verify) struct Sample {
 /// `seen` is shown the moves of each different game, and its margin unless it was cut off.
 ///
 /// Games that have gone alike so far move together, so a policy is asked once for all of them.
-pub(in crate::verify) fn sample(
+pub(crate) fn sample(
     queries: &mut [&mut PolicyQuery<'_>],
     seat: Player,
     games: u32,

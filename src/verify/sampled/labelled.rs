@@ -3,11 +3,11 @@
 use super::evidence::{Accuracy, AccuracySums};
 use crate::agents::Baseline;
 use crate::combined::{MoveKey, Outcome, Position, PositionKey, Referee};
-use crate::games::Player;
+use crate::game::Player;
 use crate::solver::BoundedSolver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::source::Place;
+use crate::support::io::source::Place;
 use crate::verify::policy::Strategy;
 use crate::verify::{Policy, Verifier};
 

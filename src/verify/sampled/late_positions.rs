@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::defeats::{Defeats, PlayedGame};
 use super::evidence::{AccuracySums, DepthAccuracy};
 use crate::combined::{MoveKey, PositionKey};
-use crate::games::Player;
+use crate::game::Player;
 use crate::solver::BoundedSolver;
 use crate::support::budget::Budget;
 use crate::support::error::Result;

@@ -1,10 +1,10 @@
 //! Evaluation by sampled games and by search, where the positions cannot be listed.
 
-mod adversary;
-mod defeats;
-mod evaluation;
-pub(super) mod evidence;
-pub(super) mod games;
-pub(super) mod labelled;
-mod late_positions;
-mod search_opponent;
+pub(crate) mod adversary;
+pub(crate) mod defeats;
+pub(crate) mod evaluation;
+pub(crate) mod evidence;
+pub(crate) mod games;
+pub(crate) mod labelled;
+pub(crate) mod late_positions;
+pub(crate) mod search_opponent;

@@ -2,9 +2,9 @@
 
 use super::defeats::PlayedGame;
 use crate::agents::draw;
-use crate::agents::search::best_move;
+use crate::agents::planning::puct::best_move;
 use crate::combined::{Game, MoveKey, PositionKey};
-use crate::games::Player;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Checked, reject};
 use crate::combined::{Ending, Scorer};
-use crate::games::arena::StateId;
-use crate::games::{Board, Player};
+use crate::game::arena::StateId;
+use crate::game::{Board, Player};
 use crate::support::budget::Budget;
 use crate::theory::classes::certificate::{Certificate, Kind, Move, Repeat};
 use crate::theory::classes::ruleset::Ruleset;

@@ -4,7 +4,7 @@ use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::theory::classes::certificate::{Kind, Move};
 
-pub(in crate::theory::classes) const MOST_CLASSES: usize = 24;
+pub(crate) const MOST_CLASSES: usize = 24;
 
 pub(super) type Counts = [u8; MOST_CLASSES];
 

@@ -4,20 +4,20 @@ mod cases;
 mod counts;
 mod guess;
 mod partition;
-mod search;
+mod widening;
 
-pub(super) use partition::Partition;
+pub(crate) use partition::Partition;
 
 use super::certificate::{Certificate, Repeat};
 use super::{Classes, Ruleset, Status, checker, rule};
-use crate::games::Player;
-use crate::solver::forms::Form;
-use crate::solver::periodic::Cycle;
+use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
+use crate::theory::dag::Form;
+use crate::theory::period::Cycle;
 use counts::{Allowance, MOST_CLASSES};
 use partition::Exceptions;
-use search::Misfit;
+use widening::Misfit;
 
 /// Listing a heap, or one of its moves, takes about as long as this many steps of the search.
 const STEPS_A_HEAP: usize = 100;
@@ -121,7 +121,7 @@ impl Classes {
 
     /// Those of the listed boards: first those that any ruleset's first board leads to, and so on.
     /// Each comes after its options.
-    pub(super) fn open_positions(&self) -> Result<Vec<Form>> {
+    pub(crate) fn open_positions(&self) -> Result<Vec<Form>> {
         let forms = &self.compiler.forms;
         let mut first_board = vec![usize::MAX; forms.len()];
         for (at, phases) in self.listed.iter().flat_map(|listed| listed.iter().enumerate()) {
@@ -163,7 +163,7 @@ impl Classes {
         let certificate =
             |cases| Certificate { repeats: self.repeats.clone(), classes: classes.clone(), cases };
         let mut cones = 0;
-        let found = search::search(classes, allowance, &mut |cases, allowance| {
+        let found = widening::search(classes, allowance, &mut |cases, allowance| {
             let (guessed, most) = (certificate(cases.to_vec()), allowance.left / STEPS_A_CONE);
             let checked = checker::check(&guessed, &self.rulesets, most as u64, allowance.budget)?;
             cones = checked.as_ref().map_or_else(|fault| fault.cones, |&cones| cones);

@@ -7,22 +7,22 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counts::{Allowance, Counts, MOST_CLASSES, Margins, with, without};
-use crate::games::Player;
-use crate::solver::forms::{Form, Forms};
+use crate::game::Player;
 use crate::support::error::Result;
 use crate::theory::classes::certificate::{Kind, Move};
+use crate::theory::dag::{Form, Forms};
 
 /// Classes are compared beside as many boards as keep the combinations within these.
 const MOST_COMBINATIONS: usize = 3000;
 const MOST_BESIDE: usize = 8;
 
 #[derive(Clone, Default)]
-pub(in crate::theory::classes) struct Partition {
-    pub(in crate::theory::classes) class_of: FxHashMap<Form, usize>,
+pub(crate) struct Partition {
+    pub(crate) class_of: FxHashMap<Form, usize>,
     /// By class. The first kind of each leads only to earlier classes.
-    pub(in crate::theory::classes) classes: Vec<Vec<Kind>>,
+    pub(crate) classes: Vec<Vec<Kind>>,
     /// Beside how many boards the classes were compared.
-    pub(in crate::theory::classes) beside: usize,
+    pub(crate) beside: usize,
     /// Each kind's class, and its first form.
     pub(super) kinds: IndexMap<Kind, (usize, Form)>,
 }

@@ -1,0 +1,176 @@
+//! Temporal-difference learning with an n-tuple network, which generalises to positions never met.
+//!
+//! A tuple is a few cells of the observation, with a weight for each way to fill them. A position's
+//! value is the tanh of the sum of the weights that it selects, and a move is valued by the position
+//! that it leads to. In a small game each position also has a weight of its own.
+
+mod corrections;
+mod file;
+mod input;
+mod lookahead;
+mod network;
+mod self_play;
+mod tuples;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agents::catalogue::Kind;
+use crate::agents::settings::{Real, Settings};
+use crate::agents::tabular::exploration::Schedule;
+use crate::agents::{Method, Model, Trained, Training, TrainingOptions};
+use crate::combined::{Encoding, Game, Position};
+use crate::support::error::Result;
+use crate::support::random::Random;
+use corrections::Corrections;
+use input::Input;
+use lookahead::Lookahead;
+use network::Network;
+use self_play::SelfPlay;
+use tuples::{Shape, Tuples};
+
+pub(crate) const KIND: Kind = Kind {
+    name: "ntuple",
+    summary: "temporal-difference learning over tuples of cells, for games too large for a table",
+    presets: &[],
+    build,
+};
+
+/// The settings that say how it learns.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(default)]
+struct Rates {
+    alpha: Real<0, 10>,
+    lambda: Real<0, 1>,
+    epsilon: Real<0, 1>,
+    #[serde(skip)]
+    schedule: Schedule,
+    #[serde(skip)]
+    tuples_only: bool,
+}
+
+impl Default for Rates {
+    fn default() -> Self {
+        Self {
+            alpha: Real(1.5),
+            lambda: Real(0.5),
+            epsilon: Real(0.1),
+            schedule: Schedule::default(),
+            tuples_only: false,
+        }
+    }
+}
+
+#[derive(Clone)]
+struct NTuple {
+    /// The game that it was made for.
+    game: Game,
+    input: Input,
+    /// Shared with the models that it has been adapted into.
+    network: Arc<Network>,
+    rates: Rates,
+    options: TrainingOptions,
+    seed: u64,
+    games: u64,
+}
+
+fn build(settings: &mut Settings) -> Result<Method> {
+    let (shape, rates): (Shape, Rates) = (settings.read()?, settings.read()?);
+    let rates = Rates {
+        schedule: settings.read()?,
+        tuples_only: settings.optional_flag("tuples_only")?,
+        ..rates
+    };
+    settings.imply("starts", "0.8")?;
+    let options = TrainingOptions::read(settings)?;
+    Ok(Method::of_model(options.clone(), move |game, seed, budget| {
+        let (encoding, random) = (Encoding::new(game)?, &mut Random::for_purpose(seed, "tuples"));
+        let input = Input::new(&encoding);
+        let tuples = Tuples::draw(&encoding, &input, (shape, options.symmetry), random, budget)?;
+        let (network, game) = (Arc::new(Network::new(tuples, budget)?), game.clone());
+        Ok(Box::new(NTuple {
+            game,
+            input,
+            network,
+            rates,
+            options: options.clone(),
+            seed,
+            games: 0,
+        }))
+    }))
+}
+
+#[inline]
+fn highest(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::MIN, f64::max)
+}
+
+impl NTuple {
+    fn value_moves(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>> {
+        let Some(first) = positions.first() else { return Ok(Vec::new()) };
+        let scale = (self.options.reward, self.game.most_points());
+        let mut lookahead = Lookahead::new(first.as_game(), &self.input, &self.network, scale)?;
+        let value = |position| {
+            let key = lookahead.referee.key(position);
+            lookahead.look(&self.network, &key);
+            lookahead.referee.retain(&mut [key]);
+            // Another game may have greater margins.
+            lookahead.values.iter().map(|value| value.clamp(-1.0, 1.0)).collect()
+        };
+        Ok(positions.iter().map(value).collect())
+    }
+}
+
+impl Model for NTuple {
+    fn train(&mut self, training: &mut Training<'_>) -> Result<Trained> {
+        let (network, game) = (Arc::make_mut(&mut self.network), training.game);
+        // What a tuple across boards learned from one of them alone would be lost beside the others.
+        let is_alone = game.open_boards().count() < self.game.open_boards().count();
+        let scale = (self.options.reward, self.game.most_points());
+        let mut self_play = SelfPlay {
+            lookahead: Lookahead::new(game, &self.input, network, scale)?,
+            learning: if is_alone { network.local_image_count() } else { network.image_count() },
+            corrects: !is_alone && !self.rates.tuples_only && Corrections::suit(game),
+            network,
+            rates: self.rates,
+            budget: &training.budget.with_grace(),
+            turns: Vec::new(),
+            indices: Vec::new(),
+        };
+        self_play.lookahead.referee.move_cap = game.move_cap(self.options.max_moves);
+        let trained = training
+            .play_games(&self.options, self.seed, self.games, |pairing| self_play.play(pairing))?;
+        self.games += trained.games.unwrap_or(0);
+        Ok(trained)
+    }
+
+    fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>> {
+        let mut all = self.value_moves(positions)?;
+        for values in &mut all {
+            let best = highest(values);
+            values.iter_mut().for_each(|value| *value = f64::from(*value == best));
+        }
+        Ok(all)
+    }
+
+    fn values(&self, positions: &[Position]) -> Result<Option<Vec<Vec<f64>>>> {
+        self.value_moves(positions).map(Some)
+    }
+
+    fn adapted_to(&self, game: &Game) -> Result<Option<Box<dyn Model>>> {
+        Ok(Some(Box::new(Self { input: self.input.adapted_to(&self.game, game)?, ..self.clone() })))
+    }
+
+    fn can_save(&self) -> bool {
+        true
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        file::write(&self.network, self.games)
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        file::read(saved, Arc::make_mut(&mut self.network)).map(|games| self.games = games)
+    }
+}

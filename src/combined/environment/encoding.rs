@@ -1,0 +1,399 @@
+//! Positions as arrays of one shape, and moves as numbered actions.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::board_encoder::Encoder;
+use crate::combined::{Game, MoveKey, Position, PositionKey, Referee};
+use crate::game::arena::StateId;
+use crate::game::{Layout, MoveCode, Player};
+use crate::support::error::{Error, Result};
+use crate::support::text;
+
+const MOST_FEATURES: usize = 1 << 20;
+const MOST_ACTIONS: u64 = 1 << 16;
+/// The bytes in a vector of any processor.
+const LANES: usize = 16;
+/// Observations are made as bytes, and then widened, so many numbers at a time.
+const BLOCK: usize = 4096;
+
+/// How a model sees the positions of one game, and names its moves. Cheap to clone.
+///
+/// An observation is a flat list of numbers, from one player's side. First come the
+/// [grids](Self::grids) of the boards, each as one plane of 0 and 1 for every symbol. Then comes a 1
+/// for each board that is still open, the player's lead, and last the seat: 0 for Player 1, and 1
+/// for Player 2. Different positions have different observations.
+///
+/// Each board has its own run of actions, in the order of the boards.
+///
+/// ```
+/// use combined_games::combined::{Encoding, Game};
+///
+/// let game: Game = "tictactoe & cupcake(2)".parse()?;
+/// let encoding = Encoding::new(&game)?;
+/// assert_eq!((encoding.observation_size(), encoding.action_count()?), (27 + 4 + 2 + 2, 9 + 2));
+///
+/// let position = game.start().after("A:a1")?;
+/// assert_eq!(encoding.actions(&position)?, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+/// // Player 2 is to move, so the X is in the second plane: the opponent's.
+/// assert_eq!(encoding.observe(&position, None)?[9], 1.0);
+/// # Ok::<(), combined_games::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Encoding(Arc<Parts>);
+
+struct Parts {
+    game: Game,
+    /// One for each board of the game whose encoding this is, which may have more.
+    slots: Vec<Slot>,
+    /// The slot of each board.
+    places: Vec<usize>,
+    grids: Vec<Layout>,
+    /// Where each slot's actions begin, and where the last one's end.
+    first_actions: OnceLock<Result<Vec<usize>>>,
+}
+
+#[derive(Clone)]
+struct Slot {
+    name: String,
+    encoder: Encoder,
+    cells: Range<usize>,
+}
+
+/// Room for the work of [`Encoding`]'s methods on keys.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    codes: Vec<MoveCode>,
+    /// The moves of the positions that were numbered, one after another.
+    pub(crate) moves: Vec<MoveKey>,
+    /// The action of each.
+    pub(crate) actions: Vec<usize>,
+}
+
+impl Scratch {
+    pub(crate) fn forget_moves(&mut self) {
+        self.moves.clear();
+        self.actions.clear();
+    }
+}
+
+impl Encoding {
+    /// The smallest encoding of the game.
+    ///
+    /// # Errors
+    ///
+    /// If an observation would have over a million numbers, or a board that is not
+    /// [`Observable`](crate::game::Observable) has over a million states.
+    pub fn new(game: &Game) -> Result<Self> {
+        let (mut slots, mut grids) = (Vec::<Slot>::new(), Vec::<Layout>::new());
+        for (index, board) in game.boards().iter().enumerate() {
+            let is_twin = |other: &crate::game::Board| {
+                other.same_rules(board) && other.instance.same_state(board.instance.as_ref())
+            };
+            let encoder = match game.boards()[..index].iter().position(is_twin) {
+                Some(twin) => slots[twin].encoder.clone(),
+                None => Encoder::new(board)?,
+            };
+            let first = slots.last().map_or(0, |slot| slot.cells.end);
+            let layouts = encoder.layouts();
+            grids.extend(&layouts);
+            let features = grids.iter().map(|grid| grid.features()).fold(0, usize::saturating_add);
+            if features > MOST_FEATURES || layouts.iter().any(|grid| grid.symbols > u8::MAX.into())
+            {
+                let most = text::count(MOST_FEATURES as f64);
+                return Err(Error::limit(format!(
+                    "{game} has no small observation: the limits are {most} numbers, and 255 symbols in a cell"
+                )));
+            }
+            let cells = first..first + layouts.iter().map(|grid| grid.cells()).sum::<usize>();
+            slots.push(Slot { name: board.name().to_owned(), encoder, cells });
+        }
+        let (game, places) = (game.clone(), (0..slots.len()).collect());
+        Ok(Self(Arc::new(Parts { game, slots, places, grids, first_actions: OnceLock::new() })))
+    }
+
+    /// The same shapes and actions for a smaller game, so that one model plays both. Each of its
+    /// boards takes the place of one of its family that is no smaller, and any other places look
+    /// like finished boards.
+    ///
+    /// # Errors
+    ///
+    /// If a board finds no place.
+    pub fn adapted_to(&self, game: &Game) -> Result<Self> {
+        let (mut slots, mut places) = (self.0.slots.clone(), Vec::new());
+        let is_complete = game.boards().len() == slots.len();
+        for (index, board) in game.boards().iter().enumerate() {
+            let free = (0..slots.len()).filter(|place| !places.contains(place));
+            let namesake = free.clone().find(|&place| slots[place].name == board.name());
+            let own = Some(index).filter(|own| is_complete && !places.contains(own));
+            let fit = |place: usize| match slots[place].encoder.adapted_to(board) {
+                // The state of a finished board may mean nothing.
+                None if board.is_finished() => Some((place, slots[place].encoder.clone())),
+                adapted => Some((place, adapted?)),
+            };
+            let Some((place, encoder)) = own.into_iter().chain(namesake).chain(free).find_map(fit)
+            else {
+                let whole = slots.iter().map(|slot| &*slot.name).collect::<Vec<_>>().join(" & ");
+                return Err(Error::input(format!("{board} does not fit the encoding of {whole}"))
+                    .with_help("each board needs one of its own family there that is no smaller"));
+            };
+            slots[place].encoder = encoder;
+            places.push(place);
+        }
+        let (game, grids) = (game.clone(), self.0.grids.clone());
+        Ok(Self(Arc::new(Parts { game, slots, places, grids, first_actions: OnceLock::new() })))
+    }
+
+    /// The game whose positions it takes.
+    pub fn game(&self) -> &Game {
+        &self.0.game
+    }
+
+    /// The grids with which an observation begins: one for each board, or for each term of a sum.
+    pub fn grids(&self) -> &[Layout] {
+        &self.0.grids
+    }
+
+    /// The numbers in an observation.
+    pub fn observation_size(&self) -> usize {
+        self.grids().iter().map(|grid| grid.features()).sum::<usize>() + self.0.slots.len() + 2
+    }
+
+    /// No lead in an observation is further from 0 than this.
+    pub fn greatest_lead(&self) -> usize {
+        self.game().most_points().max(self.0.slots.len())
+    }
+
+    /// The number of actions.
+    ///
+    /// # Errors
+    ///
+    /// If there are over 65,536, as on a huge Nim heap.
+    pub fn action_count(&self) -> Result<usize> {
+        Ok(self.first_actions()?[self.0.slots.len()])
+    }
+
+    #[inline]
+    fn first_actions(&self) -> Result<&[usize]> {
+        let count = || {
+            let mut firsts = vec![0];
+            for Slot { name, encoder, .. } in &self.0.slots {
+                let end = encoder.action_count().saturating_add(firsts[firsts.len() - 1] as u64);
+                if end > MOST_ACTIONS {
+                    let (game, most) = (self.game(), text::count(MOST_ACTIONS as f64));
+                    return Err(Error::limit(format!(
+                        "{game} has no small action space: the moves of {name} cannot be numbered within the limit of {most} actions"
+                    ))
+                    .with_help("a policy can still weigh each position's legal moves"));
+                }
+                firsts.push(end as usize);
+            }
+            Ok(firsts)
+        };
+        self.0.first_actions.get_or_init(count).as_deref().map_err(Error::clone)
+    }
+
+    /// A position from one player's side: by default the mover's, or Player 1's once it is over.
+    ///
+    /// # Errors
+    ///
+    /// If the position is of another game, or too large for this one.
+    pub fn observe(&self, position: &Position, side: Option<Player>) -> Result<Vec<f32>> {
+        self.admit(position)?;
+        let side = side.or(position.player()).unwrap_or(Player::One);
+        let size = self.observation_size();
+        let (mut cells, mut flags) = (vec![0; self.cell_count() + LANES], vec![0; size + LANES]);
+        for (slot, board) in self.slots().zip(position.shown_boards()) {
+            if let Some(board) = board {
+                slot.encoder.observe(&board.instance, side, &mut cells[slot.cells.clone()]);
+            }
+        }
+        let open = position.as_game().open_boards().filter(|_| position.player().is_some());
+        self.expand(&cells, open.map(|(board, _)| board), side, &mut flags);
+        let mut out = Vec::from_iter(flags[..size].iter().map(|&flag| f32::from(flag)));
+        out[size - 2] = (position.lead() * side.sign()) as f32;
+        Ok(out)
+    }
+
+    /// The action of each of a position's [legal moves](Position::legal_moves), in their order.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::observe`] and [`Self::action_count`].
+    pub fn actions(&self, position: &Position) -> Result<Vec<usize>> {
+        self.admit(position)?;
+        let (firsts, mut actions) = (self.first_actions()?, Vec::new());
+        let Some(player) = position.player() else { return Ok(actions) };
+        let misfit = || Error::input(format!("{position} has more moves than {}", self.game()));
+        if position.as_game().check_width().is_err() {
+            return Err(misfit());
+        }
+        for (index, board) in position.as_game().open_boards() {
+            let (place, start, state) = (self.0.places[index], actions.len(), &board.instance);
+            self.0.slots[place].encoder.actions(state, player, &state.moves(player), &mut actions);
+            if !shift(&mut actions[start..], firsts[place]..firsts[place + 1]) {
+                return Err(misfit());
+            }
+        }
+        Ok(actions)
+    }
+
+    /// Itself if it takes all of some positions, and otherwise its adaptation to their game.
+    pub(crate) fn covering(self, positions: &[Position]) -> Result<Self> {
+        let takes =
+            |position: &Position| position.is_of(self.game()) && self.admit(position).is_ok();
+        let Some(stranger) = positions.iter().find(|position| !takes(position)) else {
+            return Ok(self);
+        };
+        let adapted = self.adapted_to(stranger.as_game())?;
+        positions.iter().try_for_each(|position| adapted.admit(position))?;
+        Ok(adapted)
+    }
+
+    fn admit(&self, position: &Position) -> Result<()> {
+        let (boards, game) = (position.as_game().boards(), self.game());
+        let fits =
+            |(slot, board): (&Slot, Option<_>)| board.is_none_or(|board| slot.encoder.holds(board));
+        if boards.len() == game.boards().len()
+            && self.slots().zip(position.shown_boards()).all(fits)
+        {
+            return Ok(());
+        }
+        Err(Error::input(format!("{position} does not fit the encoding of {game}")))
+    }
+
+    /// The slot of each board.
+    #[inline]
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.0.places.iter().map(|&place| &self.0.slots[place])
+    }
+
+    /// The encoder of each board, and its cells.
+    pub(crate) fn encoders(&self) -> impl Iterator<Item = (&Encoder, Range<usize>)> {
+        self.slots().map(|slot| (&slot.encoder, slot.cells.clone()))
+    }
+
+    /// The cells of all grids.
+    #[inline]
+    pub(crate) fn cell_count(&self) -> usize {
+        self.0.slots.last().map_or(0, |slot| slot.cells.end)
+    }
+
+    /// The symbol in each cell of the grids, from one player's side; 0 where there is nothing. The
+    /// referee must be one of this encoding's game.
+    #[inline]
+    pub(crate) fn cells(
+        &self,
+        referee: &Referee,
+        key: &PositionKey,
+        side: Player,
+        cells: &mut [u8],
+    ) {
+        cells.fill(0);
+        for (board, (slot, &id)) in self.slots().zip(&key.boards).enumerate() {
+            if id != StateId::FINISHED {
+                let own = &mut cells[slot.cells.clone()];
+                slot.encoder.observe_in(referee.arena(board), id, side, own);
+            }
+        }
+    }
+
+    /// For each grid, the turns and mirror images of its cells that change nothing.
+    pub(crate) fn symmetries(&self) -> Vec<Vec<Vec<usize>>> {
+        let of_slot = |(place, slot): (usize, &Slot)| match self
+            .0
+            .places
+            .iter()
+            .position(|&taken| taken == place)
+        {
+            Some(board) => slot.encoder.symmetries(&self.game().boards()[board].instance),
+            None => vec![Vec::new(); slot.encoder.layouts().len()],
+        };
+        self.0.slots.iter().enumerate().flat_map(of_slot).collect()
+    }
+
+    /// [`Self::observe`] for each of some keys, from the mover's side.
+    pub(crate) fn observe_keys(&self, referee: &Referee, keys: &[PositionKey]) -> Vec<f32> {
+        let (size, count) = (self.observation_size(), self.cell_count());
+        let (mut all, block) = (Vec::with_capacity(keys.len() * size), BLOCK.div_ceil(size));
+        let (mut cells, mut flags) = (vec![0; count + LANES], vec![0; block * size + LANES]);
+        for keys in keys.chunks(block) {
+            let side = |key: &PositionKey| key.player.unwrap_or(Player::One);
+            for (row, key) in keys.iter().enumerate() {
+                self.cells(referee, key, side(key), &mut cells[..count]);
+                let open = key.open_boards().map(|(board, _)| board);
+                self.expand(&cells, open, side(key), &mut flags[row * size..]);
+            }
+            let first = all.len();
+            all.extend(flags[..keys.len() * size].iter().map(|&flag| f32::from(flag)));
+            for (key, row) in keys.iter().zip(all[first..].chunks_exact_mut(size)) {
+                row[size - 2] = (key.lead * side(key).sign()) as f32;
+            }
+        }
+        all
+    }
+
+    /// Appends a key's moves and their actions to those in `scratch`.
+    #[inline]
+    pub(crate) fn number_moves(
+        &self,
+        referee: &Referee,
+        key: &PositionKey,
+        Scratch { codes, moves, actions, .. }: &mut Scratch,
+    ) -> Result<()> {
+        let firsts = self.first_actions()?;
+        let Some(player) = key.player else { return Ok(()) };
+        for (board, id) in key.open_boards() {
+            let (place, start, arena) = (self.0.places[board], actions.len(), referee.arena(board));
+            codes.clear();
+            arena.moves(id, player, codes);
+            self.0.slots[place].encoder.actions_in(arena, id, player, codes, actions);
+            moves.extend(codes.iter().map(|&code| MoveKey { board, code }));
+            if actions.len() != moves.len()
+                || !shift(&mut actions[start..], firsts[place]..firsts[place + 1])
+            {
+                let (position, name) = (referee.spell(key), &self.0.slots[place].name);
+                return Err(Error::input(format!(
+                    "the moves of {position} do not fit the actions of {name}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes an observation but for its lead. Planes are written in whole vectors, so `cells` and
+    /// `out` both need [`LANES`] to spare.
+    #[inline]
+    fn expand(
+        &self,
+        mut cells: &[u8],
+        open_boards: impl Iterator<Item = usize>,
+        side: Player,
+        mut out: &mut [u8],
+    ) {
+        for grid in self.grids() {
+            let padded = grid.cells().next_multiple_of(LANES);
+            for symbol in 1..=grid.symbols as u8 {
+                let plane = out[..padded].as_chunks_mut::<LANES>().0;
+                for (flags, cells) in plane.iter_mut().zip(cells[..padded].as_chunks::<LANES>().0) {
+                    *flags = cells.map(|cell| u8::from(cell == symbol));
+                }
+                out = &mut out[grid.cells()..];
+            }
+            cells = &cells[grid.cells()..];
+        }
+        let slots = self.0.slots.len();
+        out[..slots].iter_mut().for_each(|flag| *flag = 0);
+        open_boards.for_each(|board| out[self.0.places[board]] = 1);
+        out[slots + 1] = side.index() as u8;
+    }
+}
+
+/// Moves a board's own actions into its run. Says whether they fit.
+#[inline]
+fn shift(actions: &mut [usize], run: Range<usize>) -> bool {
+    actions.iter_mut().fold(true, |fits, action| {
+        let own = std::mem::replace(action, action.wrapping_add(run.start));
+        fits & (own < run.len())
+    })
+}

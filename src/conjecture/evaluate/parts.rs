@@ -1,0 +1,176 @@
+//! The forms of a subject's boards in one case. Each part is compiled once for each value it takes.
+
+use smallvec::SmallVec;
+
+use super::{Evaluator, key, remember};
+use crate::combined::{Game, MOST_BOARDS};
+use crate::game::heap_rule::HeapMoves;
+use crate::game::instance::Heaps;
+use crate::game::{Board, Player};
+use crate::games::operators::Operator;
+use crate::support::error::Result;
+use crate::theory::dag::{Compiler, Form};
+
+/// A lone board with more moves than this in all is left to the engines, unless its form is needed.
+const LARGEST_LONE_BOARD: f64 = 4e6;
+/// Lone sums share no states. They are listed up to this many moves between them, and then valued.
+const MOST_MOVES_IN_SUMS: f64 = 1e6;
+/// Listing one move takes about as long as this many steps of filling a table.
+const STEPS_A_MOVE: f64 = 30.0;
+pub(super) const STEPS_A_MOVE_OF_PARTS: f64 = 300.0;
+
+pub(super) type Forms = SmallVec<[Form; 4]>;
+
+#[derive(Clone)]
+pub(super) struct CompiledPart {
+    /// Empty if the boards are too large to list, or there are none. The game is then solved whole.
+    pub(super) forms: Forms,
+    /// See [`settled`].
+    pub(super) settled: Option<i32>,
+}
+
+/// Such a board is slow to step through, and shares its states with no other.
+pub(super) fn has_parts(board: &Board) -> bool {
+    matches!(board.operator(), Some(Operator::Sum(_) | Operator::Negative(_)))
+}
+
+impl Evaluator<'_> {
+    /// All the boards of a subject; with no forms if any is too large to list.
+    pub(super) fn boards(&mut self, subject: usize, case: &[i64]) -> Result<CompiledPart> {
+        let mut whole = self.compiled_part(subject, 0, case)?;
+        for part in 1..self.caches[subject].parts.len() {
+            let forms = self.compiled_part(subject, part, case)?.forms;
+            if forms.is_empty() || whole.forms.is_empty() {
+                whole.forms.clear();
+            } else {
+                whole.forms.extend(forms);
+            }
+        }
+        if whole.forms.len() > MOST_BOARDS {
+            self.game(subject, case)?;
+        }
+        Ok(whole)
+    }
+
+    #[inline]
+    pub(super) fn compiled_part(
+        &mut self,
+        subject: usize,
+        part: usize,
+        case: &[i64],
+    ) -> Result<CompiledPart> {
+        let key = key(self.space.program.subjects[subject].parts[part].variables, case);
+        if let Some(compiled) = self.caches[subject].parts[part].get(&key) {
+            return Ok(compiled.clone());
+        }
+        let compiled = self.build(subject, part, case)?;
+        remember(&mut self.caches[subject].parts[part], key, compiled.clone());
+        Ok(compiled)
+    }
+
+    /// The form of a part that is one board of a combination.
+    pub(crate) fn form(
+        &mut self,
+        subject: usize,
+        part: usize,
+        case: &[i64],
+    ) -> Result<Option<Form>> {
+        let forms = self.compiled_part(subject, part, case)?.forms;
+        Ok(forms.first().copied().filter(|_| forms.len() == 1))
+    }
+
+    /// The store that the boards of combinations are in.
+    pub(crate) fn forms(&self) -> &crate::theory::dag::Forms {
+        &self.stores[self.ending as usize].compiler.forms
+    }
+
+    fn build(&mut self, subject: usize, index: usize, case: &[i64]) -> Result<CompiledPart> {
+        let parts = &self.space.program.subjects[subject].parts;
+        let (part, mut compiled) =
+            (&parts[index], CompiledPart { forms: Forms::new(), settled: None });
+        let Some(game) = self.admitted(subject, index, case)? else { return Ok(compiled) };
+        let lone = game.lone().filter(|_| parts.len() == 1);
+        // A form has no cycles, and the tables take Player 1 to move first.
+        if game.can_loop() || game.first_turn() == Player::Two {
+            return Ok(compiled);
+        }
+        if let Some(board) = lone {
+            if !self.is_worth_listing(board) {
+                return Ok(compiled);
+            }
+            compiled.settled = settled(&game);
+        }
+        let forms = self.compile(&game, lone.is_some(), part.composite);
+        compiled.forms = self.unless_too_large(forms)?.unwrap_or_default();
+        Ok(compiled)
+    }
+
+    /// A part in one case, unless it cannot lie beside the others; `None` if it has no boards.
+    pub(super) fn admitted(
+        &self,
+        subject: usize,
+        part: usize,
+        case: &[i64],
+    ) -> Result<Option<Game>> {
+        let parts = &self.space.program.subjects[subject].parts;
+        if parts.len() == 1 {
+            return self.game(subject, case).map(Some);
+        }
+        let part = &parts[part];
+        let boards = part.game.boards(&self.space.scope(part.variables, case))?;
+        boards.iter().try_for_each(Game::admit).map_err(|error| error.at(&part.game.place))?;
+        (!boards.is_empty()).then(|| Game::new(boards)).transpose()
+    }
+
+    /// Whether to list a lone board's states, rather than leave it to the theory or a search.
+    fn is_worth_listing(&mut self, board: &Board) -> bool {
+        if !matches!(board.operator(), Some(Operator::Sum(_))) {
+            let is_one_heap =
+                |heaps: Heaps| heaps.sizes.len() == 1 && matches!(heaps.rule.0, HeapMoves::Take(_));
+            // No theory values a misère heap, and its states serve the other sizes too.
+            let misere_heap = board.is_misere() && board.instance.heaps().is_some_and(is_one_heap);
+            return board.size().moves_in_all()
+                <= if misere_heap { 1e9 } else { LARGEST_LONE_BOARD };
+        }
+        let fits = self.moves_in_sums + board.size().moves_in_all() <= MOST_MOVES_IN_SUMS;
+        self.moves_in_sums += if fits { board.size().moves_in_all() } else { 0.0 };
+        fits
+    }
+
+    pub(super) fn compile(&mut self, game: &Game, lone: bool, composite: bool) -> Result<Forms> {
+        let (budget, mut forms) = (self.budget, Forms::new());
+        for board in game.boards() {
+            let composite = composite || has_parts(board);
+            // Most of a heap's states are listed already, so the estimate only guards the leap.
+            let leap = board.size().moves_in_all()
+                * if composite { STEPS_A_MOVE_OF_PARTS } else { STEPS_A_MOVE };
+            self.spend(leap)?;
+            let compiler = &mut self.store(lone).compiler;
+            let known = compiler.forms.len();
+            let compile = if composite { Compiler::compile_apart } else { Compiler::compile };
+            let form = compile(compiler, board, budget);
+            let (new, bytes) = (compiler.forms.len() - known, compiler.forms.bytes());
+            if new <= 16 && !composite {
+                self.work += STEPS_A_MOVE * (30.0 + new as f64 * board.size().moves) - leap;
+            }
+            forms.push(form?);
+            budget.fit(2.0 * bytes as f64, || "keeping the boards of every case".to_owned())?;
+        }
+        Ok(forms)
+    }
+
+    /// `None` for want of memory, which another method may avoid. Under an allowance that is an
+    /// error too: the other method would be slower still.
+    pub(super) fn unless_too_large<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        if self.allowance.is_finite() {
+            result.map(Some)
+        } else {
+            self.budget.unless_too_large(result)
+        }
+    }
+}
+
+/// The result of a lone game that is over before it begins.
+pub(super) fn settled(game: &Game) -> Option<i32> {
+    game.player.is_none().then_some(game.lead)
+}

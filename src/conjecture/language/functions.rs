@@ -1,0 +1,178 @@
+//! The functions of games that a claim may use, and the kinds of value that they give.
+
+use crate::notation::tree::Fold;
+use crate::support::text;
+
+/// Every value is held as an integer; its kind says what the integer means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Integer,
+    /// As [`WHOLE`](crate::notation::arithmetic::WHOLE) times its value.
+    Fraction,
+    Truth,
+    Outcome,
+    Type,
+    /// `N` or `P`, which name both an outcome and a type.
+    OutcomeOrType,
+    /// A set of path lengths, by a number of its own.
+    Lengths,
+}
+
+/// Outcomes are in Player 1's order, and each is the sign of its margin.
+pub(crate) const CONSTANTS: [(&str, Kind, i64); 7] = [
+    ("P", Kind::OutcomeOrType, -1),
+    ("D", Kind::Outcome, 0),
+    ("N", Kind::OutcomeOrType, 1),
+    ("L", Kind::Type, 2),
+    ("R", Kind::Type, 3),
+    ("false", Kind::Truth, 0),
+    ("true", Kind::Truth, 1),
+];
+
+impl Kind {
+    pub(super) fn in_words(self) -> &'static str {
+        match self {
+            Self::Integer => "a whole number",
+            Self::Fraction => "a fraction",
+            Self::Truth => "a condition",
+            Self::Outcome | Self::OutcomeOrType => "an outcome",
+            Self::Type => "a type",
+            Self::Lengths => "a set of lengths",
+        }
+    }
+
+    /// The kind that values of both kinds belong to, if there is one.
+    pub(crate) fn common(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::OutcomeOrType, kind @ (Self::Outcome | Self::Type))
+            | (kind @ (Self::Outcome | Self::Type), Self::OutcomeOrType) => Some(kind),
+            _ => (self == other).then_some(self),
+        }
+    }
+}
+
+/// What is asked of a game's margin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Score {
+    Outcome,
+    Margin,
+}
+
+/// What is asked of values in the last-move-wins theory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Classical {
+    Grundy,
+    Type,
+    Mean,
+    Temperature,
+    Equal,
+    Less,
+    Greater,
+    Incomparable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    Impartial,
+    TicTacToeEffect,
+    SkipAndLose,
+    MaximumPath,
+    MaximumPathLengths,
+    MaximalPathLengths,
+    Trivial,
+    FixedLength,
+    FixedResult,
+    Shortest,
+    Longest,
+    SafeGrundy,
+}
+
+/// What is asked of a way to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    Follow,
+    FollowSecond,
+    BestOpening,
+    WorstOpening,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Score(Score),
+    Classical(Classical),
+    Property(Property),
+    Strategy(Strategy),
+    List(Fold),
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub(crate) name: &'static str,
+    pub(crate) question: Question,
+    pub(super) games: usize,
+    pub(crate) gives: Kind,
+}
+
+const fn function(name: &'static str, question: Question, games: usize, gives: Kind) -> Function {
+    Function { name, question, games, gives }
+}
+
+const fn property(name: &'static str, property: Property, gives: Kind) -> Function {
+    function(name, Question::Property(property), 1, gives)
+}
+
+const fn relation(name: &'static str, relation: Classical) -> Function {
+    function(name, Question::Classical(relation), 2, Kind::Truth)
+}
+
+pub(super) static FUNCTIONS: [Function; 26] = [
+    function("outcome", Question::Score(Score::Outcome), 1, Kind::Outcome),
+    function("margin", Question::Score(Score::Margin), 1, Kind::Integer),
+    function("grundy", Question::Classical(Classical::Grundy), 1, Kind::Integer),
+    function("type", Question::Classical(Classical::Type), 1, Kind::Type),
+    function("mean", Question::Classical(Classical::Mean), 1, Kind::Fraction),
+    function("temperature", Question::Classical(Classical::Temperature), 1, Kind::Fraction),
+    relation("equal", Classical::Equal),
+    relation("less", Classical::Less),
+    relation("greater", Classical::Greater),
+    relation("incomparable", Classical::Incomparable),
+    property("impartial", Property::Impartial, Kind::Truth),
+    property("tic_tac_toe_effect", Property::TicTacToeEffect, Kind::Truth),
+    property("skip_and_lose", Property::SkipAndLose, Kind::Truth),
+    property("maximum_path", Property::MaximumPath, Kind::Truth),
+    property("maximum_path_lengths", Property::MaximumPathLengths, Kind::Lengths),
+    property("maximal_path_lengths", Property::MaximalPathLengths, Kind::Lengths),
+    property("trivial", Property::Trivial, Kind::Truth),
+    property("fixed_length", Property::FixedLength, Kind::Truth),
+    property("fixed_result", Property::FixedResult, Kind::Truth),
+    property("shortest", Property::Shortest, Kind::Integer),
+    property("longest", Property::Longest, Kind::Integer),
+    property("safe_grundy", Property::SafeGrundy, Kind::Integer),
+    function("follow", Question::Strategy(Strategy::Follow), 1, Kind::Outcome),
+    function("follow_second", Question::Strategy(Strategy::FollowSecond), 1, Kind::Outcome),
+    function("best_opening", Question::Strategy(Strategy::BestOpening), 2, Kind::Integer),
+    function("worst_opening", Question::Strategy(Strategy::WorstOpening), 2, Kind::Integer),
+];
+
+/// The notation knows their names, which a variable may have too.
+pub(super) fn of_list(fold: Fold) -> &'static Function {
+    const fn list(name: &'static str, fold: Fold, gives: Kind) -> Function {
+        function(name, Question::List(fold), 0, gives)
+    }
+    static BY_FOLD: [Function; 8] = [
+        list("size", Fold::Size, Kind::Integer),
+        list("count", Fold::Count, Kind::Integer),
+        list("sum", Fold::Sum, Kind::Integer),
+        list("xor", Fold::Xor, Kind::Integer),
+        list("min", Fold::Min, Kind::Integer),
+        list("max", Fold::Max, Kind::Integer),
+        list("all", Fold::All, Kind::Truth),
+        list("any", Fold::Any, Kind::Truth),
+    ];
+    &BY_FOLD[fold as usize]
+}
+
+/// The function of this name, whatever its case and underscores.
+pub(super) fn find(name: &str) -> Option<&'static Function> {
+    FUNCTIONS.iter().find(|function| text::fold(function.name) == text::fold(name))
+}

@@ -1,0 +1,274 @@
+//! A claim with its names resolved, ready to be evaluated.
+
+pub(crate) mod case_space;
+pub(crate) mod functions;
+pub(crate) mod lists;
+pub(crate) mod small_games;
+pub(crate) mod subject;
+pub(crate) mod term;
+pub(crate) mod typing;
+
+use crate::game::Board;
+use crate::notation;
+use crate::notation::domain::{DomainExpr, Family, parse_binding};
+use crate::notation::scope::Scope;
+use crate::notation::tree::{Expr, GameExpr, GameKind};
+use crate::support::error::Result;
+use crate::support::io::source::{Place, Source};
+use crate::support::{counts, text};
+use lists::Numbers;
+use typing::Typing;
+
+pub(super) use functions::{
+    CONSTANTS, Classical, Function, Kind, Property, Question, Score, Strategy,
+};
+pub(super) use subject::{Basis, Each, Part, Pile, Subject};
+pub(super) use term::{Term, TermKind, Variables, members};
+
+const MOST_VARIABLES: usize = 16;
+
+/// A claim as it was parsed.
+#[derive(Default)]
+pub(crate) struct Statement {
+    pub(crate) game: Option<GameExpr>,
+    pub(crate) variables: Vec<(Place, DomainExpr)>,
+    pub(crate) when: Option<Expr>,
+    /// `None` for a sweep, which claims nothing.
+    pub(crate) then: Option<Expr>,
+    /// What a sweep tabulates, if not the margin.
+    pub(crate) show: Option<Expr>,
+}
+
+impl Statement {
+    /// From texts in the notation; each variable is as in `n=1..30`.
+    pub(crate) fn read(
+        game: Option<&str>,
+        variables: &[String],
+        when: Option<&str>,
+        then: Option<&str>,
+    ) -> Result<Self> {
+        let variable = |text: &String| parse_binding(&Source::inline("for", text));
+        let expression = |name, text: Option<&str>| {
+            text.map(|text| notation::parse_expression(&Source::inline(name, text))).transpose()
+        };
+        Ok(Self {
+            game: game
+                .map(|game| notation::parse_game(&Source::inline("game", game)))
+                .transpose()?,
+            variables: variables.iter().map(variable).collect::<Result<_>>()?,
+            when: expression("when", when)?,
+            then: expression("then", then)?,
+            show: None,
+        })
+    }
+
+    /// The texts that it was read from.
+    pub(crate) fn sources(&self) -> Vec<Source> {
+        let game = self.game.iter().map(|game| &game.place);
+        let conditions =
+            self.when.iter().chain(&self.then).chain(&self.show).map(|condition| &condition.place);
+        let places = game.chain(self.variables.iter().map(|(_, domain)| domain.place()));
+        places.chain(conditions).map(|place| place.source.clone()).collect()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub(super) variables: Vec<Variable>,
+    /// The names that stand for one number of a list. They are numbered after the variables.
+    elements: Vec<String>,
+    /// The claim's own game comes first, if it has one.
+    pub(super) subjects: Vec<Subject>,
+    pub(super) has_game: bool,
+    pub(super) queries: Vec<Query>,
+    pub(super) when: Option<Term>,
+    pub(super) then: Option<Term>,
+    pub(super) show: Option<(Term, Kind)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(super) name: String,
+    pub(super) domain: Domain,
+    /// The domain's.
+    pub(super) place: Place,
+}
+
+/// In a case, a variable over games has the index of its game.
+#[derive(Debug)]
+pub(crate) enum Domain {
+    Range { first: Term, last: Option<Term> },
+    Numbers(Vec<i64>),
+    Games(Vec<Vec<Board>>),
+    Family(Family),
+    Lists(Numbers),
+}
+
+#[derive(Debug)]
+pub(crate) struct Query {
+    pub(super) function: &'static Function,
+    pub(super) subjects: Vec<usize>,
+    /// For a function of a list: what is worked out for each of its numbers.
+    pub(super) over: Option<(Each, Term)>,
+    pub(super) variables: Variables,
+    pub(super) place: Place,
+}
+
+impl Program {
+    pub(super) fn new(statement: &Statement) -> Result<Self> {
+        let mut typing = Typing::default();
+        for (name, domain) in &statement.variables {
+            let variable = declare(name, domain, &mut typing)?;
+            typing.variables.push(variable);
+        }
+        typing.game = statement.game.as_ref().map(|game| typing.subject(game)).transpose()?;
+        let mut condition = |written: &Option<Expr>| {
+            written.as_ref().map(|written| typing.expect(written, Kind::Truth)).transpose()
+        };
+        let (when, then) = (condition(&statement.when)?, condition(&statement.then)?);
+        let show = statement.show.as_ref().map(|show| typing.term(show)).transpose()?;
+        let Typing { variables, elements, subjects, queries, game, .. } = typing;
+        let elements = Vec::from_iter(elements);
+        Ok(Self {
+            variables,
+            elements,
+            subjects,
+            has_game: game.is_some(),
+            queries,
+            when,
+            then,
+            show,
+        })
+    }
+
+    /// The number of variables and elements.
+    pub(super) fn width(&self) -> usize {
+        self.variables.len() + self.elements.len()
+    }
+
+    pub(super) fn name(&self, variable: usize) -> &str {
+        let element = || &self.elements[variable - self.variables.len()];
+        self.variables.get(variable).map_or_else(element, |declared| &declared.name)
+    }
+
+    pub(super) fn lists(&self) -> Variables {
+        self.those(|variable| matches!(variable.domain, Domain::Lists(_)))
+    }
+
+    pub(super) fn numbers_of(&self, list: usize) -> Numbers {
+        match self.variables[list].domain {
+            Domain::Lists(numbers) => numbers,
+            _ => unreachable!("only a list follows `in`"),
+        }
+    }
+
+    /// Those on which the number of some game's boards depends.
+    pub(super) fn counting(&self) -> Variables {
+        let parts = self.subjects.iter().flat_map(|subject| &subject.parts);
+        let counts = parts.flat_map(|part| &part.copies).fold(0, |all, it| all | it.variables);
+        counts & self.those(|_| true) | self.lists()
+    }
+
+    /// The variables that meet a test.
+    pub(super) fn those(&self, test: impl Fn(&Variable) -> bool) -> Variables {
+        let each = self.variables.iter().enumerate();
+        each.fold(0, |all, (index, variable)| all | Variables::from(test(variable)) << index)
+    }
+
+    pub(super) fn endless(&self) -> Variables {
+        self.those(|variable| {
+            matches!(variable.domain, Domain::Range { last: None, .. } | Domain::Lists(_))
+        })
+    }
+
+    /// Those on which another's range depends.
+    pub(super) fn bounding(&self) -> Variables {
+        self.variables.iter().fold(0, |all, variable| all | variable.depends_on())
+    }
+}
+
+impl Variable {
+    pub(super) fn depends_on(&self) -> Variables {
+        match &self.domain {
+            Domain::Range { first, last } => {
+                first.variables | last.as_ref().map_or(0, |last| last.variables)
+            }
+            _ => 0,
+        }
+    }
+
+    /// The ends of a range that depends on no other variable.
+    pub(super) fn fixed_ends(&self) -> Option<(i64, i64)> {
+        match &self.domain {
+            Domain::Range { first, last: Some(last) } if self.depends_on() == 0 => {
+                first.plain(&[]).ok().zip(last.plain(&[]).ok())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn declare(name: &Place, written: &DomainExpr, typing: &mut Typing) -> Result<Variable> {
+    let text = name.text();
+    if typing.variable(text).is_some() {
+        return Err(name.error(format!("`{text}` is given a range twice")));
+    }
+    if typing.variables.len() == MOST_VARIABLES {
+        return Err(name.error(format!("a claim has at most {MOST_VARIABLES} variables")));
+    }
+    let place = written.place().clone();
+    let empty = || place.error(format!("empty range: `{}` holds no value", place.text()));
+    let domain = match written {
+        DomainExpr::Range(range) => Domain::Range {
+            first: typing.plain_integer(&range.first)?,
+            last: range.last.as_ref().map(|last| typing.plain_integer(last)).transpose()?,
+        },
+        DomainExpr::List(games, _) if games.is_empty() => return Err(empty()),
+        DomainExpr::List(games, _) => listed(games)?,
+        DomainExpr::Family(family, _) => Domain::Family(*family),
+        DomainExpr::Lists(range, _) => {
+            let mut end = |end: &Expr| match typing.plain_integer(end)? {
+                term if term.variables == 0 => term.plain(&[]),
+                _ => Err(end.place.error("the range of a list's numbers cannot use a variable")),
+            };
+            let (first, last) = (end(&range.first)?, range.last.as_ref().map(end).transpose()?);
+            if last.is_some_and(|last| last < first) {
+                return Err(empty());
+            }
+            Domain::Lists(Numbers { first, last })
+        }
+    };
+    refuse_known_name(name, matches!(domain, Domain::Games(_) | Domain::Family(_)))?;
+    let variable = Variable { name: text.to_owned(), domain, place: place.clone() };
+    if variable.fixed_ends().is_some_and(|(first, last)| first > last) {
+        return Err(empty().with_help("a range runs upwards and includes both ends, as in 1..30"));
+    }
+    Ok(variable)
+}
+
+fn refuse_known_name(name: &Place, is_game: bool) -> Result<()> {
+    let text = name.text();
+    let reads_as_name = |game: GameExpr| matches!(game.kind, GameKind::Named { .. });
+    if CONSTANTS.iter().any(|(constant, ..)| *constant == text)
+        || // A stored claim may have a variable named `mean` or `temperature`.
+        functions::find(text).is_some_and(|function| function.gives != Kind::Fraction)
+        || ["if", "then", "else"].contains(&text::fold(text).as_str())
+        || is_game && !notation::parse_game(&Source::inline("", text)).is_ok_and(reads_as_name)
+    {
+        let error =
+            name.error(format!("`{text}` already has a meaning, so no variable can have it"));
+        return Err(error.with_help("choose another name, such as `k`"));
+    }
+    Ok(())
+}
+
+fn listed(games: &[GameExpr]) -> Result<Domain> {
+    let number = |game: &GameExpr| counts::read(game.place.text())?.try_into().ok();
+    if let Some(mut numbers) = games.iter().map(number).collect::<Option<Vec<i64>>>() {
+        numbers.sort_unstable();
+        numbers.dedup();
+        return Ok(Domain::Numbers(numbers));
+    }
+    let boards = |game: &GameExpr| game.boards(&Scope::default());
+    games.iter().map(boards).collect::<Result<_>>().map(Domain::Games)
+}

@@ -1,0 +1,192 @@
+//! Sorts two large families into classes that a claim about `g & h` cannot tell apart.
+//!
+//! The margin of `g & h` is the better of a best move on `g` and a best move on `h`. The first
+//! depends on `h` only through its *profile*: its margins beside each game that a move on any `g`
+//! can leave. So two games `g` behave alike if they have the same profile, the same best move
+//! against every profile of an `h`, and the same answers to the claim's questions about `g` alone.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Cases, Run, StandsFor, Tally, Weight};
+use crate::ErrorKind;
+use crate::conjecture::evaluate::{Evaluator, Stop};
+use crate::conjecture::language::{Program, Question, members};
+use crate::game::Player;
+use crate::solver::engines::table::Table;
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::theory::dag::{Form, Forms};
+
+/// The most games times options, and the most games times profiles, that are worth going through.
+const MOST_STEPS: usize = 100_000_000;
+
+/// For each game of one family, what tells it from the others.
+type Marks = Vec<Vec<Option<i64>>>;
+
+/// The smallest game of each class, weighted by the class's size; `None` unless the claim has just
+/// two families, and asks of them together only for the margin of one beside the other.
+pub(crate) fn classes(evaluator: &mut Evaluator<'_>) -> Result<Option<Cases>> {
+    let space = evaluator.space;
+    let Some(pairs) = pair_subjects(space.program) else { return Ok(None) };
+    if space.is_sampled() || (0..2).any(|variable| space.family(variable).is_none()) {
+        return Ok(None);
+    }
+    let mut ranges = Vec::new();
+    for variable in 0..2 {
+        let (first, last) = space.ends(variable, &[])?;
+        ranges.push(first..=last.unwrap_or(first));
+    }
+    let mut marks = [Marks::new(), Marks::new()];
+    for (variable, marks) in marks.iter_mut().enumerate() {
+        let chosen = super::first_values(space, 1 << (1 - variable));
+        let mut answers = Answers { variable, marks: Marks::new() };
+        Cases::Chosen(chosen).tally(evaluator, u64::MAX, &mut answers)?;
+        *marks = answers.marks;
+    }
+    for (subject, parts) in pairs {
+        let mut sides = [Vec::new(), Vec::new()];
+        for (variable, side) in sides.iter_mut().enumerate() {
+            for game in ranges[variable].clone() {
+                match evaluator.form(subject, parts[variable], &[game, game]) {
+                    Ok(Some(form)) => side.push(form),
+                    _ => return evaluator.budget.check().map(|()| None),
+                }
+            }
+        }
+        if !mark_by_play(evaluator.forms(), &sides, &mut marks, evaluator.budget)? {
+            return Ok(None);
+        }
+    }
+    let runs = marks.into_iter().zip(ranges).map(|(marks, range)| {
+        let mut classes = IndexMap::<_, _, FxBuildHasher>::default();
+        marks
+            .into_iter()
+            .zip(range)
+            .for_each(|(mark, game)| classes.entry(mark).or_insert((game, 0)).1 += 1);
+        let run =
+            |(game, size)| Run { first: game, last: game, stands_for: StandsFor::Several(size) };
+        classes.into_values().map(run).collect()
+    });
+    Ok(Some(Cases::Chosen(runs.collect())))
+}
+
+/// Each subject that uses both variables, with the part that uses each.
+fn pair_subjects(program: &Program) -> Option<Vec<(usize, [usize; 2])>> {
+    let mut pairs = Vec::new();
+    for query in program.queries.iter().filter(|query| members(query.variables).count() > 1) {
+        let parts = &program.subjects[query.subjects[0]].parts;
+        let part_of =
+            |variable: usize| parts.iter().position(|part| part.variables == 1 << variable);
+        if parts.len() != 2 || !matches!(query.function.question, Question::Score(_)) {
+            return None;
+        }
+        pairs.push((query.subjects[0], [part_of(0)?, part_of(1)?]));
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    (program.variables.len() == 2).then_some(pairs)
+}
+
+/// The answers to the questions about one variable alone; `None` where a question makes no sense.
+#[derive(Clone)]
+struct Answers {
+    variable: usize,
+    marks: Marks,
+}
+
+impl Tally for Answers {
+    fn add(&mut self, evaluator: &mut Evaluator<'_>, case: &[i64], _: Weight) -> Result<(), Stop> {
+        let queries = evaluator.space.program.queries.iter().enumerate();
+        let own = queries.filter(|(_, query)| query.variables == 1 << self.variable);
+        let answers = own.map(|(query, _)| match evaluator.ask(query, case) {
+            Err(Stop::Failed(error)) if error.kind() == ErrorKind::BadInput => Ok(None),
+            answer => answer.map(Some),
+        });
+        self.marks.push(answers.collect::<Result<_, _>>()?);
+        Ok(())
+    }
+}
+
+/// The different profiles of one side's games against the other side's options.
+struct Profiles {
+    count: usize,
+    /// For each option, player to move and profile, that player's margin.
+    beside: FxHashMap<Form, [Vec<i8>; 2]>,
+    of_game: Vec<usize>,
+}
+
+impl Profiles {
+    fn new(
+        forms: &Forms,
+        games: &[Form],
+        others: &[Form],
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let steps = others
+            .iter()
+            .flat_map(|&other| Player::BOTH.map(|player| forms.options(other, player)));
+        let options: IndexSet<Form, FxBuildHasher> = steps.flatten().map(|step| step.to).collect();
+        let options: Vec<Form> = options.into_iter().collect();
+        if options.len() * games.len() > MOST_STEPS / 10 {
+            return Ok(None);
+        }
+        let table = Table::fill(forms, &[games.to_vec(), options.clone()], budget)?;
+        let mut different = IndexSet::<Vec<[i8; 2]>, FxBuildHasher>::default();
+        let profile = |&game: &Form| {
+            let margin =
+                |option, player: Player| player.sign() * table.margin(&[game, option], player);
+            let beside = |&option: &Form| Player::BOTH.map(|player| margin(option, player) as i8);
+            different.insert_full(options.iter().map(beside).collect()).0
+        };
+        let of_game = games.iter().map(profile).collect();
+        let column = |row: usize| {
+            [0, 1].map(|mover| different.iter().map(|profile| profile[row][mover]).collect())
+        };
+        let beside = options.iter().copied().zip((0..).map(column)).collect();
+        Ok(Some(Self { count: different.len(), beside, of_game }))
+    }
+
+    /// For each player and profile, the most that a move on `game` gets beside it; `i8::MIN` for
+    /// want of a move.
+    fn best_moves(&self, forms: &Forms, game: Form) -> Vec<i8> {
+        let mut best = vec![i8::MIN; 2 * self.count];
+        for (player, best) in Player::BOTH.into_iter().zip(best.chunks_mut(self.count)) {
+            for step in forms.options(game, player) {
+                let after = &self.beside[&step.to][player.opponent().index()];
+                best.iter_mut()
+                    .zip(after)
+                    .for_each(|(best, after)| *best = (step.gain - after).max(*best));
+            }
+        }
+        best
+    }
+}
+
+/// Adds each game's profile and best moves to its mark. Gives whether that was affordable.
+fn mark_by_play(
+    forms: &Forms,
+    sides: &[Vec<Form>; 2],
+    marks: &mut [Marks; 2],
+    budget: &Budget,
+) -> Result<bool> {
+    let mut profiles = Vec::new();
+    for side in 0..2 {
+        match Profiles::new(forms, &sides[side], &sides[1 - side], budget)? {
+            Some(found) if found.count * sides[1 - side].len() <= MOST_STEPS => {
+                profiles.push(found);
+            }
+            _ => return Ok(false),
+        }
+    }
+    for side in 0..2 {
+        let mut replies = IndexSet::<_, FxBuildHasher>::default();
+        for (index, (&game, mark)) in sides[side].iter().zip(&mut marks[side]).enumerate() {
+            let reply = replies.insert_full(profiles[1 - side].best_moves(forms, game)).0;
+            mark.extend([profiles[side].of_game[index], reply].map(|number| Some(number as i64)));
+            let bytes = 2 * replies.len() * profiles[1 - side].count;
+            budget.fit(bytes as f64, || "sorting the games into classes".to_owned())?;
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,151 @@
+//! The training opponents that need more than the rules.
+
+use rustc_hash::FxHashMap;
+
+use crate::agents::{Opponent, Row, draw};
+use crate::combined::graph::{MoveGenerator, PositionGraph};
+use crate::combined::{Game, MoveKey, Position, PositionKey, Referee};
+use crate::solver::Tablebase;
+use crate::support::error::Result;
+use crate::support::random::Random;
+use crate::verify::file::read::PolicyFile;
+
+/// Plays any move that keeps the margin, and makes progress where it must. The learner sees only its moves.
+pub(crate) struct Perfect<'a> {
+    tablebase: &'a Tablebase,
+    /// For each edge of the learner's graph; all of a row's are false until it is asked about.
+    best: Vec<bool>,
+}
+
+impl<'a> Perfect<'a> {
+    pub(crate) fn new(tablebase: &'a Tablebase) -> Self {
+        Self { tablebase, best: Vec::new() }
+    }
+}
+
+impl Opponent for Perfect<'_> {
+    fn choose(
+        &mut self,
+        graph: &mut PositionGraph,
+        row: Row,
+        random: &mut Random,
+    ) -> Result<usize> {
+        self.best.resize(graph.adjacency.edge_count(), false);
+        let best = &mut self.best[graph.adjacency.edges(row)];
+        if !best.contains(&true) {
+            let after = Vec::from_iter((0..best.len()).map(|choice| graph.peek(row, choice)));
+            let found =
+                self.tablebase.are_best(&graph.generator.referee, graph.position(row), &after);
+            best.iter_mut().zip(found).for_each(|(best, found)| *best = found);
+        }
+        Ok(graph.adjacency.random_choice(row, random, |choice| best[choice]))
+    }
+
+    fn reply(&self, position: &Position, moves: &[MoveKey], random: &mut Random) -> Result<usize> {
+        let referee = &mut Referee::new(position.as_game())?;
+        let here = referee.start();
+        let after: Vec<_> = moves.iter().map(|&played| referee.play(&here, played)).collect();
+        let best = self.tablebase.are_best(referee, &here, &after);
+        Ok(draw(best.into_iter().map(f64::from), random).unwrap_or(0))
+    }
+}
+
+/// Plays a policy file. The file may treat images differently, so it keeps the real position.
+pub(crate) struct Saved<'a> {
+    file: &'a PolicyFile,
+    /// These two have the file's symmetry and the learner's, and each has its copy of the position.
+    generators: [MoveGenerator; 2],
+    positions: [PositionKey; 2],
+    known: FxHashMap<PositionKey, Vec<RealMove>>,
+    /// The most positions to keep in `known`.
+    room: usize,
+    /// The move behind its own last choice.
+    picked: Option<MoveKey>,
+}
+
+struct RealMove {
+    played: MoveKey,
+    /// In the learner's terms.
+    choice: usize,
+    weight: f64,
+}
+
+impl<'a> Saved<'a> {
+    pub(crate) fn new(
+        file: &'a PolicyFile,
+        game: &Game,
+        symmetry: bool,
+        memory: u64,
+    ) -> Result<Self> {
+        let generator = |symmetry| MoveGenerator::new(game, symmetry);
+        let mut generators = [generator(file.symmetry)?, generator(symmetry)?];
+        let positions = generators.each_mut().map(|generator| generator.referee.start());
+        let (known, room) = (FxHashMap::default(), (memory / 16_384) as usize);
+        Ok(Self { file, generators, positions, known, room, picked: None })
+    }
+
+    /// The moves of the present position. The first row always means a new game.
+    fn moves(&mut self, graph: &PositionGraph, row: Row) -> Result<&[RealMove]> {
+        if row == Row::START {
+            if self.known.len() > self.room {
+                let picked = self.picked;
+                let (game, symmetry) = (graph.generator.game(), graph.generator.symmetry());
+                *self =
+                    Self { room: self.room, picked, ..Self::new(self.file, game, symmetry, 0)? };
+            }
+            self.positions = self.generators.each_mut().map(|generator| generator.referee.start());
+        }
+        let ([filed, learner], [in_file, in_learner]) = (&mut self.generators, &self.positions);
+        if !self.known.contains_key(in_file) {
+            let (weights, mut moves) = (self.file.weigh_moves(filed, in_file)?, Vec::new());
+            let choices = learner.spread(in_learner, &mut moves);
+            let real = moves.into_iter().zip(choices).zip(weights);
+            let real = real.map(|((played, choice), weight)| RealMove { played, choice, weight });
+            self.known.insert(in_file.clone(), real.collect());
+        }
+        Ok(&self.known[in_file])
+    }
+}
+
+impl Opponent for Saved<'_> {
+    fn choose(
+        &mut self,
+        graph: &mut PositionGraph,
+        row: Row,
+        random: &mut Random,
+    ) -> Result<usize> {
+        let moves = self.moves(graph, row)?;
+        let drawn = &moves[draw(moves.iter().map(|real| real.weight), random).unwrap_or(0)];
+        let choice = drawn.choice;
+        self.picked = Some(drawn.played);
+        Ok(choice)
+    }
+
+    fn observe(
+        &mut self,
+        graph: &mut PositionGraph,
+        row: Row,
+        choice: usize,
+        random: &mut Random,
+    ) -> Result<()> {
+        let played = match self.picked.take() {
+            Some(played) => played,
+            None => {
+                let moves = self.moves(graph, row)?;
+                moves[draw(moves.iter().map(|real| f64::from(real.choice == choice)), random)
+                    .unwrap_or(0)]
+                .played
+            }
+        };
+        for (generator, position) in self.generators.iter_mut().zip(&mut self.positions) {
+            *position = generator.referee.play(position, played);
+        }
+        Ok(())
+    }
+
+    fn reply(&self, position: &Position, _: &[MoveKey], random: &mut Random) -> Result<usize> {
+        let generator = &mut MoveGenerator::new(position.as_game(), self.file.symmetry)?;
+        let here = generator.referee.start();
+        Ok(draw(self.file.weigh_moves(generator, &here)?.into_iter(), random).unwrap_or(0))
+    }
+}

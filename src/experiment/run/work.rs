@@ -1,0 +1,141 @@
+//! Doing one job, and storing its result.
+
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use super::jobs::Job;
+use super::training::Run;
+use crate::agents::Agent;
+use crate::combined::Game;
+use crate::conjecture::Settings;
+use crate::experiment::config::configuration::Experiment;
+use crate::experiment::config::design::RunId;
+use crate::experiment::store::manifest::Manifest;
+use crate::experiment::store::outcomes::{self, Finished, RunRows};
+use crate::experiment::store::rows::{CrossPlayRow, Text, rounded};
+use crate::experiment::store::run_store::Ledger;
+use crate::experiment::store::unfinished::{Unfinished, WORTH_KEEPING};
+use crate::support::budget::Budget;
+use crate::support::error::{Error, Result};
+use crate::support::io::output::OutFolder;
+use crate::support::random::derive_seed;
+use crate::verify::{self, Policy, Verifier};
+
+const CROSS_PLAY_GAMES: u32 = 400;
+
+pub(crate) struct Work<'a, 'l> {
+    pub(crate) experiment: &'a Experiment,
+    pub(crate) manifest: &'a Manifest,
+    pub(crate) folder: &'a OutFolder,
+    pub(crate) ledger: &'a Ledger<'l>,
+    pub(crate) budget: &'a Budget,
+}
+
+impl Work<'_, '_> {
+    pub(crate) fn is_done(&self, job: Job) -> bool {
+        self.ledger.was_found(job)
+    }
+
+    pub(crate) fn check(&self, index: usize) -> Result<()> {
+        let started = Instant::now();
+        let (seed, ending) = self.experiment.design.claim_overrides;
+        let finding =
+            self.experiment.claims[index].check(&Settings { ending, seed, budget: self.budget })?;
+        // A check that was cut short must not be kept as a result.
+        self.budget.check()?;
+        let met_limit = finding.stopped.is_some();
+        let mut row = self.experiment.aliases.apply_within(outcomes::claim_row(&finding));
+        row.name = Text::from(&self.experiment.design.claims[index]);
+        self.ledger.store(Job::Claim(index), started, met_limit, row)
+    }
+
+    pub(crate) fn train(&self, id: RunId, verifier: &OnceLock<Result<Verifier>>) -> Result<()> {
+        let (started, design) = (Instant::now(), &self.experiment.design);
+        let in_this_run = |error: Error| match self.budget.check() {
+            Ok(()) => error.with_suffix(&format!(" ({})", Job::Run(id).describe(design))),
+            Err(stop) => stop,
+        };
+        let verifier =
+            verifier.get_or_init(|| Verifier::within(&self.experiment.games[id.game], self.budget));
+        let verifier = verifier.as_ref().map_err(|error| in_this_run(error.clone()))?;
+        let (agent, unfinished) =
+            (&self.experiment.agents[id.agent], Unfinished::of(id, self.folder, self.manifest));
+        let mut plan = design.checkpoints.plan(design.amount_of(id), design.seed_of(id));
+        // Only a built-in learner is known to go on from its file as if unbroken.
+        if Agent::kinds().any(|(kind, _)| kind == agent.kind()) {
+            plan.saved_after = Some(WORTH_KEEPING);
+            (plan.resume, plan.stage) = unfinished.load(self.budget).unzip();
+        }
+        let (run, learned) = verifier.train_until_stopped(agent, &plan, self.budget);
+        let run = run.and_then(Run::whole);
+        if let Some(learned) = learned.filter(|_| run.is_err() && self.budget.is_over()) {
+            unfinished.store(&learned, self.budget)?;
+        }
+        let run = run.map_err(in_this_run)?;
+        let judge = |game: &Game| {
+            let judged = Verifier::within(game, self.budget).and_then(|other| {
+                other.verify_briefly(&run.policy.transferred(game)?, plan.seed, self.budget)
+            });
+            judged.map_err(|error| in_this_run(error.with_suffix(&format!(", on {game}"))))
+        };
+        let transfer = self.experiment.transfer[id.game].iter().map(judge);
+        let transfer = &transfer.collect::<Result<Vec<_>>>()?;
+        // Nor must a run that is unverified only for want of time.
+        self.budget.check()?;
+        let finished = Finished {
+            design,
+            aliases: &self.experiment.aliases,
+            id,
+            seed: plan.seed,
+            verifier,
+            run: &run,
+            transfer,
+        };
+        self.ledger.store_run(&finished, started, self.budget).map_err(in_this_run)?;
+        unfinished.remove(self.budget)
+    }
+
+    pub(crate) fn cross_play(&self, game: usize, run: usize) -> Result<()> {
+        let (started, design) = (Instant::now(), &self.experiment.design);
+        let mut players = Vec::new();
+        for (agent, entry) in design.agents.iter().enumerate() {
+            let id = RunId { game, agent, run };
+            let rows = self.ledger.log.load::<RunRows>(Job::Run(id), self.budget)?.result;
+            if !rows.verdict.policy.0.is_empty() {
+                let path = self.folder.path().join(design.policy_file(id));
+                players.push((
+                    &entry.name,
+                    rows.verdict.steps,
+                    Policy::read_within(&path, self.budget)?,
+                ));
+            }
+        }
+        let (name, mut rows) = (&design.games[game].game, Vec::new());
+        for (first_name, steps_1, first) in &players {
+            for (second_name, steps_2, second) in &players {
+                let seed = derive_seed(
+                    design.seed,
+                    &format!("{name}\n{first_name}\n{second_name}\n{run}"),
+                );
+                let game = &self.experiment.games[game];
+                let played =
+                    verify::cross_play(game, first, second, CROSS_PLAY_GAMES, seed, self.budget)?;
+                let [wins, draws, losses] = [played.wins, played.draws, played.losses].map(rounded);
+                let [game, player_1, player_2] = [name, first_name, second_name].map(Text::from);
+                rows.push(CrossPlayRow {
+                    game,
+                    run: run + 1,
+                    player_1,
+                    player_2,
+                    wins,
+                    draws,
+                    losses,
+                    steps_1: *steps_1,
+                    steps_2: *steps_2,
+                    games: Some(played.different),
+                });
+            }
+        }
+        self.ledger.store(Job::CrossPlay { game, run }, started, false, rows)
+    }
+}

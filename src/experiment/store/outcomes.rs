@@ -1,0 +1,282 @@
+//! From what training and checking return to the rows that are kept.
+
+use serde::{Deserialize, Serialize};
+
+use super::evidence::EvidenceLine;
+use super::rows::{
+    ClaimRow, DiagnosisRow, OpeningRow, RefutationLine, StatsRow, Text, TransferRow, VerdictRow,
+    rounded,
+};
+use crate::agents::{Amount, Cost};
+use crate::conjecture::Finding;
+use crate::experiment::config::design::{Design, GameEntry, RunId};
+use crate::experiment::run::training::Run;
+use crate::experiment::statistics::progress::{Point, Progress};
+use crate::support::io::paths::Aliases;
+use crate::verify::{Checkpoint, Rates, Verdict, Verification, Verifier};
+
+/// Openings past this many are not logged.
+const MOST_OPENINGS: usize = 100;
+
+/// All that one run adds to the folder's files.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RunRows {
+    pub(crate) verdict: VerdictRow,
+    pub(crate) stats: Vec<StatsRow>,
+    pub(crate) diagnosis: Vec<DiagnosisRow>,
+    pub(crate) openings: Vec<OpeningRow>,
+    pub(crate) refutation: Option<RefutationLine>,
+    #[serde(default)]
+    pub(crate) transfer: Vec<TransferRow>,
+    #[serde(default)]
+    pub(crate) evidence: Option<EvidenceLine>,
+    /// The run's own files, such as its policy.
+    pub(crate) files: Vec<String>,
+}
+
+impl RunRows {
+    /// Fills in the columns that follow from the checkpoints, which an older job may lack.
+    pub(crate) fn add_progress(&mut self, budget: Amount) {
+        let point = |row: &mut StatsRow| Point {
+            cost: Cost { episodes: row.episodes, steps: row.steps },
+            planned: *row.checkpoint.get_or_insert(row.episodes),
+            is_sound: row.verdict == Verdict::Sound,
+            exploitability: row.exploitability,
+        };
+        let points = Vec::from_iter(self.stats.iter_mut().map(point));
+        let (progress, row) = (Progress::of(&points, budget.count()), &mut self.verdict);
+        row.first_sound = progress.first_sound.map(|cost| cost.episodes);
+        row.first_sound_steps = progress.first_sound.and_then(|cost| cost.steps);
+        row.sound_from = progress.sound_from.map(|cost| cost.episodes);
+        row.sound_from_steps = progress.sound_from.and_then(|cost| cost.steps);
+        row.stayed_sound = progress.stayed_sound;
+        row.exploitability_area = progress.area.map(rounded);
+    }
+}
+
+/// A finished run, and its place in the experiment.
+#[derive(Clone, Copy)]
+pub(crate) struct Finished<'a> {
+    pub(crate) design: &'a Design,
+    pub(crate) aliases: &'a Aliases,
+    pub(crate) id: RunId,
+    pub(crate) seed: u64,
+    pub(crate) verifier: &'a Verifier,
+    pub(crate) run: &'a Run,
+    /// How its policy does on each of its game's `transfer`, and its results against random play there.
+    pub(crate) transfer: &'a [(Verification, Rates)],
+}
+
+impl Finished<'_> {
+    pub(crate) fn policy_file(&self) -> Option<String> {
+        (self.design.policies && self.run.has_policy_file())
+            .then(|| self.design.policy_file(self.id))
+    }
+
+    /// The learner also stands in for a policy that is wanted, but that no file can hold.
+    pub(crate) fn learner_file(&self) -> Option<String> {
+        let is_wanted = self.design.learners || self.design.policies && !self.run.has_policy_file();
+        (is_wanted && self.run.can_save()).then(|| self.design.learner_file(self.id))
+    }
+
+    /// Whether more memory might have changed the run: its table filled, or figures were sampled.
+    pub(crate) fn met_limit(&self) -> bool {
+        self.run.policy.is_full()
+            || self.run.checkpoints.iter().any(|checkpoint| checkpoint.optimal_share.is_none())
+            || self.transfer.iter().any(|(found, _)| found.optimal_share.is_none())
+    }
+
+    pub(crate) fn rows(&self) -> RunRows {
+        let (game, agent, run) = self.names();
+        let findings = self.run.diagnosis.iter().flat_map(|diagnosis| &diagnosis.findings);
+        let diagnosis = findings.map(|finding| DiagnosisRow {
+            game: game.clone(),
+            agent: agent.clone(),
+            run,
+            cause: finding.cause.to_string().into(),
+            positions: finding.positions,
+            example: Text::from(&finding.example),
+            advice: Text::from(&finding.advice),
+            steps: self.run.steps,
+        });
+        let refutation = self.run.verification.refutation.clone();
+        let evidence = self.run.verification.evidence.clone().map(|evidence| EvidenceLine {
+            game: game.0.clone(),
+            agent: agent.0.clone(),
+            run,
+            evidence: self.aliases.apply_within(evidence),
+        });
+        RunRows {
+            verdict: self.verdict(),
+            stats: self.run.checkpoints.iter().map(|checkpoint| self.stats(checkpoint)).collect(),
+            diagnosis: diagnosis.collect(),
+            openings: self.openings(),
+            refutation: refutation.map(|refutation| RefutationLine {
+                game: game.0,
+                agent: agent.0,
+                run,
+                refutation,
+            }),
+            transfer: self.transfer(),
+            evidence,
+            files: [self.policy_file(), self.learner_file()].into_iter().flatten().collect(),
+        }
+    }
+
+    fn names(&self) -> (Text, Text, usize) {
+        let RunId { game, agent, run } = self.id;
+        (
+            Text::from(&self.design.games[game].game),
+            Text::from(&self.design.agents[agent].name),
+            run + 1,
+        )
+    }
+
+    fn verdict(&self) -> VerdictRow {
+        let ((game, agent, run), entry) = (self.names(), &self.design.games[self.id.game]);
+        let verified = &self.run.verification;
+        let cause = self.run.diagnosis.as_ref().and_then(|diagnosis| diagnosis.main_cause());
+        let steps = verified.refutation.iter().flat_map(|refutation| &refutation.steps);
+        VerdictRow {
+            game,
+            agent,
+            run,
+            conclusion: verified.conclusion,
+            true_outcome: verified.true_outcome,
+            verdict: verified.verdict,
+            true_margin: self.verifier.true_margin(),
+            episodes: self.run.episodes,
+            guaranteed_1: verified.guaranteed.map(|seats| seats[0]),
+            guaranteed_2: verified.guaranteed.map(|seats| seats[1]),
+            best_response_1: verified.best_response.map(|seats| rounded(seats[0])),
+            best_response_2: verified.best_response.map(|seats| rounded(seats[1])),
+            exploitability: verified.exploitability.map(rounded),
+            optimal_share: verified.optimal_share.map(rounded),
+            table_size: self.run.table_size,
+            cause: cause.map(|cause| cause.to_string()).unwrap_or_default().into(),
+            refutation: steps.map(|step| step.name.as_str()).collect::<Vec<_>>().join(", ").into(),
+            family: Text::from(&entry.family),
+            parameters: entry.parameters_text().into(),
+            seed: self.seed,
+            policy: self.policy_file().unwrap_or_default().into(),
+            steps: self.run.steps,
+            // These are left to `add_progress`.
+            first_sound: None,
+            first_sound_steps: None,
+            stayed_sound: None,
+            sound_from: None,
+            sound_from_steps: None,
+            exploitability_area: None,
+        }
+    }
+
+    fn transfer(&self) -> Vec<TransferRow> {
+        let row = |(target, (found, against_random)): (&GameEntry, &(Verification, Rates))| {
+            let (game, agent, run) = self.names();
+            let [random_wins, random_draws, random_losses] = shares(against_random);
+            TransferRow {
+                game,
+                agent,
+                run,
+                judged_on: Text::from(&target.game),
+                judged_parameters: target.parameters_text().into(),
+                steps: self.run.steps,
+                episodes: self.run.episodes,
+                conclusion: found.conclusion,
+                true_outcome: found.true_outcome,
+                verdict: found.verdict,
+                exploitability: found.exploitability.map(rounded),
+                optimal_share: found.optimal_share.map(rounded),
+                random_wins,
+                random_draws,
+                random_losses,
+            }
+        };
+        self.design.games[self.id.game].transfer.iter().zip(self.transfer).map(row).collect()
+    }
+
+    fn stats(&self, checkpoint: &Checkpoint) -> StatsRow {
+        let (game, agent, run) = self.names();
+        let optional = |rates: &Option<Rates>| {
+            rates.as_ref().map_or([None; 3], |rates| shares(rates).map(Some))
+        };
+        let [training_wins, training_draws, training_losses] = optional(&checkpoint.training);
+        let [self_play_wins, self_play_draws, self_play_losses] = shares(&checkpoint.self_play);
+        let [random_wins, random_draws, random_losses] = shares(&checkpoint.against_random);
+        let [perfect_wins, perfect_draws, perfect_losses] = optional(&checkpoint.against_perfect);
+        StatsRow {
+            game,
+            agent,
+            run,
+            episodes: checkpoint.episodes,
+            training_wins,
+            training_draws,
+            training_losses,
+            self_play_wins,
+            self_play_draws,
+            self_play_losses,
+            random_wins,
+            random_draws,
+            random_losses,
+            perfect_wins,
+            perfect_draws,
+            perfect_losses,
+            table_size: checkpoint.table_size,
+            conclusion: checkpoint.conclusion,
+            true_outcome: self.run.verification.true_outcome,
+            verdict: checkpoint.verdict,
+            guaranteed_1: checkpoint.guaranteed.map(|seats| seats[0]),
+            guaranteed_2: checkpoint.guaranteed.map(|seats| seats[1]),
+            best_response_1: checkpoint.best_response.map(|seats| rounded(seats[0])),
+            best_response_2: checkpoint.best_response.map(|seats| rounded(seats[1])),
+            exploitability: checkpoint.exploitability.map(rounded),
+            optimal_share: checkpoint.optimal_share.map(rounded),
+            steps: checkpoint.steps,
+            checkpoint: Some(checkpoint.planned),
+        }
+    }
+
+    /// Every opening at the end; and for the first run, its beads at each checkpoint before that.
+    fn openings(&self) -> Vec<OpeningRow> {
+        let (game, agent, run) = self.names();
+        let mut rows = Vec::new();
+        for (index, checkpoint) in self.run.checkpoints.iter().enumerate() {
+            let is_last = index + 1 == self.run.checkpoints.len();
+            // Under a budget in steps, one long game can pass several checkpoints.
+            let is_repeated = checkpoint.episodes == self.run.episodes;
+            if !is_last && (run > 1 || is_repeated || checkpoint.opening_beads.is_empty()) {
+                continue;
+            }
+            let openings = self.run.openings.iter().enumerate().take(MOST_OPENINGS);
+            rows.extend(openings.map(|(index, opening)| OpeningRow {
+                game: game.clone(),
+                agent: agent.clone(),
+                run,
+                episodes: checkpoint.episodes,
+                opening: Text::from(&opening.name),
+                learned_value: opening.learned.filter(|_| is_last).map(rounded),
+                true_value: opening.true_value.map(rounded),
+                beads: checkpoint.opening_beads.get(index).copied().map(rounded),
+                steps: checkpoint.steps,
+            }));
+        }
+        rows
+    }
+}
+
+fn shares(rates: &Rates) -> [f64; 3] {
+    [rates.wins, rates.draws, rates.losses].map(rounded)
+}
+
+pub(crate) fn claim_row(finding: &Finding) -> ClaimRow {
+    ClaimRow {
+        name: Text::from(&finding.name),
+        verdict: finding.verdict.to_string().into(),
+        expected: finding.expected.map(|verdict| verdict.to_string()).unwrap_or_default().into(),
+        fault: finding.is_fault(),
+        statement: Text::from(&finding.statement),
+        evidence: finding.evidence().into(),
+        counterexample: finding.counterexample_text().into(),
+        note: Text::from(&finding.note),
+    }
+}

@@ -1,0 +1,83 @@
+//! The files that have rows for each run, while they are written.
+
+use std::io::Write;
+
+use serde::Serialize;
+
+use super::outcomes::RunRows;
+use super::rows::{
+    DiagnosisRow, EvidenceRow, LatePositionsRow, OpeningRow, REFUTATIONS, StatsRow, TransferRow,
+    VerdictRow,
+};
+use super::table::Table;
+use super::{evidence, manifest};
+use crate::experiment::config::design::RunId;
+use crate::experiment::config::grid::Varied;
+use crate::support::error::Result;
+use crate::support::io::output::{OutFolder, PartialFile};
+
+pub(crate) struct RunTables<'a> {
+    varied: &'a Varied,
+    verdicts: Table<'a, VerdictRow>,
+    stats: Table<'a, StatsRow>,
+    diagnosis: Table<'a, DiagnosisRow>,
+    openings: Table<'a, OpeningRow>,
+    refutations: PartialFile<'a>,
+    transfer: Table<'a, TransferRow>,
+    evidence: Table<'a, EvidenceRow>,
+    late_positions: Table<'a, LatePositionsRow>,
+    evidence_lines: PartialFile<'a>,
+}
+
+impl<'a> RunTables<'a> {
+    pub(crate) fn create(folder: &'a OutFolder, varied: &'a Varied) -> Result<Self> {
+        let more = &varied.headings;
+        Ok(Self {
+            varied,
+            verdicts: Table::create(folder, more)?,
+            stats: Table::create(folder, more)?,
+            diagnosis: Table::create(folder, more)?,
+            openings: Table::create(folder, more)?,
+            refutations: folder.create(REFUTATIONS)?,
+            transfer: Table::create(folder, more)?,
+            evidence: Table::create(folder, more)?,
+            late_positions: Table::create(folder, more)?,
+            evidence_lines: folder.create(evidence::FILE)?,
+        })
+    }
+
+    pub(crate) fn add(&mut self, id: RunId, rows: RunRows) -> Result<()> {
+        let more = &self.varied.cells(Some(id.game), id.agent);
+        if let Some(line) = &rows.evidence {
+            self.evidence.add([evidence::row(&rows.verdict, &line.evidence)], more)?;
+            self.late_positions.add(evidence::late_rows(&rows.verdict, &line.evidence), more)?;
+            add_line(&mut self.evidence_lines, line)?;
+        }
+        self.verdicts.add([rows.verdict], more)?;
+        self.stats.add(rows.stats, more)?;
+        self.diagnosis.add(rows.diagnosis, more)?;
+        self.openings.add(rows.openings, more)?;
+        self.transfer.add(rows.transfer, more)?;
+        rows.refutation.iter().try_for_each(|line| add_line(&mut self.refutations, line))
+    }
+
+    /// Returns the names of the files that only some folders have.
+    pub(crate) fn finish(self) -> Result<Vec<&'static str>> {
+        let mut written = Vec::from_iter(self.evidence.finish_unless_empty()?);
+        if !written.is_empty() {
+            self.evidence_lines.finish()?;
+            written.push(evidence::FILE);
+        }
+        written.extend(self.late_positions.finish_unless_empty()?);
+        written.extend(self.transfer.finish_unless_empty()?);
+        self.refutations.finish()?;
+        self.openings.finish()?;
+        self.diagnosis.finish()?;
+        self.stats.finish()?;
+        self.verdicts.finish().map(|()| written)
+    }
+}
+
+pub(crate) fn add_line(file: &mut PartialFile<'_>, value: &impl Serialize) -> Result<()> {
+    file.write_all(&manifest::to_json_line(value)?).map_err(|error| file.failure(&error))
+}

@@ -1,0 +1,20 @@
+//! What a game is: its [`Rules`], its optional capabilities, and a [`Board`] to play it on.
+
+pub(crate) mod arena;
+mod board;
+mod capabilities;
+mod cuts;
+pub(crate) mod heap_rule;
+pub(crate) mod instance;
+mod observation;
+mod rules;
+pub(crate) mod spelling;
+
+pub use board::Board;
+pub use capabilities::{Formula, HeapGame, KnownValue, Playouts, Size, Splitting};
+pub use cuts::Cuts;
+pub use heap_rule::HeapRule;
+pub use observation::{Layout, Observable};
+pub use rules::{BoardResult, MoveCode, Player, Rules, Scoring};
+
+pub(crate) use board::Status;

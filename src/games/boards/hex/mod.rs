@@ -1,0 +1,200 @@
+//! Hex: join your two sides with a chain of stones.
+
+mod connections;
+mod cuts;
+mod inferior;
+
+use super::grid::{self, Cells, Grid, MOST_CELLS, Symmetries, Transform};
+use super::view::View;
+use crate::game::{
+    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Playouts, Rules, Size,
+};
+use crate::games::arguments::Arguments;
+use crate::games::catalogue::Entry;
+use crate::support::error::Result;
+use crate::support::random::Random;
+use inferior::Ring;
+
+pub(crate) const HEX: Entry = Entry {
+    name: "hex",
+    forms: &["hex(n)", "hex(r,c)"],
+    rules: "Place a stone on a rhombus of hexagons whose acute corner is a1. Player 1 (X) wins by \
+            joining top to bottom, Player 2 (O) by joining left to right. There is no swap rule.",
+    examples: &["hex(3)", "hex(2)", "hex(2,3)"],
+    heap: None,
+    files: &[],
+    build: &build,
+};
+
+fn build(arguments: &Arguments<'_>) -> Result<Board> {
+    let grid = if arguments.count(&[1, 2])? == 1 {
+        let side = arguments.number(0, "the side", 1..=MOST_CELLS.isqrt() as u64)? as usize;
+        Grid::new(side, side)?
+    } else {
+        Grid::from_arguments(arguments, 1)?
+    };
+    let Grid { rows, columns } = grid;
+    let rules = Hex {
+        grid,
+        all: grid.all(),
+        ring: Ring::new(grid),
+        sides: [[grid.row(0), grid.row(rows - 1)], [grid.column(0), grid.column(columns - 1)]],
+        symmetries: Symmetries::new(grid, &[Transform::Half]),
+    };
+    Ok(Board::new("hex", rules))
+}
+
+struct Hex {
+    grid: Grid,
+    all: Cells,
+    ring: Ring,
+    sides: [[Cells; 2]; 2],
+    symmetries: Symmetries,
+}
+
+impl Hex {
+    fn empty(&self, stones: &[Cells; 2]) -> Cells {
+        self.all & !(stones[0] | stones[1])
+    }
+
+    /// The cells and their neighbours.
+    #[inline]
+    fn around(&self, cells: Cells) -> Cells {
+        let [left, right] = self.sides[1];
+        let (westward, eastward) = (cells | (cells & !left) >> 1, cells | (cells & !right) << 1);
+        let columns = self.grid.columns;
+        (westward | eastward | grid::forward(westward, columns) | grid::backward(eastward, columns))
+            & self.all
+    }
+
+    /// The part of `stones` that is joined to `seeds`.
+    #[inline]
+    fn spread(&self, seeds: Cells, stones: Cells) -> Cells {
+        let mut joined = seeds & stones;
+        loop {
+            let grown = self.around(joined) & stones;
+            if grown == joined {
+                return joined;
+            }
+            joined = grown;
+        }
+    }
+
+    fn joins(&self, stones: Cells, player: Player) -> bool {
+        let [near, far] = self.sides[player.index()];
+        stones & far != 0 && self.spread(near, stones) & far != 0
+    }
+}
+
+impl Rules for Hex {
+    type State = [Cells; 2];
+
+    fn start(&self) -> Self::State {
+        [0, 0]
+    }
+
+    fn moves(&self, stones: &Self::State, _: Player, moves: &mut Vec<MoveCode>) {
+        grid::push_cells(self.empty(stones), moves);
+    }
+
+    fn play(&self, stones: &Self::State, player: Player, cell: MoveCode) -> Self::State {
+        grid::placed(stones, player, cell)
+    }
+
+    fn result(&self, stones: &Self::State, mover: Player) -> Option<BoardResult> {
+        self.joins(stones[mover.index()], mover).then_some(BoardResult::Won(mover))
+    }
+
+    fn can_move(&self, stones: &Self::State, _: Player, _: &mut Vec<MoveCode>) -> bool {
+        self.empty(stones) != 0
+    }
+
+    fn canonical(&self, stones: &Self::State) -> Self::State {
+        self.symmetries.least(*stones)
+    }
+
+    fn spell(&self, stones: &Self::State) -> String {
+        self.grid.spell(grid::marks(stones))
+    }
+
+    fn parse_state(&self, text: &str) -> Result<Self::State> {
+        self.grid.parse(text, ['X', 'O'])
+    }
+
+    fn draw(&self, stones: &Self::State) -> Vec<String> {
+        let lines = self.grid.draw(grid::marks(stones)).into_iter().enumerate();
+        lines.map(|(line, text)| " ".repeat(line.saturating_sub(1)) + &text).collect()
+    }
+
+    fn move_name(&self, _: &Self::State, _: Player, cell: MoveCode) -> String {
+        self.grid.cell_name(cell as usize)
+    }
+
+    fn family(&self) -> Option<String> {
+        Some(format!("{:?}", self.grid))
+    }
+
+    fn size_estimate(&self, stones: &Self::State) -> Size {
+        grid::size_of_placing(self.empty(stones))
+    }
+
+    fn as_cuts(&self) -> Option<&dyn Cuts<State = Self::State>> {
+        Some(self)
+    }
+
+    fn as_playouts(&self) -> Option<&dyn Playouts<State = Self::State>> {
+        Some(self)
+    }
+
+    fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
+        Some(self)
+    }
+}
+
+impl Playouts for Hex {
+    /// Playing on past a win never changes the winner, so the board is filled and judged once.
+    fn playout(&self, stones: &[Cells; 2], player: Player, random: &mut Random) -> BoardResult {
+        let empty = self.empty(stones);
+        let drawn = grid::shuffled(empty, random).take(empty.count_ones().div_ceil(2) as usize);
+        let own = drawn.fold(stones[player.index()], |own, cell| own | 1 << cell);
+        BoardResult::Won(if self.joins(own, player) { player } else { player.opponent() })
+    }
+
+    fn counted_playout(
+        &self,
+        stones: &[Cells; 2],
+        player: Player,
+        random: &mut Random,
+    ) -> (BoardResult, u64) {
+        (self.playout(stones, player, random), self.empty(stones).count_ones().into())
+    }
+}
+
+impl Observable for Hex {
+    fn layout(&self, _: &Self::State) -> Layout {
+        View::layout_of_pieces(self.grid)
+    }
+
+    fn observe(&self, stones: &Self::State, player: Player, layout: Layout, cells: &mut [u8]) {
+        View::new(self.grid, layout).transposed_for(player).pieces(stones, player, cells);
+    }
+
+    fn action_count(&self, _: &Self::State) -> u64 {
+        self.grid.area() as u64
+    }
+
+    fn actions(
+        &self,
+        _: &Self::State,
+        player: Player,
+        layout: Layout,
+        moves: &[MoveCode],
+        actions: &mut Vec<usize>,
+    ) {
+        View::new(self.grid, layout).transposed_for(player).actions(moves, actions);
+    }
+
+    fn symmetries(&self, layout: Layout) -> Vec<Vec<usize>> {
+        View::new(self.grid, layout).symmetries(&self.symmetries)
+    }
+}

@@ -1,0 +1,222 @@
+//! Othello on a small board.
+
+use super::grid::{self, Cells, Grid, Symmetries, Transform};
+use super::points;
+use super::view::View;
+use crate::game::{
+    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+};
+use crate::games::arguments::Arguments;
+use crate::games::catalogue::Entry;
+use crate::games::{Key, Options};
+use crate::support::error::Result;
+
+pub(crate) const OTHELLO: Entry = Entry {
+    name: "othello",
+    forms: &["othello(r,c)"],
+    rules: "Four discs start in the middle. Place a disc, Player 1 with X, so that it traps a run of \
+            the opponent's against one of your own, and turn every such run. When neither player \
+            can move, most discs wins.",
+    examples: &["othello(3,4)", "othello(2,4)", "othello(3,3)"],
+    heap: None,
+    files: &[],
+    build: &build,
+};
+
+fn build(arguments: &Arguments<'_>) -> Result<Board> {
+    arguments.count(&[2])?;
+    arguments.number(1, "the number of columns", 2..=64)?;
+    let grid = Grid::from_arguments(arguments, 2)?;
+    let Grid { rows, columns } = grid;
+    let (not_first, not_last) =
+        (grid.all() & !grid.column(0), grid.all() & !grid.column(columns - 1));
+    let rules = Othello {
+        grid,
+        all: grid.all(),
+        corners: (grid.row(0) | grid.row(rows - 1)) & !(not_first & not_last),
+        axes: [
+            Axis { stride: 1, arrivals: [not_first, not_last] },
+            Axis { stride: columns, arrivals: [grid.all(); 2] },
+            Axis { stride: columns + 1, arrivals: [not_first, not_last] },
+            Axis { stride: columns - 1, arrivals: [not_last, not_first] },
+        ],
+        symmetries: Symmetries::new(grid, &[Transform::All]),
+    };
+    Ok(Board::new("othello", rules))
+}
+
+/// Two opposite directions.
+struct Axis {
+    stride: usize,
+    /// Where a step forward, and a step backward, can arrive without going round an edge.
+    arrivals: [Cells; 2],
+}
+
+struct Othello {
+    grid: Grid,
+    all: Cells,
+    corners: Cells,
+    axes: [Axis; 4],
+    symmetries: Symmetries,
+}
+
+impl Othello {
+    /// For each direction, the runs of `over` that begin next to `from`, and the cells just past them.
+    fn runs(&self, from: Cells, over: Cells) -> impl Iterator<Item = (Cells, Cells)> {
+        let directions = self.axes.iter().flat_map(|axis| [(axis, 0), (axis, 1)]);
+        directions.map(move |(axis, way)| {
+            let step = |cells: Cells| {
+                axis.arrivals[way]
+                    & if way == 0 { cells << axis.stride } else { cells >> axis.stride }
+            };
+            let (mut runs, mut front) = (0, step(from) & over);
+            while front != 0 {
+                runs |= front;
+                front = step(front) & over;
+            }
+            (runs, step(runs) & !over)
+        })
+    }
+
+    fn places(&self, discs: &[Cells; 2], player: Player) -> Cells {
+        let (own, other) = (discs[player.index()], discs[player.opponent().index()]);
+        self.runs(own, other).fold(0, |places, (_, past)| places | past) & self.all & !own
+    }
+}
+
+impl Rules for Othello {
+    type State = [Cells; 2];
+
+    /// On a side of odd length, the four discs lie nearer the top or the left.
+    fn start(&self) -> Self::State {
+        let Grid { rows, columns } = self.grid;
+        let upper_left: Cells = 1 << ((rows / 2 - 1) * columns + columns / 2 - 1);
+        [upper_left << 1 | upper_left << columns, upper_left | upper_left << (columns + 1)]
+    }
+
+    fn moves(&self, discs: &Self::State, player: Player, moves: &mut Vec<MoveCode>) {
+        grid::push_cells(self.places(discs, player), moves);
+    }
+
+    fn play(&self, discs: &Self::State, player: Player, cell: MoveCode) -> Self::State {
+        let (own, other) = (discs[player.index()], discs[player.opponent().index()]);
+        let trapped = self.runs(1 << cell, other).filter(|(_, past)| past & own != 0);
+        let turned = trapped.fold(0, |turned, (run, _)| turned | run);
+        grid::placed(&discs.map(|side| side ^ turned), player, cell)
+    }
+
+    fn scoring(&self) -> Scoring {
+        Scoring::Declared
+    }
+
+    fn result(&self, discs: &Self::State, mover: Player) -> Option<BoardResult> {
+        let over = [mover.opponent(), mover].into_iter().all(|side| self.places(discs, side) == 0);
+        over.then(|| points::most_wins(discs.map(Cells::count_ones)))
+    }
+
+    fn can_move(&self, discs: &Self::State, player: Player, _: &mut Vec<MoveCode>) -> bool {
+        self.places(discs, player) != 0
+    }
+
+    fn canonical(&self, discs: &Self::State) -> Self::State {
+        self.symmetries.least(*discs)
+    }
+
+    fn spell(&self, discs: &Self::State) -> String {
+        self.grid.spell(grid::marks(discs))
+    }
+
+    fn parse_state(&self, text: &str) -> Result<Self::State> {
+        self.grid.parse(text, ['X', 'O'])
+    }
+
+    fn draw(&self, discs: &Self::State) -> Vec<String> {
+        self.grid.draw(grid::marks(discs))
+    }
+
+    fn move_name(&self, _: &Self::State, _: Player, cell: MoveCode) -> String {
+        self.grid.cell_name(cell as usize)
+    }
+
+    fn family(&self) -> Option<String> {
+        Some(format!("{:?}", self.grid))
+    }
+
+    /// Fitted to the counts of the boards up to 18 cells. On a narrow one, play soon runs dry.
+    fn size_estimate(&self, discs: &Self::State) -> Size {
+        let growth: f64 = match self.grid.rows.min(self.grid.columns) {
+            2 => 1.0,
+            3 => 2.3,
+            _ => 2.9,
+        };
+        let empty = (self.all & !(discs[0] | discs[1])).count_ones();
+        Size::new(growth.powi(empty as i32), self.grid.area() as f64 / 6.0)
+    }
+
+    fn as_cuts(&self) -> Option<&dyn Cuts<State = Self::State>> {
+        Some(self)
+    }
+
+    fn as_observable(&self) -> Option<&dyn Observable<State = Self::State>> {
+        Some(self)
+    }
+}
+
+impl Cuts for Othello {
+    /// Corners first, and moves that leave the opponent few.
+    fn expand(
+        &self,
+        discs: &[Cells; 2],
+        player: Player,
+        target: i32,
+        options: &mut Options<[Cells; 2]>,
+    ) -> Option<bool> {
+        let places = self.places(discs, player);
+        if places == 0 {
+            if let Some(result) = self.result(discs, player) {
+                return Some(player.sign() * result.points() >= target);
+            }
+            options.push(*discs, 0);
+        }
+        for cell in grid::each(places) {
+            let next = self.play(discs, player, cell as MoveCode);
+            let replies = self.places(&next, player.opponent());
+            let freedom = replies.count_ones() + 2 * (replies & self.corners).count_ones();
+            options.push(next, 2 * (self.corners >> cell & 1) as i32 - freedom as i32);
+        }
+        None
+    }
+
+    fn key(&self, discs: &[Cells; 2], player: Player) -> Key {
+        self.grid.key(self.symmetries.least(grid::seen_by(*discs, player)), false)
+    }
+}
+
+impl Observable for Othello {
+    fn layout(&self, _: &Self::State) -> Layout {
+        View::layout_of_pieces(self.grid)
+    }
+
+    fn observe(&self, discs: &Self::State, player: Player, layout: Layout, cells: &mut [u8]) {
+        View::new(self.grid, layout).pieces(discs, player, cells);
+    }
+
+    fn action_count(&self, _: &Self::State) -> u64 {
+        self.grid.area() as u64
+    }
+
+    fn actions(
+        &self,
+        _: &Self::State,
+        _: Player,
+        layout: Layout,
+        moves: &[MoveCode],
+        actions: &mut Vec<usize>,
+    ) {
+        View::new(self.grid, layout).actions(moves, actions);
+    }
+
+    fn symmetries(&self, layout: Layout) -> Vec<Vec<usize>> {
+        View::new(self.grid, layout).symmetries(&self.symmetries)
+    }
+}

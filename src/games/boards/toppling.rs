@@ -1,0 +1,122 @@
+//! Toppling Dominoes.
+
+use smallvec::SmallVec;
+
+use super::grid::{self, Grid};
+use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::games::catalogue::Entry;
+use crate::support::error::{Error, Result};
+
+/// Player 1's dominoes, Player 2's, and those of both.
+const SYMBOLS: [char; 3] = ['X', 'O', '#'];
+
+pub(crate) const TOPPLING: Entry = Entry {
+    name: "toppling",
+    forms: &["toppling(\"XO#O\")"],
+    rules: "Topple one of your dominoes, or a `#`, to the left or the right. It goes, with all on that \
+            side. X is Player 1. The last move wins.",
+    examples: &["toppling(\"XO#O\")", "toppling(\"XOXOX\")"],
+    heap: None,
+    files: &[],
+    build: &|arguments| {
+        arguments.count(&[1])?;
+        let row = read(arguments.text(0, "a row of dominoes")?);
+        Ok(Board::new(
+            "toppling",
+            Toppling(row.map_err(|error| arguments.error(0, error.message()))?),
+        ))
+    },
+};
+
+/// Each domino's place in [`SYMBOLS`].
+type Row = SmallVec<[u8; 16]>;
+
+/// A move is twice the domino's place, and one more if it falls to the right.
+struct Toppling(Row);
+
+fn read(text: &str) -> Result<Row> {
+    let text = text.trim().to_uppercase();
+    let domino = |(place, c): (usize, char)| match SYMBOLS.iter().position(|&symbol| symbol == c) {
+        Some(kind) => Ok(kind as u8),
+        None => Err(Error::input(format!("domino {place} is `{c}`; use `X`, `O` and `#`"))),
+    };
+    Grid::new(1, text.chars().count())?;
+    (1..).zip(if text == "NONE" { "" } else { &text }.chars()).map(domino).collect()
+}
+
+impl Rules for Toppling {
+    type State = Row;
+
+    fn start(&self) -> Row {
+        self.0.clone()
+    }
+
+    fn moves(&self, row: &Row, player: Player, moves: &mut Vec<MoveCode>) {
+        let own =
+            (0..).zip(row).filter(|&(_, &kind)| usize::from(kind) != player.opponent().index());
+        moves.extend(own.flat_map(|(place, _)| [2 * place, 2 * place + 1]));
+    }
+
+    fn play(&self, row: &Row, _: Player, code: MoveCode) -> Row {
+        let place = code as usize / 2;
+        Row::from_slice(if code % 2 == 1 { &row[..place] } else { &row[place + 1..] })
+    }
+
+    fn canonical(&self, row: &Row) -> Row {
+        Row::from_iter(row.iter().rev().copied()).min(row.clone())
+    }
+
+    fn spell(&self, row: &Row) -> String {
+        let symbols = row.iter().map(|&kind| SYMBOLS[usize::from(kind)]);
+        if row.is_empty() { "none".to_owned() } else { symbols.collect() }
+    }
+
+    fn parse_state(&self, text: &str) -> Result<Row> {
+        read(text)
+    }
+
+    fn draw(&self, row: &Row) -> Vec<String> {
+        match row.len() {
+            0 => vec!["no dominoes".to_owned()],
+            columns => Grid { rows: 1, columns }.draw(|place| SYMBOLS[usize::from(row[place])]),
+        }
+    }
+
+    fn move_name(&self, _: &Row, _: Player, code: MoveCode) -> String {
+        format!("{} {}", grid::letters(code as usize / 2), ["left", "right"][code as usize % 2])
+    }
+
+    fn family(&self) -> Option<String> {
+        Some(String::new())
+    }
+
+    fn size_estimate(&self, row: &Row) -> Size {
+        let length = row.len() as f64;
+        Size::new(1.0 + length * (length + 1.0) / 2.0, length / 2.0)
+    }
+
+    fn as_observable(&self) -> Option<&dyn Observable<State = Row>> {
+        Some(self)
+    }
+}
+
+/// The symbols are the player's dominoes, the opponent's, and those of both, from the left.
+impl Observable for Toppling {
+    fn layout(&self, row: &Row) -> Layout {
+        Layout::new(1, row.len().max(1), 3)
+    }
+
+    fn observe(&self, row: &Row, player: Player, _: Layout, cells: &mut [u8]) {
+        for (cell, &kind) in cells.iter_mut().zip(row) {
+            *cell = 1 + if kind < 2 { kind ^ player.index() as u8 } else { kind };
+        }
+    }
+
+    fn action_count(&self, row: &Row) -> u64 {
+        2 * row.len() as u64
+    }
+
+    fn actions(&self, _: &Row, _: Player, _: Layout, moves: &[MoveCode], actions: &mut Vec<usize>) {
+        actions.extend(moves.iter().map(|&code| code as usize));
+    }
+}

@@ -1,0 +1,11 @@
+//! Games that the user describes in a CSV file of edges.
+
+pub(crate) mod arckayles;
+pub(crate) mod cycles;
+pub(crate) mod dud;
+pub(crate) mod edges;
+pub(crate) mod extras;
+pub(crate) mod layouts;
+pub(crate) mod listed;
+pub(crate) mod spellings;
+pub(crate) mod token;

@@ -1,0 +1,18 @@
+//! CSV files to plots and HTML.
+
+pub(crate) mod chart;
+pub(crate) mod figure;
+pub(crate) mod font;
+pub(crate) mod grundy;
+pub(crate) mod heat_map;
+pub(crate) mod legend;
+pub(crate) mod palette;
+pub(crate) mod panels;
+pub(crate) mod pdf;
+pub(crate) mod report;
+pub(crate) mod size;
+pub(crate) mod sweep;
+pub(crate) mod thermograph;
+pub(crate) mod tree;
+pub(crate) mod tree_layout;
+pub(crate) mod typeset;

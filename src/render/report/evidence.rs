@@ -1,0 +1,177 @@
+//! What the page and the plots say of games that are too large to list.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::curves::{self, cost_axis};
+use super::findings::Findings;
+use super::history::History;
+use crate::experiment::config::design::RunId;
+use crate::experiment::store::evidence::EvidenceLine;
+use crate::experiment::store::results;
+use crate::render::chart::{Axis, Chart};
+use crate::render::figure::Figure;
+use crate::render::palette;
+use crate::render::panels::Panels;
+use crate::support::error::Result;
+use crate::verify::{Evidence, MatchRecord};
+
+/// The games and agents whose evidence is shown in full.
+const MOST_EXAMPLES: usize = 200;
+/// The drawn boards of their lost games may add this much to the page.
+const MOST_BOARD_BYTES: usize = 600 << 10;
+const MOST_RUNS_DRAWN: usize = 10;
+
+/// An agent's runs in the games that are too large to list.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct EvidenceSummary {
+    /// How many there are.
+    pub runs: usize,
+    /// How many of them some games prove not to be sound.
+    pub unsound: usize,
+    /// Their mean share of wins against random play.
+    pub random_wins: f64,
+    /// The same against the search opponent, if they met it.
+    pub search_wins: Option<f64>,
+}
+
+/// The mean share of wins.
+pub(super) fn mean<'a>(records: impl IntoIterator<Item = &'a MatchRecord>) -> Option<f64> {
+    ndarray::Array1::from_iter(records.into_iter().map(|record| record.rates.wins)).mean()
+}
+
+impl Findings<'_> {
+    pub(super) fn read_evidence(&mut self, folder: &Path) -> Result<()> {
+        let mut examples = 0;
+        for line in results::evidence(folder)? {
+            let EvidenceLine { game, agent, run, evidence } = line?;
+            let place = [self.index.game(&game.into())?, self.index.agent(&agent.into())?];
+            let runs = self.pairings[place].evidence.get_or_insert_default();
+            runs.against_random.push(evidence.against_random);
+            runs.against_search.extend(evidence.against_search);
+            runs.unsound += usize::from(evidence.unsound);
+            if runs.late_positions.len() < MOST_RUNS_DRAWN {
+                let points = evidence.late_positions.iter().filter_map(|range| {
+                    let middle = (range.depth[0] + range.depth[1]) as f64 / 2.0;
+                    Some((middle, range.accuracy.optimal_share?))
+                });
+                runs.late_positions.push(points.collect());
+            }
+            let is_better = |(_, kept): &(usize, Evidence)| evidence.unsound && !kept.unsound;
+            if runs.example.as_ref().map_or(examples < MOST_EXAMPLES, is_better) {
+                examples += usize::from(runs.example.replace((run, evidence)).is_none());
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn evidence_summary(&self, agent: usize) -> Option<EvidenceSummary> {
+        let all = || self.pairings.column(agent).into_iter().filter_map(|it| it.evidence.as_ref());
+        Some(EvidenceSummary {
+            runs: all().map(|runs| runs.against_random.len()).sum(),
+            unsound: all().map(|runs| runs.unsound).sum(),
+            random_wins: mean(all().flat_map(|runs| &runs.against_random))?,
+            search_wins: mean(all().flat_map(|runs| &runs.against_search)),
+        })
+    }
+}
+
+/// One game and agent in the page.
+#[derive(Serialize)]
+pub(super) struct Entry {
+    game: usize,
+    agent: usize,
+    runs: usize,
+    unsound: usize,
+    /// Against random play and against search.
+    wins: [Option<f64>; 2],
+    run: usize,
+    /// For the names of its pictures.
+    stem: String,
+    evidence: Evidence,
+    conclusion: Option<String>,
+}
+
+pub(super) fn entries(findings: &Findings<'_>) -> Vec<Entry> {
+    let mut room = MOST_BOARD_BYTES;
+    let entries = findings.pairings.indexed_iter().filter_map(|((game, agent), pairing)| {
+        let runs = pairing.evidence.as_ref()?;
+        let (run, mut evidence) = runs.example.clone()?;
+        let is_sound = !evidence.unsound && pairing.counts.sound == pairing.counts.total();
+        let conclusion = evidence.conclusion(is_sound, findings.truths[game]);
+        let steps = evidence.lost_games.iter().flat_map(|game| &game.steps);
+        match room.checked_sub(steps.flat_map(|step| &step.boards).map(String::len).sum()) {
+            Some(left) => room = left,
+            None => evidence.lost_games.clear(),
+        }
+        Some(Entry {
+            game,
+            agent,
+            runs: runs.against_random.len(),
+            unsound: runs.unsound,
+            wins: [&runs.against_random, &runs.against_search].map(mean),
+            run,
+            stem: findings.design.run_stem(RunId { game, agent, run: run.saturating_sub(1) }),
+            evidence,
+            conclusion,
+        })
+    });
+    entries.collect()
+}
+
+/// For a few agents from `first_agent` on; `None` if the game has no evidence on them.
+pub(super) fn figure(
+    findings: &Findings<'_>,
+    game: usize,
+    histories: &[History],
+    first_agent: usize,
+) -> Result<Option<Figure>> {
+    let agents = || (first_agent..histories.len()).zip(palette::SERIES);
+    let runs_of = |agent: usize| findings.pairings[[game, agent]].evidence.as_ref();
+    if agents().all(|(agent, _)| runs_of(agent).is_none()) {
+        return Ok(None);
+    }
+    let lines = || {
+        agents().flat_map(|(agent, colour)| {
+            runs_of(agent)
+                .into_iter()
+                .flat_map(|runs| &runs.late_positions)
+                .map(move |it| (it, colour))
+        })
+    };
+    let deepest = lines().flat_map(|(points, _)| points).map(|&(depth, _)| depth).reduce(f64::max);
+    let headings =
+        ["Wins against random play", "Optimal moves in solved positions"].map(str::to_owned);
+    let note = format!(
+        "Wins are sampled, and are means over the runs. Optimal moves are those of the final policy, with a \
+         line for each of up to {MOST_RUNS_DRAWN} runs, in positions of its own games that a short search solves."
+    );
+    let figure = Panels {
+        title: &format!("Evidence on {}", findings.design.games[game].game),
+        note: &note,
+        legend: &curves::agent_legend(findings, first_agent),
+        headings: &headings[..1 + usize::from(deepest.is_some())],
+        across: 2,
+        size: (440, 200),
+        has_rows: false,
+    }
+    .figure(findings.figure_size, |panel, area| {
+        let share = Axis::linear(["share of games", "share of moves"][panel], 0.0, 1.0);
+        if panel == 0 {
+            let wins = Vec::from_iter(
+                agents().map(|(agent, colour)| (&histories[agent].random_wins, colour, 2)),
+            );
+            let costs = cost_axis(
+                findings.unit.name(),
+                wins.iter().flat_map(|(curve, ..)| curve.iter().map(|it| it.0)),
+            );
+            return curves::draw_curves(&Chart::draw(area, &costs, &share)?, &wins);
+        }
+        let depths = Axis::linear("moves played", 0.0, deepest.unwrap_or(0.0));
+        let chart = Chart::draw(area, &depths, &share)?;
+        lines().try_for_each(|(points, colour)| chart.line(points, colour, 1))
+    });
+    figure.map(Some)
+}

@@ -1,0 +1,297 @@
+//! What a run folder says about each game and agent, gathered over the runs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use ndarray::Array2;
+use serde::Serialize;
+
+use super::tallies::{Evidences, Exploitability, Judged};
+use crate::combined::Outcome;
+use crate::experiment::config::design::{AgentEntry, Design};
+use crate::experiment::store::results::{self, Index};
+use crate::experiment::store::rows::{ClaimRow, VerdictRow};
+use crate::render::font;
+use crate::render::size::FigureSize;
+use crate::support::error::Result;
+use crate::verify::Verdict;
+
+/// How many runs got each verdict.
+#[derive(Clone, Debug, Copy, Default, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Right, and secured from each seat that is played.
+    pub sound: usize,
+    /// Right, but beatable.
+    pub lucky: usize,
+    /// Not the true outcome.
+    pub wrong: usize,
+    /// No conclusion.
+    pub undecided: usize,
+    /// Too large to check.
+    pub unverified: usize,
+}
+
+impl Counts {
+    pub(crate) const NAMES: [&str; 5] = ["sound", "lucky", "wrong", "undecided", "unverified"];
+
+    pub(crate) fn listed(self) -> [usize; 5] {
+        [self.sound, self.lucky, self.wrong, self.undecided, self.unverified]
+    }
+
+    pub(crate) fn total(self) -> usize {
+        self.listed().iter().sum()
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        let (own, others) = (self.listed(), other.listed());
+        let [sound, lucky, wrong, undecided, unverified] =
+            std::array::from_fn(|at| own[at] + others[at]);
+        Self { sound, lucky, wrong, undecided, unverified }
+    }
+
+    pub(super) fn get(mut self, verdict: Verdict) -> usize {
+        *self.of(verdict)
+    }
+
+    fn of(&mut self, verdict: Verdict) -> &mut usize {
+        match verdict {
+            Verdict::Sound => &mut self.sound,
+            Verdict::Lucky => &mut self.lucky,
+            Verdict::Wrong => &mut self.wrong,
+            Verdict::Undecided => &mut self.undecided,
+            Verdict::Unverified => &mut self.unverified,
+        }
+    }
+}
+
+/// The runs of one agent on one game.
+#[derive(Default)]
+pub(crate) struct Pairing {
+    pub(crate) counts: Counts,
+    pub(super) conclusions: BTreeMap<Option<Outcome>, usize>,
+    /// The first run of each verdict that has a fault to show.
+    pub(super) examples: Vec<Example>,
+    pub(super) exploitability: Exploitability,
+    pub(super) lucky: Exploitability,
+    pub(super) evidence: Option<Box<Evidences>>,
+    /// By game of its `transfer`.
+    pub(super) transfer: Vec<Judged>,
+}
+
+/// What a cost of training is counted in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unit {
+    Steps,
+    Games,
+}
+
+impl Unit {
+    pub(super) fn name(self) -> &'static str {
+        ["steps", "games"][self as usize]
+    }
+}
+
+pub(super) struct Example {
+    pub(super) run: usize,
+    pub(super) verdict: Verdict,
+    pub(super) conclusion: Option<Outcome>,
+    pub(super) cause: String,
+    pub(super) guaranteed: [Option<Outcome>; 2],
+    pub(super) seed: u64,
+    pub(super) episodes: u64,
+}
+
+/// The runs of one agent on all games.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub(crate) counts: Counts,
+    /// By unit: how many runs were first sound at each cost, and how many from then on.
+    pub(super) sound_at: [[BTreeMap<u64, usize>; 2]; 2],
+    /// By unit: the greatest cost of a run.
+    pub(super) longest: [u64; 2],
+    /// How many runs have each main cause.
+    pub(super) causes: BTreeMap<String, usize>,
+}
+
+pub(crate) struct Findings<'a> {
+    pub(crate) design: &'a Design,
+    pub(super) index: Index<'a>,
+    /// By agent: its name in plots.
+    pub(super) labels: Vec<String>,
+    /// By game.
+    pub(super) truths: Vec<Option<Outcome>>,
+    /// By game and agent.
+    pub(crate) pairings: Array2<Pairing>,
+    /// By agent.
+    pub(crate) records: Vec<Record>,
+    pub(crate) claims: Vec<ClaimRow>,
+    /// Steps, unless some run has not counted them.
+    pub(super) unit: Unit,
+    pub(super) figure_size: Option<FigureSize>,
+}
+
+/// Higher for a worse verdict; 0 for one with no fault to show.
+fn gravity(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Wrong => 3,
+        Verdict::Undecided => 2,
+        Verdict::Lucky => 1,
+        Verdict::Sound | Verdict::Unverified => 0,
+    }
+}
+
+/// A name that a PNG cannot show is given the agent's number and kind, which it can.
+fn label((agent, number): (&AgentEntry, usize)) -> String {
+    match agent.name.chars().any(font::is_missing) {
+        true => format!("{} (agent {number}, {})", agent.name, agent.kind),
+        false => agent.name.clone(),
+    }
+}
+
+impl Pairing {
+    /// As in `summary.csv`, it counts only if each verified run has a figure: where sound runs alone
+    /// have one, they would flatter.
+    pub(super) fn whole_exploitability(&self) -> Exploitability {
+        let is_whole = self.exploitability.runs == self.counts.total() - self.counts.unverified;
+        if is_whole { self.exploitability } else { Exploitability::default() }
+    }
+
+    pub(super) fn gravity(&self) -> u8 {
+        self.examples.iter().map(|example| gravity(example.verdict)).max().unwrap_or(0)
+    }
+}
+
+impl<'a> Findings<'a> {
+    pub(crate) fn read(
+        folder: &Path,
+        design: &'a Design,
+        figure_size: Option<FigureSize>,
+    ) -> Result<Self> {
+        let claims = match design.claims.is_empty() {
+            true => Vec::new(),
+            false => results::rows(folder)?.collect::<Result<_>>()?,
+        };
+        let mut findings = Self {
+            design,
+            index: Index::new(design),
+            labels: design.agents.iter().zip(1..).map(label).collect(),
+            truths: vec![None; design.games.len()],
+            pairings: Array2::default((design.games.len(), design.agents.len())),
+            records: design.agents.iter().map(|_| Record::default()).collect(),
+            claims,
+            unit: Unit::Steps,
+            figure_size,
+        };
+        results::rows(folder)?.try_for_each(|row| findings.add(row?))?;
+        findings.read_evidence(folder)?;
+        findings.read_transfer(folder)?;
+        Ok(findings)
+    }
+
+    fn add(&mut self, row: VerdictRow) -> Result<()> {
+        let (game, agent) = (self.index.game(&row.game)?, self.index.agent(&row.agent)?);
+        let VerdictRow { run, verdict, conclusion, cause, .. } = row;
+        self.truths[game] = self.truths[game].or(row.true_outcome);
+        let record = &mut self.records[agent];
+        *record.counts.of(verdict) += 1;
+        if row.steps.is_none() {
+            self.unit = Unit::Games;
+        }
+        // An older folder knows when a run was sound from only if it never relapsed.
+        let sound_from =
+            row.sound_from.or(row.first_sound.filter(|_| row.stayed_sound == Some(true)));
+        for (unit, cost, sound) in [
+            (Unit::Steps, row.steps.unwrap_or(0), [row.first_sound_steps, row.sound_from_steps]),
+            (Unit::Games, row.episodes, [row.first_sound, sound_from]),
+        ] {
+            record.longest[unit as usize] = record.longest[unit as usize].max(cost);
+            for (counts, cost) in record.sound_at[unit as usize].iter_mut().zip(sound) {
+                cost.into_iter().for_each(|cost| *counts.entry(cost).or_default() += 1);
+            }
+        }
+        if !cause.0.is_empty() {
+            *record.causes.entry(cause.0.clone()).or_default() += 1;
+        }
+        let pairing = &mut self.pairings[[game, agent]];
+        *pairing.counts.of(verdict) += 1;
+        *pairing.conclusions.entry(conclusion).or_default() += 1;
+        let figure =
+            Exploitability::of(row.exploitability.filter(|_| verdict != Verdict::Unverified));
+        pairing.exploitability = pairing.exploitability.plus(figure);
+        if verdict == Verdict::Lucky {
+            pairing.lucky = pairing.lucky.plus(figure);
+        }
+        if gravity(verdict) > 0 && pairing.counts.get(verdict) == 1 {
+            let (cause, guaranteed) = (cause.0, [row.guaranteed_1, row.guaranteed_2]);
+            let (seed, episodes) = (row.seed, row.episodes);
+            pairing.examples.push(Example {
+                run,
+                verdict,
+                conclusion,
+                cause,
+                guaranteed,
+                seed,
+                episodes,
+            });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn totals(&self) -> Counts {
+        self.records.iter().fold(Counts::default(), |sum, record| sum.plus(record.counts))
+    }
+
+    /// An agent's mean and worst exploitability.
+    pub(crate) fn exploitability(&self, agent: usize) -> Option<[f64; 2]> {
+        let games = self.pairings.column(agent);
+        let all = Exploitability::total(games.iter().map(Pairing::whole_exploitability));
+        Some([all.mean()?, all.range?[1]])
+    }
+
+    /// The least and the worst exploitability of an agent's lucky runs.
+    pub(crate) fn lucky_range(&self, agent: usize) -> Option<[f64; 2]> {
+        Exploitability::total(self.pairings.column(agent).iter().map(|pairing| pairing.lucky)).range
+    }
+
+    /// The units that plots show, the leading one first.
+    pub(super) fn units(&self) -> &'static [Unit] {
+        &[Unit::Steps, Unit::Games][self.unit as usize..]
+    }
+
+    /// The games on which some run of the agent concluded wrongly.
+    pub(crate) fn wrong_games(&self, agent: usize) -> impl Iterator<Item = usize> {
+        (0..self.truths.len()).filter(move |&game| self.pairings[[game, agent]].counts.wrong > 0)
+    }
+
+    /// The games of each family. Those without variables make one family, whose name is empty.
+    pub(super) fn families(&self) -> IndexMap<&'a str, Vec<usize>> {
+        let mut families = IndexMap::<_, Vec<_>>::new();
+        for (game, entry) in self.design.games.iter().enumerate() {
+            let family = if entry.parameters.is_empty() { "" } else { entry.family.as_str() };
+            families.entry(family).or_default().push(game);
+        }
+        families
+    }
+
+    /// For each game, whether it is among the `most` with the gravest verdicts.
+    pub(super) fn gravest(&self, most: usize) -> Vec<bool> {
+        let mut games: Vec<usize> = (0..self.truths.len()).collect();
+        games.sort_by_cached_key(|&game| {
+            std::cmp::Reverse(self.pairings.row(game).iter().map(Pairing::gravity).max())
+        });
+        let mut chosen = vec![false; games.len()];
+        games.into_iter().take(most).for_each(|game| chosen[game] = true);
+        chosen
+    }
+
+    /// How many claims got each verdict.
+    pub(crate) fn claim_verdicts(&self) -> BTreeMap<&str, usize> {
+        let mut counts = BTreeMap::new();
+        self.claims
+            .iter()
+            .for_each(|claim| *counts.entry(claim.verdict.0.as_str()).or_default() += 1);
+        counts
+    }
+}

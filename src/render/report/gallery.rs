@@ -1,0 +1,231 @@
+//! Which plots a run folder gets, and their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::findings::Findings;
+use super::history::{self, Curve};
+use super::standings::{self, Standings};
+use super::{curves, evidence, grid, openings, settings, transfer};
+use crate::experiment::store::destination::{PLOTS, is_plot};
+use crate::render::figure::Figure;
+use crate::render::heat_map::HeatMap;
+use crate::render::palette;
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::support::io::file_names::safe_name;
+use crate::support::io::output::OutFolder;
+
+const MOST_FAMILIES: usize = 50;
+const MOST_PANELS: usize = 24;
+
+pub(super) struct Plot {
+    /// The name of its files in [`PLOTS`], without their endings.
+    pub(super) stem: String,
+    pub(super) title: String,
+    pub(super) caption: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Gallery {
+    pub(super) grids: Vec<Plot>,
+    pub(super) agents: Vec<Plot>,
+    pub(super) exploitability: Vec<Plot>,
+    pub(super) settings: Vec<Plot>,
+    pub(super) transfer: Vec<Plot>,
+    pub(super) evidence: Vec<Plot>,
+    /// By game.
+    pub(super) games: BTreeMap<usize, Vec<Plot>>,
+}
+
+struct Painter<'a> {
+    folder: &'a OutFolder,
+    findings: &'a Findings<'a>,
+    budget: &'a Budget,
+    /// The names of the files so far, without their endings.
+    drawn: Mutex<BTreeSet<String>>,
+}
+
+/// Draws and saves every plot, and then removes any earlier ones. At most `most_games` games get plots
+/// of their own.
+pub(super) fn draw(
+    folder: &OutFolder,
+    findings: &Findings<'_>,
+    standings: &Standings,
+    most_games: usize,
+    budget: &Budget,
+) -> Result<Gallery> {
+    let painter = Painter { folder, findings, budget, drawn: Mutex::default() };
+    let gallery = draw_all(&painter, standings, most_games)?;
+    let drawn = painter.drawn.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let is_stale = |name: &str| name.rsplit_once('.').is_none_or(|(stem, _)| !drawn.contains(stem));
+    folder.remove(|name| name.starts_with(PLOTS) && is_stale(name), budget).map(|()| gallery)
+}
+
+fn draw_all(painter: &Painter<'_>, standings: &Standings, most_games: usize) -> Result<Gallery> {
+    let (&Painter { folder, findings, budget, .. }, mut gallery) = (painter, Gallery::default());
+    if findings.records.is_empty() {
+        return Ok(gallery);
+    }
+    let wanted = findings.gravest(most_games);
+    let task = budget.task("drawing", Some(most_games.min(wanted.len()) as u64));
+    let mut exploitability = BTreeMap::new();
+    let games = history::read(folder.path(), findings, &wanted)?.par_bridge().map(|game| {
+        let (game, histories) = game?;
+        let plots = [painter.game(game, &histories)?, painter.evidence(game, &histories)?];
+        task.add(1);
+        Ok((
+            game,
+            plots,
+            histories.into_iter().map(|history| history.exploitability).collect::<Vec<_>>(),
+        ))
+    });
+    let mut games = games.collect::<Result<Vec<_>>>()?;
+    games.sort_by_key(|&(game, ..)| game);
+    for (game, [plots, evidence], curves) in games {
+        gallery.evidence.extend(evidence);
+        gallery.games.insert(game, plots);
+        exploitability.insert(game, curves);
+    }
+
+    let families: Vec<_> = findings.families().into_iter().take(MOST_FAMILIES).collect();
+    let families = families
+        .par_iter()
+        .enumerate()
+        .map(|(index, (family, games))| painter.family(index, family, games, &exploitability));
+    for (grid, plots) in families.collect::<Result<Vec<_>>>()? {
+        gallery.grids.push(grid);
+        gallery.exploitability.extend(plots);
+    }
+    let grids = settings::grids(&findings.design.agents).into_iter().take(MOST_FAMILIES);
+    let maps = grids.zip(1..).flat_map(|(grid, number)| {
+        let stem = format!("settings_{number}-{}", safe_name(grid.name));
+        grid.heat_maps(findings, standings)
+            .into_iter()
+            .map(move |(end, map)| (format!("{stem}_{end}"), map))
+    });
+    gallery.settings = painter.heat_maps(maps.collect())?;
+    let groups = transfer::groups(&findings.design.games).into_iter().take(MOST_FAMILIES);
+    let maps = groups.flat_map(|games| {
+        let stem = format!("transfer_{}", findings.design.game_stem(games[0]));
+        transfer::heat_maps(findings, &games)
+            .into_iter()
+            .map(move |(end, map)| (format!("{stem}{end}"), map))
+    });
+    gallery.transfer = painter.heat_maps(maps.collect())?;
+    // With no verified run there is nothing to compare.
+    if findings.totals().unverified == findings.totals().total() {
+        return Ok(gallery);
+    }
+    let figure = standings.figure(findings)?;
+    gallery.agents.push(painter.save(&figure, "agents", "The agents compared")?);
+    for (first, suffix) in painter.agent_pages() {
+        let figure = standings::until_sound(findings, first)?;
+        gallery.agents.push(painter.save(
+            &figure,
+            &format!("until-sound{suffix}"),
+            "Training until sound",
+        )?);
+    }
+    Ok(gallery)
+}
+
+impl Painter<'_> {
+    fn save(&self, figure: &Figure, stem: &str, title: &str) -> Result<Plot> {
+        self.budget.check()?;
+        let name = format!("{PLOTS}{stem}");
+        debug_assert!(is_plot(&format!("{name}.pdf")), "{name} is not checked before the work");
+        figure.save(self.folder, &name)?;
+        self.folder.write(&format!("{name}.pdf"), &figure.pdf()?)?;
+        self.drawn.lock().unwrap_or_else(PoisonError::into_inner).insert(name);
+        Ok(Plot { stem: stem.to_owned(), title: title.to_owned(), caption: figure.caption.clone() })
+    }
+
+    /// Each comes with the name of its files.
+    fn heat_maps(&self, maps: Vec<(String, HeatMap)>) -> Result<Vec<Plot>> {
+        let size = self.findings.figure_size;
+        maps.par_iter().map(|(stem, map)| self.save(&map.figure(size)?, stem, &map.title)).collect()
+    }
+
+    fn evidence(&self, game: usize, histories: &[history::History]) -> Result<Vec<Plot>> {
+        let (design, mut plots) = (self.findings.design, Vec::new());
+        for (first, suffix) in self.agent_pages() {
+            if let Some(figure) = evidence::figure(self.findings, game, histories, first)? {
+                let stem = format!("evidence_{}{suffix}", design.game_stem(game));
+                plots.push(self.save(&figure, &stem, &design.games[game].game)?);
+            }
+        }
+        Ok(plots)
+    }
+
+    /// Only so many lines can be told apart: the first agent of each group, and the end of its file name.
+    fn agent_pages(&self) -> impl Iterator<Item = (usize, String)> {
+        let firsts = (0..self.findings.records.len().min(curves::MOST_AGENTS))
+            .step_by(palette::SERIES.len());
+        firsts.map(|first| {
+            (first, if first == 0 { String::new() } else { format!("_from-agent-{}", first + 1) })
+        })
+    }
+
+    fn game(&self, game: usize, histories: &[history::History]) -> Result<Vec<Plot>> {
+        let stem = self.findings.design.game_stem(game);
+        let results = curves::results(self.findings, game, histories)?;
+        let mut plots =
+            vec![self.save(&results, &format!("curves_{stem}"), "Wins, draws and losses")?];
+        if let Some(figure) = openings::figure(self.findings, game, histories)? {
+            plots.push(self.save(&figure, &format!("openings_{stem}"), "Opening moves")?);
+        }
+        Ok(plots)
+    }
+
+    fn family(
+        &self,
+        index: usize,
+        family: &str,
+        games: &[usize],
+        curves: &BTreeMap<usize, Vec<[Curve; 2]>>,
+    ) -> Result<(Plot, Vec<Plot>)> {
+        let game = |at: usize| &self.findings.design.games[games[at]].game;
+        let name = &match games.len() {
+            _ if !family.is_empty() => family.to_owned(),
+            1 => game(0).clone(),
+            2 => format!("{} and {}", game(0), game(1)),
+            3 => format!("{}, {} and {}", game(0), game(1), game(2)),
+            count => format!("{}, {} and {} other games", game(0), game(1), count - 2),
+        };
+        // Scripts may know the file by this name.
+        let several = family.is_empty() && games.len() > 1;
+        let file = safe_name(if several { "games without variables" } else { name });
+        let stem = format!("{}-{file}", index + 1);
+        let title = format!("Learned against true: {name}");
+        let grid = self.save(
+            &grid::figure(self.findings, &title, games)?,
+            &format!("grid_{stem}"),
+            &title,
+        )?;
+        let drawn = games.iter().filter_map(|game| Some((*game, curves.get(game)?.as_slice())));
+        let drawn: Vec<_> =
+            drawn.filter(|(_, curves)| curves.iter().any(|[curve, _]| !curve.is_empty())).collect();
+        let mut plots = Vec::new();
+        for (page, games) in drawn.chunks(MOST_PANELS).enumerate() {
+            let part = if page == 0 { String::new() } else { format!("_part-{}", page + 1) };
+            for &unit in self.findings.units() {
+                // Scripts may know the leading plot by its name.
+                let kind = if unit == self.findings.unit { "exploitability" } else { "by-games" };
+                for (first, suffix) in self.agent_pages() {
+                    let title = format!("Exploitability: {name}");
+                    let figure = curves::exploitability(self.findings, &title, games, unit, first)?;
+                    let title = format!("Exploitability against {}: {name}", unit.name());
+                    plots.push(self.save(
+                        &figure,
+                        &format!("{kind}_{stem}{part}{suffix}"),
+                        &title,
+                    )?);
+                }
+            }
+        }
+        Ok((grid, plots))
+    }
+}

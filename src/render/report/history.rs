@@ -1,0 +1,211 @@
+//! One game's checkpoints and openings, read in step and reduced over the runs.
+
+use std::collections::BTreeMap;
+use std::iter::Peekable;
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::findings::{Findings, Unit};
+use crate::experiment::statistics::percentile;
+use crate::experiment::store::results;
+use crate::experiment::store::rows::{CsvRow, OpeningRow, StatsRow, Text};
+use crate::support::error::Result;
+
+/// What a band shows.
+pub(super) const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
+
+/// Wins, draws and losses in training, the same in self-play, exploitability, and wins against random
+/// play. NaN is "none".
+type Figures = [f32; 8];
+
+#[derive(Clone)]
+struct Checkpoint {
+    /// The same in every run, as the costs need not be.
+    planned: u64,
+    /// By unit.
+    costs: [u64; 2],
+    figures: Figures,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Spread {
+    pub(super) mean: f64,
+    pub(super) low: f64,
+    pub(super) high: f64,
+}
+
+impl Spread {
+    pub(super) fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
+        let mut values: Vec<f64> =
+            values.filter(|value| value.is_finite()).map(f64::from).collect();
+        values.sort_by(f64::total_cmp);
+        let mean = ndarray::aview1(&values).mean()?;
+        Some(Self { mean, low: percentile(&values, 0.1), high: percentile(&values, 0.9 + 1e-6) })
+    }
+}
+
+/// A figure against the cost of training.
+pub(super) type Curve = Vec<(f64, Spread)>;
+
+#[derive(Default)]
+pub(super) struct Opening {
+    pub(super) true_value: Option<f64>,
+    /// By run.
+    pub(super) learned: Vec<f32>,
+    /// Against the cost of training, in the first run.
+    pub(super) beads: Vec<(f64, f64)>,
+}
+
+/// One agent's learning of one game.
+#[derive(Default)]
+pub(super) struct History {
+    pub(super) training: [Curve; 3],
+    pub(super) self_play: [Curve; 3],
+    /// By unit. The other curves are in the leading one.
+    pub(super) exploitability: [Curve; 2],
+    pub(super) random_wins: Curve,
+    /// Those of the longest run.
+    pub(super) games: u64,
+    pub(super) openings: IndexMap<String, Opening>,
+}
+
+/// Gives each wanted game with its agents' histories, and holds one game's rows at a time.
+pub(super) fn read<'a>(
+    folder: &'a Path,
+    findings: &'a Findings<'a>,
+    wanted: &'a [bool],
+) -> Result<impl Iterator<Item = Result<(usize, Vec<History>)>> + Send> {
+    let mut stats = results::rows::<StatsRow>(folder)?.peekable();
+    let mut openings = results::rows::<OpeningRow>(folder)?.peekable();
+    let mut read_game = move |game: usize| {
+        let mut runs = vec![BTreeMap::<usize, Vec<Checkpoint>>::new(); findings.records.len()];
+        rows_of(
+            game,
+            &mut stats,
+            |row| &row.game,
+            folder,
+            findings,
+            |row| {
+                if wanted[game] {
+                    let checkpoints =
+                        runs[findings.index.agent(&row.agent)?].entry(row.run).or_default();
+                    checkpoints.push(Checkpoint {
+                        planned: row.checkpoint.unwrap_or(row.episodes),
+                        costs: [row.steps.unwrap_or(0), row.episodes],
+                        figures: figures(&row),
+                    });
+                }
+                Ok(())
+            },
+        )?;
+        let mut histories: Vec<History> =
+            runs.iter().map(|runs| curves(runs, findings.unit)).collect();
+        rows_of(
+            game,
+            &mut openings,
+            |row| &row.game,
+            folder,
+            findings,
+            |row| {
+                let history = &mut histories[findings.index.agent(&row.agent)?];
+                let opening = history.openings.entry(row.opening.0).or_default();
+                opening.true_value = row.true_value;
+                opening.learned.extend(row.learned_value.map(|value| value as f32));
+                let cost = [row.steps.unwrap_or(0), row.episodes][findings.unit as usize];
+                opening
+                    .beads
+                    .extend(row.beads.filter(|_| row.run == 1).map(|beads| (cost as f64, beads)));
+                Ok(())
+            },
+        )?;
+        Ok(wanted[game].then_some((game, histories)))
+    };
+    Ok((0..wanted.len()).filter_map(move |game| read_game(game).transpose()))
+}
+
+/// Takes the rows at the front of the file that belong to `game`.
+fn rows_of<R: CsvRow>(
+    game: usize,
+    rows: &mut Peekable<impl Iterator<Item = Result<R>>>,
+    game_of: fn(&R) -> &Text,
+    folder: &Path,
+    findings: &Findings<'_>,
+    mut visit: impl FnMut(R) -> Result<()>,
+) -> Result<()> {
+    let is_later = |row: &R| findings.index.game(game_of(row)).is_ok_and(|found| found > game);
+    while let Some(row) = rows.next_if(|row| !row.as_ref().is_ok_and(is_later)).transpose()? {
+        if findings.index.game(game_of(&row))? < game {
+            return Err(results::damaged(&folder.join(R::FILE), &"its games are out of order"));
+        }
+        visit(row)?;
+    }
+    Ok(())
+}
+
+fn figures(row: &StatsRow) -> Figures {
+    [
+        row.training_wins,
+        row.training_draws,
+        row.training_losses,
+        Some(row.self_play_wins),
+        Some(row.self_play_draws),
+        Some(row.self_play_losses),
+        row.exploitability,
+        Some(row.random_wins),
+    ]
+    .map(|figure| figure.map_or(f32::NAN, |figure| figure as f32))
+}
+
+/// A run that stopped early keeps its last figures, or the later means would be of the failures alone.
+/// A checkpoint is drawn at the mean cost of the runs that reached it.
+fn curves(runs: &BTreeMap<usize, Vec<Checkpoint>>, unit: Unit) -> History {
+    let mut times = BTreeMap::<u64, Vec<[u64; 2]>>::new();
+    for checkpoint in runs.values().flatten() {
+        times.entry(checkpoint.planned).or_default().push(checkpoint.costs);
+    }
+    let curve = |figure: usize, unit: Unit| -> Curve {
+        let point = |(&time, costs): (&u64, &Vec<[u64; 2]>)| {
+            let latest = runs
+                .values()
+                .filter_map(|run| run[..run.partition_point(|it| it.planned <= time)].last());
+            let cost = costs.iter().map(|costs| costs[unit as usize] as f64).sum::<f64>();
+            Some((cost / costs.len() as f64, Spread::of(latest.map(|it| it.figures[figure]))?))
+        };
+        let mut points: Curve = times.iter().filter_map(point).collect();
+        points.dedup_by(|later, earlier| later.0 == earlier.0);
+        points
+    };
+    History {
+        training: [0, 1, 2].map(|figure| curve(figure, unit)),
+        self_play: [3, 4, 5].map(|figure| curve(figure, unit)),
+        exploitability: [Unit::Steps, Unit::Games].map(|unit| curve(6, unit)),
+        random_wins: curve(7, unit),
+        games: runs
+            .values()
+            .filter_map(|run| run.last())
+            .map(|last| last.costs[Unit::Games as usize])
+            .max()
+            .unwrap_or(0),
+        openings: IndexMap::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_stopped_early_still_counts_and_checkpoints_lie_at_their_mean_steps() {
+        let at = |planned, steps, figure| Checkpoint {
+            planned,
+            costs: [steps, planned],
+            figures: [figure; 8],
+        };
+        let runs = [(1, vec![at(10, 70, 0.0)]), (2, vec![at(10, 90, 1.0), at(100, 900, 0.5)])];
+        let [curve, _] = curves(&runs.into(), Unit::Steps).exploitability;
+        let points: Vec<_> =
+            curve.iter().map(|&(at, Spread { mean, low, high })| [at, mean, low, high]).collect();
+        assert_eq!(points, [[80.0, 0.5, 0.0, 1.0], [900.0, 0.25, 0.0, 0.5]]);
+    }
+}

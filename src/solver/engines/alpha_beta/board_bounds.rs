@@ -1,0 +1,82 @@
+//! What is known about a board on its own, to cut a search short and to order its moves.
+
+use crate::game::Player;
+use crate::game::arena::Outlook;
+use crate::support::hash;
+use crate::theory::dag::Forms;
+use crate::theory::mex;
+
+/// A point, in the unit of [`Facts::alone`].
+pub(super) const POINT: i32 = 100;
+
+/// Its arrays are by player.
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    /// The board's share of a position's key.
+    pub(super) key: u128,
+    /// The least that the board can still bring a player.
+    pub(super) least: [i8; 2],
+    /// How much one move there can add to that.
+    pub(super) surplus: [i8; 2],
+    /// What a player gets by moving first on this board alone, or a guess at it.
+    pub(super) alone: [i8; 2],
+    /// For an impartial board that every finishing move loses: its Grundy value without those moves.
+    pub(super) poisoned: Option<u32>,
+}
+
+impl Facts {
+    pub(super) const FINISHED: Self =
+        Self { key: 0, least: [0; 2], surplus: [0; 2], alone: [0; 2], poisoned: Some(0) };
+
+    /// For a board that is not listed. `kind` tells games apart whose states look the same.
+    pub(super) fn foreseen(outlook: &Outlook, kind: usize, is_misere: bool) -> Self {
+        let [first, second] = outlook.can_win.map(|can_win| -i8::from(can_win));
+        Self {
+            key: hash::wide(&(outlook.key, kind)),
+            least: if is_misere { [first, second] } else { [second, first] },
+            surplus: [0; 2],
+            alone: if is_misere { [0; 2] } else { outlook.estimates },
+            poisoned: None,
+        }
+    }
+}
+
+/// By form.
+pub(super) fn gather(forms: &Forms) -> Vec<Facts> {
+    let mut all = vec![Facts::FINISHED];
+    for form in forms.all().skip(1) {
+        let (mut least, mut secured, mut best) = ([i8::MAX; 2], [i8::MIN; 2], [None; 2]);
+        for (own, other, player) in [(0, 1, Player::One), (1, 0, Player::Two)] {
+            for step in forms.options(form, player) {
+                let next = &all[step.to.index()];
+                least[own] = least[own].min(next.least[own] + step.gain);
+                least[other] = least[other].min(next.least[other] - step.gain);
+                secured[own] = secured[own].max(next.least[own] + step.gain);
+                best[own] = best[own].max(Some(step.gain * POINT as i8 - next.alone[other]));
+            }
+        }
+        let surplus = [0, 1].map(|side| secured[side].max(least[side]) - least[side]);
+        let alone = [0, 1].map(|side| best[side].or(best[1 - side].map(|its| -its)).unwrap_or(0));
+        let steps = forms.options(form, Player::One).iter().filter(|step| step.gain != -1);
+        let values =
+            steps.map(|step| all[step.to.index()].poisoned.filter(|_| step.to.index() != 0));
+        let poisoned =
+            values.collect::<Option<Vec<u32>>>().filter(|_| forms.is_even_handed(form)).map(mex);
+        all.push(Facts { key: hash::wide(&form), least, surplus, alone, poisoned });
+    }
+    all
+}
+
+/// What the mover gains from `boards` poisoned boards whose Grundy values have this XOR.
+///
+/// By induction, an even number of them are shared equally and an odd number go by one point.
+/// With an even number, a move that finishes none keeps the draw, and if there is no such move
+/// the players take turns to lose one. With an odd number, whoever first finishes a board leaves
+/// an even number and so loses by one: the rest is Nim on the moves that finish nothing.
+pub(super) fn poisoned_gain(boards: usize, xor: u32) -> i32 {
+    match (boards % 2, xor) {
+        (0, _) => 0,
+        (_, 0) => -1,
+        _ => 1,
+    }
+}

@@ -1,0 +1,275 @@
+//! Boards side by side, as a tree to search: small ones as forms, and large ones by their rules.
+
+use super::board_bounds::{self, Facts, POINT};
+use crate::combined::{PositionKey, Referee, Scorer};
+use crate::game::arena::StateId;
+use crate::game::{MoveCode, Player, Status};
+use crate::search::{Bounds, Key, Options, Tree};
+use crate::solver::engines::listed_boards::Compiled;
+use crate::theory::dag::{Form, Forms};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Listed(Form),
+    /// An index of [`Combination::met`].
+    Unlisted(u32),
+}
+
+/// What a move gains in rank by being on the board on which the opponent has just moved.
+const ANSWER: i32 = 80;
+
+const FINISHED: State = State::Listed(Form::FINISHED);
+
+/// A board, as a move leaves it.
+pub(super) struct Change {
+    board: u32,
+    state: State,
+}
+
+#[derive(Clone)]
+pub(super) struct Combination<'a> {
+    forms: &'a Forms,
+    /// By form.
+    facts: &'a [Facts],
+    boards: Vec<State>,
+    player: Player,
+    /// The sum of the boards' keys, so that swapping identical boards leaves it alone.
+    key: u128,
+    /// The board of each move on the line of play, and how many states had been met before it.
+    line: Vec<(u32, u32)>,
+    /// By board.
+    unlisted: Vec<Option<Unlisted>>,
+    /// The states of the unlisted boards along the line, and one move off it.
+    met: Vec<Met>,
+    codes: Vec<MoveCode>,
+}
+
+#[derive(Clone)]
+struct Unlisted {
+    scorer: Scorer,
+    kind: usize,
+    is_misere: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Met {
+    facts: Facts,
+    id: StateId,
+    board: u32,
+    /// That of its board's arena, before it was made.
+    mark: u32,
+}
+
+impl Unlisted {
+    fn met(&self, id: StateId, board: usize, mark: usize) -> Met {
+        let facts = Facts::foreseen(&self.scorer.arena.outlook(id), self.kind, self.is_misere);
+        Met { facts, id, board: board as u32, mark: mark as u32 }
+    }
+}
+
+/// What the boards tell one by one, added up. The arrays hold the mover's and the opponent's.
+#[derive(Default)]
+struct Totals {
+    least: [i32; 2],
+    /// The opponent's greatest surplus and the next.
+    surpluses: [i8; 2],
+    poisoned: Option<i32>,
+}
+
+impl<'a> Combination<'a> {
+    pub(super) fn new(
+        (compiled, facts): (&'a Compiled, &'a [Facts]),
+        referee: &Referee,
+        position: &PositionKey,
+        player: Player,
+    ) -> Self {
+        let (game, count) = (referee.game(), position.boards.len());
+        let (line, unlisted, met, codes) = Default::default();
+        let (forms, boards) = (&compiled.forms, vec![FINISHED; count]);
+        let mut tree = Self { forms, facts, boards, player, key: 0, line, unlisted, met, codes };
+        for (index, id) in position.open_boards() {
+            let state = compiled.form(referee, index, id).map(State::Listed).unwrap_or_else(|| {
+                let board =
+                    game.boards()[index].at(referee.arena(index).instance(id), Status::Open);
+                let mut scorer = Scorer::new(&board, game.ending_in_play());
+                let id = scorer.arena.insert(&board);
+                let own =
+                    Unlisted { scorer, kind: referee.kind_of(index), is_misere: board.is_misere() };
+                tree.met.push(own.met(id, index, 0));
+                tree.unlisted.resize(count, None);
+                tree.unlisted[index] = Some(own);
+                State::Unlisted(tree.met.len() as u32 - 1)
+            });
+            tree.swap(&mut Change { board: index as u32, state });
+        }
+        tree
+    }
+
+    #[inline(always)]
+    fn facts(&self, state: State) -> &Facts {
+        match state {
+            State::Listed(form) => &self.facts[form.index()],
+            State::Unlisted(index) => &self.met[index as usize].facts,
+        }
+    }
+
+    #[inline(always)]
+    fn sum_after(&self, change: &Change) -> u128 {
+        let before = self.facts(self.boards[change.board as usize]);
+        self.key.wrapping_sub(before.key).wrapping_add(self.facts(change.state).key)
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, change: &mut Change) {
+        self.key = self.sum_after(change);
+        std::mem::swap(&mut self.boards[change.board as usize], &mut change.state);
+    }
+
+    #[inline(always)]
+    fn totals(&self) -> Totals {
+        let (own, other) = (self.player.index(), self.player.opponent().index());
+        let (mut totals, mut open, mut xor) = (Totals::default(), 0, Some(0));
+        for &state in &self.boards {
+            let facts = self.facts(state);
+            totals.least[0] += i32::from(facts.least[own]);
+            totals.least[1] += i32::from(facts.least[other]);
+            let ([most, next], surplus) = (totals.surpluses, facts.surplus[other]);
+            totals.surpluses = [most.max(surplus), next.max(most.min(surplus))];
+            xor = xor.zip(facts.poisoned).map(|(xor, value)| xor ^ value);
+            open += usize::from(state != FINISHED);
+        }
+        Totals { poisoned: xor.map(|xor| board_bounds::poisoned_gain(open, xor)), ..totals }
+    }
+
+    /// What the mover can gain, as far as the boards tell one by one.
+    pub(super) fn bounds(&self) -> Bounds {
+        self.totals().bounds()
+    }
+
+    /// Adds the state after each move on an unlisted board to `met`, and gives its gain.
+    fn step(&mut self, board: usize, from: StateId, code: MoveCode) -> Option<(State, i32)> {
+        let unlisted = self.unlisted[board].as_mut()?;
+        let mark = unlisted.scorer.arena.mark();
+        let (next, result) = unlisted.scorer.play(from, self.player, code);
+        if let Some(result) = result {
+            unlisted.scorer.arena.rewind(mark);
+            return Some((FINISHED, self.player.sign() * result.points()));
+        }
+        self.met.push(unlisted.met(next, board, mark));
+        Some((State::Unlisted(self.met.len() as u32 - 1), 0))
+    }
+}
+
+impl Totals {
+    #[inline(always)]
+    fn bounds(&self) -> Bounds {
+        self.poisoned.map_or(Bounds { least: self.least[0], most: -self.least[1] }, Bounds::exactly)
+    }
+}
+
+impl Tree for Combination<'_> {
+    type Move = Change;
+
+    #[inline(always)]
+    fn expand(&mut self, target: i32, options: &mut Options<Change>) -> Option<bool> {
+        let totals = self.totals();
+        if let Some(answer) = totals.bounds().reach(target) {
+            return Some(answer);
+        }
+        let (own, other) = (self.player.index(), self.player.opponent().index());
+        let last = self.line.last().map(|&(board, _)| self.facts(self.boards[board as usize]).key);
+        let mut can_move = false;
+        for board in 0..self.boards.len() {
+            let (state, before) = (self.boards[board], *self.facts(self.boards[board]));
+            if self.boards[..board].iter().any(|&earlier| self.facts(earlier).key == before.key) {
+                continue;
+            }
+            let elsewhere =
+                totals.surpluses[usize::from(before.surplus[other] == totals.surpluses[0])];
+            if let State::Listed(form) = state
+                && -totals.least[1] - i32::from(elsewhere) < target
+            {
+                // A reply on another board is too strong, whatever is played on this one.
+                can_move |= !self.forms.options(form, self.player).is_empty();
+                continue;
+            }
+            let least = totals.least[0] - i32::from(before.least[own]);
+            let most = i32::from(before.least[other]) - totals.least[1];
+            let answers = ANSWER * i32::from(last == Some(before.key));
+            // Whether the move is sure to do. It is listed unless it is sure not to.
+            let mut consider = |state: State, gain: i32, after: &Facts| {
+                can_move = true;
+                if gain + most - i32::from(after.least[other] + after.surplus[other].max(elsewhere))
+                    >= target
+                {
+                    let change =
+                        |side: usize| i32::from(after.alone[side]) - i32::from(before.alone[side]);
+                    // What the opponent could then do here counts double, as it is their turn.
+                    let rank = 3 * POINT * gain - 2 * change(other) + change(own) + answers;
+                    options.push_scoring(Change { board: board as u32, state }, gain, rank);
+                }
+                gain + least + i32::from(after.least[own]) >= target
+            };
+            let is_settled = match state {
+                State::Listed(form) => self.forms.options(form, self.player).iter().any(|step| {
+                    consider(State::Listed(step.to), step.gain.into(), &self.facts[step.to.index()])
+                }),
+                State::Unlisted(index) => {
+                    let (from, mut codes) =
+                        (self.met[index as usize].id, std::mem::take(&mut self.codes));
+                    codes.clear();
+                    self.unlisted[board]
+                        .iter()
+                        .for_each(|it| it.scorer.arena.moves(from, self.player, &mut codes));
+                    let is_settled = codes.iter().any(|&code| {
+                        self.step(board, from, code)
+                            .is_some_and(|(state, gain)| consider(state, gain, self.facts(state)))
+                    });
+                    self.codes = codes;
+                    is_settled
+                }
+            };
+            if is_settled {
+                return Some(true);
+            }
+        }
+        if !can_move {
+            options.push(Change { board: 0, state: self.boards[0] }, 0);
+        }
+        None
+    }
+
+    fn key(&self) -> Key {
+        Key::of_hash(if self.player == Player::One { self.key } else { !self.key })
+    }
+
+    #[inline(always)]
+    fn key_after(&self, change: &Change) -> Key {
+        let sum = self.sum_after(change);
+        Key::of_hash(if self.player == Player::One { !sum } else { sum })
+    }
+
+    #[inline(always)]
+    fn play(&mut self, change: &mut Change) {
+        self.line.push((change.board, self.met.len() as u32));
+        self.swap(change);
+        self.player = self.player.opponent();
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, change: &mut Change) {
+        self.swap(change);
+        self.player = self.player.opponent();
+        let Some((_, count)) = self.line.pop().filter(|_| !self.met.is_empty()) else { return };
+        for Met { board, mark, .. } in self.met.drain(count as usize..).rev() {
+            self.unlisted[board as usize]
+                .iter_mut()
+                .for_each(|it| it.scorer.arena.rewind(mark as usize));
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let arenas = self.unlisted.iter().flatten().map(|unlisted| unlisted.scorer.arena.bytes());
+        self.line.capacity() * 8 + self.met.capacity() * size_of::<Met>() + arenas.sum::<usize>()
+    }
+}

@@ -1,0 +1,143 @@
+//! A lone disjunctive sum as a tree to search. Its terms are a multiset of forms.
+
+use crate::combined::Ending;
+use crate::game::{Board, Player};
+use crate::games::operators::Operator;
+use crate::search::{Key, Options, Tree};
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::support::hash;
+use crate::theory::dag::{Compiler, Form, Forms};
+use crate::theory::mex;
+
+/// A larger term would take longer to list than a sum of it could be searched.
+const MOST_LISTED_MOVES: f64 = 3e7;
+
+/// The terms of one sum, listed.
+pub(super) struct Terms {
+    compiler: Compiler,
+    /// By form: its share of a key, and its Grundy value if it is impartial.
+    facts: Vec<(u128, Option<u32>)>,
+}
+
+/// The board's terms, if it is a sum.
+fn terms_of(board: &Board) -> Option<Vec<Board>> {
+    let Operator::Sum(terms) = board.operator()? else { return None };
+    let open = terms.into_iter().filter(|term| !term.is_over());
+    Some(open.flat_map(|term| terms_of(&term).unwrap_or_else(|| vec![term])).collect())
+}
+
+impl Terms {
+    /// Whether the board is a sum whose terms are small enough to list.
+    pub(crate) fn suit(board: &Board) -> bool {
+        let is_small = |term: &Board| term.size().moves_in_all() <= MOST_LISTED_MOVES;
+        terms_of(board).is_some_and(|terms| terms.iter().all(is_small))
+    }
+
+    pub(super) fn new(board: &Board, budget: &Budget) -> Result<Self> {
+        // Under this ending a form keeps every move of both players.
+        let mut terms =
+            Self { compiler: Compiler::new(Ending::Exhausted), facts: vec![(0, Some(0))] };
+        terms.tree(board, Player::One, budget)?;
+        Ok(terms)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        2 * self.compiler.forms.bytes() + size_of_val(&self.facts[..])
+    }
+
+    pub(super) fn tree(
+        &mut self,
+        board: &Board,
+        player: Player,
+        budget: &Budget,
+    ) -> Result<Sum<'_>> {
+        let terms = terms_of(board).unwrap_or_default();
+        let terms = terms.iter().map(|term| self.compiler.compile(term, budget));
+        let (terms, forms) = (terms.collect::<Result<Vec<_>>>()?, &self.compiler.forms);
+        for form in forms.after(self.facts.len()) {
+            let values =
+                forms.options(form, Player::One).iter().map(|step| self.facts[step.to.index()].1);
+            let grundy =
+                values.collect::<Option<_>>().filter(|_| forms.is_even_handed(form)).map(mex);
+            self.facts.push((hash::wide(&form), grundy));
+        }
+        let facts = || terms.iter().map(|form| self.facts[form.index()]);
+        Ok(Sum {
+            key: facts().fold(0, |sum: u128, (key, _)| sum.wrapping_add(key)),
+            is_impartial: facts().all(|(_, grundy)| grundy.is_some()),
+            is_misere: board.is_misere(),
+            facts: &self.facts,
+            forms,
+            terms,
+            player,
+        })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Sum<'a> {
+    forms: &'a Forms,
+    facts: &'a [(u128, Option<u32>)],
+    terms: Vec<Form>,
+    player: Player,
+    /// The sum of the terms' keys, which their order does not change.
+    key: u128,
+    is_impartial: bool,
+    is_misere: bool,
+}
+
+impl Sum<'_> {
+    #[inline(always)]
+    fn sum_after(&self, &(term, to): &(u32, Form)) -> u128 {
+        let key = |form: Form| self.facts[form.index()].0;
+        self.key.wrapping_sub(key(self.terms[term as usize])).wrapping_add(key(to))
+    }
+
+    #[inline(always)]
+    fn key_for(&self, sum: u128, player: Player) -> Key {
+        Key::of_hash(if self.is_impartial || player == Player::One { sum } else { !sum })
+    }
+}
+
+/// Nothing is drawn, so each move gains 1 and every target is 1.
+impl Tree for Sum<'_> {
+    type Move = (u32, Form);
+
+    /// A move to Grundy value 0 comes first. In misère play too, it is usually the one that wins.
+    #[inline(always)]
+    fn expand(&mut self, _: i32, options: &mut Options<Self::Move>) -> Option<bool> {
+        let grundy = |form: Form| self.facts[form.index()].1.unwrap_or(0);
+        let (xor, mut can_move) =
+            (self.terms.iter().fold(0, |xor, &form| xor ^ grundy(form)), false);
+        for (term, &form) in self.terms.iter().enumerate() {
+            let is_first = !self.terms[..term].contains(&form);
+            for step in self.forms.options(form, self.player).iter().filter(|_| is_first) {
+                let rank = i32::from(xor ^ grundy(form) == grundy(step.to));
+                options.push_scoring((term as u32, step.to), 1, rank);
+                can_move = true;
+            }
+        }
+        (!can_move).then_some(self.is_misere)
+    }
+
+    fn key(&self) -> Key {
+        self.key_for(self.key, self.player)
+    }
+
+    #[inline(always)]
+    fn key_after(&self, played: &Self::Move) -> Key {
+        self.key_for(self.sum_after(played), self.player.opponent())
+    }
+
+    #[inline(always)]
+    fn play(&mut self, played: &mut Self::Move) {
+        (self.key, self.player) = (self.sum_after(played), self.player.opponent());
+        std::mem::swap(&mut self.terms[played.0 as usize], &mut played.1);
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, played: &mut Self::Move) {
+        self.play(played);
+    }
+}

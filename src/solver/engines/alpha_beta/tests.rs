@@ -1,0 +1,205 @@
+//! The search against `plain`, which knows nothing of any game but its rules.
+
+use proptest::prelude::*;
+
+use super::Search;
+use crate::combined::{Game, PositionKey, Referee};
+use crate::solver::engines::listed_boards::Compiled;
+use crate::solver::engines::plain;
+use crate::solver::tests::{games, seeded};
+use crate::solver::{Engine, Oracle, solve};
+use crate::support::budget::Budget;
+use crate::support::random::Random;
+
+/// Every game with cuts: tiny, square, thin and wide, in one machine word and in two.
+const WITH_CUTS: &[&str] = &[
+    "connect(4,4,3)",
+    "connect(4,4,4)",
+    "connect(5,4,4)",
+    "connect(6,7,4)",
+    "connect(5,6,4)",
+    "connect(7,5,5)",
+    "connect(1,7,3)",
+    "connect(6,2,2)",
+    "connect(3,3,1)",
+    "connect(2,33,4)",
+    "connect(8,8,6)",
+    "connect(9,9,7)",
+    "kalah(1,4)",
+    "kalah(3,3)",
+    "kalah(4,2,emptycapture)",
+    "kalah(2,9,emptycapture)",
+    "kalah(6,4)",
+    "kalah(8,2,emptycapture)",
+    "hex(3,4)",
+    "hex(4)",
+    "hex(2,5)",
+    "hex(5,1)",
+    "hex(6)",
+    "hex(9)",
+    "tic",
+    "tictactoe",
+    "mnk(3,4,3)",
+    "mnk(4,4,4)",
+    "mnk(2,5,3)",
+    "mnk(9,9,7)",
+    "hexapawn(4,4)",
+    "hexapawn(5,3)",
+    "hexapawn(3,5)",
+    "hexapawn(2,3)",
+    "hexapawn(7,2)",
+    "hexapawn(6,4)",
+    "hexapawn(33,2)",
+    "domineering(4,5)",
+    "domineering(2,9)",
+    "domineering(8,8)",
+    "domineering(3,11)",
+    "domineering(10,10)",
+    "domineering(\"..#..|.....|#...#|.....\")",
+    "othello(4,4)",
+    "othello(6,6)",
+];
+
+/// The positions of a random game that goes on for as long as it can, the last first.
+fn long_game(referee: &mut Referee, random: &mut Random) -> Vec<PositionKey> {
+    let (mut line, mut moves) = (vec![referee.start()], Vec::new());
+    loop {
+        let last = &line[line.len() - 1];
+        referee.moves(last, &mut moves);
+        let mut next = Vec::from_iter(moves.iter().map(|&played| referee.play(last, played)));
+        next.retain(|next| next.player.is_some());
+        if next.is_empty() {
+            line.reverse();
+            return line;
+        }
+        line.push(next.swap_remove(random.below(next.len())));
+    }
+}
+
+/// Goes back from the ends of random games, as far as `plain` gets in a small memory. No board is
+/// listed, so each is searched by its cuts.
+fn assert_cuts_hold(text: &str, rounds: usize, memory: u64) {
+    let (game, budget): (Game, _) = (text.parse().unwrap(), &Budget::default());
+    let (mut random, mut checked) = (Random::for_purpose(1, text), 0);
+    for _ in 0..rounds {
+        let referee = &mut Referee::new(&game).unwrap();
+        let nothing = Compiled::some(referee, |_| false, budget).unwrap();
+        let mut search = Search::new(&nothing, referee, budget).unwrap();
+        let mut plain = plain::oracle(&game, &budget.with_memory(memory));
+        for position in long_game(referee, &mut random) {
+            let Ok(expected) = plain.margin(referee, &position) else { break };
+            let found = search.margin(referee, &position).unwrap();
+            assert_eq!(found, expected, "{text} at {}", referee.spell(&position));
+            checked += 1;
+        }
+    }
+    assert!(checked >= rounds, "{text}: only {checked} positions");
+}
+
+#[test]
+fn a_games_cuts_change_no_result() {
+    WITH_CUTS.iter().for_each(|text| assert_cuts_hold(text, 20, 1 << 20));
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_a_games_cuts_change_no_result_further_from_the_end() {
+    WITH_CUTS.iter().for_each(|text| assert_cuts_hold(text, 100, 16 << 20));
+}
+
+#[test]
+fn cuts_hold_beside_other_boards_and_in_misere_play() {
+    for board in [
+        "connect(3,4,3)",
+        "kalah(3,2)",
+        "hex(3)",
+        "tictactoe",
+        "hexapawn(4,3)",
+        "domineering(3,4)",
+        "othello(4,4)",
+    ] {
+        for text in ["B & poison(3)", "misere(B) & {1|0}", "B & B", "B & misere(B)", "misere(B)"] {
+            assert_cuts_hold(&text.replace('B', board), 5, 1 << 19);
+        }
+    }
+}
+
+#[test]
+fn every_game_with_cuts_is_tested() {
+    let names = Vec::from_iter(WITH_CUTS.iter().map(|text| text.split('(').next().unwrap()));
+    for entry in crate::games::catalogue::entries() {
+        let game: Game = entry.examples[0].parse().unwrap();
+        assert!(!game.boards()[0].has_cuts() || names.contains(&entry.name), "{}", entry.name);
+    }
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn every_engine_agrees_mid_game_on_any_number_of_threads(game in games(), seed in any::<u64>(), threads in 1..5_usize) {
+        let (referee, mut random) = (&mut Referee::new(&game).unwrap(), Random::new(seed));
+        let line = long_game(referee, &mut random);
+        let position = referee.position(&line[random.below(line.len())]);
+        let by = |engine| solve(position.as_game(), engine, &Budget::default()).map(|found| (found.margin, found.best_moves)).unwrap();
+        for engine in [Engine::Auto, Engine::Table, Engine::Search, Engine::Retrograde] {
+            prop_assert_eq!(on_threads(threads, || by(engine)), by(Engine::Plain));
+        }
+    }
+
+    #[test]
+    fn a_sum_is_searched_as_a_multiset(terms in prop::collection::vec(0..7_usize, 2..5), misere in any::<bool>()) {
+        let all = ["nim(3)", "nim(4)", "kayles(4)", "domineering(2,3)", "{1|*}", "-1", "cupcake(5)"];
+        let sum = terms.iter().map(|&term| all[term]).collect::<Vec<_>>().join(" + ");
+        let game: Game = if misere { format!("misere({sum})") } else { sum }.parse().unwrap();
+        let [plain, search] = [Engine::Plain, Engine::Search].map(|engine| solve(&game, engine, &Budget::default()).unwrap());
+        prop_assert_eq!((plain.margin, plain.best_moves), (search.margin, search.best_moves));
+    }
+}
+
+/// These searches are long enough to be shared, and the smaller memory makes them forget.
+#[test]
+fn threads_that_share_a_search_find_the_moves_of_the_table_and_one_line() {
+    for text in [
+        "connect(4,4,4) & poison(3)",
+        "copies(tictactoe, 2) & hexapawn",
+        "kalah(3,4)",
+        "domineering(5,5)",
+    ] {
+        let game: Game = text.parse().unwrap();
+        let expected = solve(&game, Engine::Table, &Budget::default()).unwrap();
+        let lines = [(1, 256), (2, 256), (3, 32), (8, 32)].map(|(threads, megabytes)| {
+            let budget = &Budget::default().with_memory(megabytes << 20);
+            let found = on_threads(threads, || solve(&game, Engine::Search, budget).unwrap());
+            assert_eq!(
+                (found.margin, &found.best_moves),
+                (expected.margin, &expected.best_moves),
+                "{text}"
+            );
+            (megabytes, found.line)
+        });
+        assert!(
+            lines.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1),
+            "{text}"
+        );
+    }
+}
+
+/// The outcomes are those of Tromp's table of Connect Four on other boards.
+#[test]
+fn threads_agree_on_a_search_that_overfills_its_table() {
+    for (text, margin) in [("connect(5,5,4)", 0), ("connect(4,6,4)", -1), ("connect(6,5,4)", 0)] {
+        let game: Game = text.parse().unwrap();
+        let found = [1, 2, 5].map(|threads| {
+            let budget = &Budget::default().with_memory(1 << 19);
+            let found = on_threads(threads, || solve(&game, Engine::Search, budget).unwrap());
+            (found.margin, found.best_moves, found.line)
+        });
+        assert_eq!(found[0].0, margin, "{text}");
+        assert!(found[0] == found[1] && found[1] == found[2], "{text}");
+    }
+}

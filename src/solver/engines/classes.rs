@@ -1,0 +1,177 @@
+//! Solving a game of many impartial boards by a rule, which is first found and proved.
+
+use rustc_hash::FxHashMap;
+
+use crate::combined::{Game, MoveKey, PositionKey, Referee};
+use crate::game::arena::StateId;
+use crate::game::{Board, Player, Status};
+use crate::solver::{Detail, Oracle, Solution};
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::theory::classes::certificate::Case;
+use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, rule};
+use crate::theory::dag::Form;
+use crate::theory::multisets::multisets;
+
+/// With fewer open boards, or fewer positions, a table is as quick.
+const FEWEST_BOARDS: usize = 4;
+const FEWEST_POSITIONS: f64 = 2e6;
+/// The search may take a step for this many positions, so that failing costs less than the table.
+const POSITIONS_A_STEP: f64 = 4.0;
+/// Heaps of up to this many windows are listed as they are, since larger ones may add classes.
+const SMALL_HEAP: u64 = 2;
+const SMALL_NIM_HEAP: u64 = 7;
+/// A table that finds the heaps' period holds about this many windows of each.
+const WINDOWS_IN_A_PERIODIC_TABLE: f64 = 6.0;
+
+/// `None` if the game is small, or no rule for its boards is proved in proportion to its size.
+pub(crate) fn solve(game: &Game, detail: Detail, budget: &Budget) -> Result<Option<Solution>> {
+    if game.open_boards().count() < FEWEST_BOARDS {
+        return Ok(None);
+    }
+    let steps = |positions| (positions >= FEWEST_POSITIONS).then_some(positions / POSITIONS_A_STEP);
+    solve_in_steps(game, steps, detail, budget)
+}
+
+/// `steps` says how many the search may take, if any, to save a table of some size.
+pub(crate) fn solve_in_steps(
+    game: &Game,
+    steps: impl Fn(f64) -> Option<f64>,
+    detail: Detail,
+    budget: &Budget,
+) -> Result<Option<Solution>> {
+    let mut groups: Vec<Vec<(usize, &Board)>> = Vec::new();
+    for (index, board) in game.open_boards() {
+        match groups.iter_mut().find(|group| group[0].1.same_rules(board)) {
+            Some(group) => group.push((index, board)),
+            None => groups.push(vec![(index, board)]),
+        }
+    }
+    let (mut rulesets, mut ruleset_of, mut positions) = (Vec::new(), FxHashMap::default(), 1.0);
+    for group in groups {
+        ruleset_of.extend(group.iter().map(|&(index, _)| (index, rulesets.len())));
+        let boards: Vec<Board> = group.into_iter().map(|(_, board)| board.clone()).collect();
+        let Some(ruleset) = ruleset(&boards) else { return Ok(None) };
+        positions *= table_size(&boards, &ruleset);
+        rulesets.push(ruleset);
+    }
+    let Some(steps) = steps(positions).map(|steps| steps.min(MOST_STEPS)) else { return Ok(None) };
+    // Boards that are not impartial are an error there, and left to the engines here.
+    let classes = Classes::find(rulesets, steps, &budget.with_half_the_time()).ok();
+    budget.check()?;
+    let Some((classes, cases)) = classes.as_ref().and_then(|it| Some((it, it.cases()?))) else {
+        return Ok(None);
+    };
+    let listed = |ruleset: &Ruleset| match ruleset {
+        Ruleset::Boards(boards) => classes.compiler.forms_by_state(&boards[0], budget).map(Some),
+        _ => Ok(None),
+    };
+    let listed = classes.rulesets.iter().map(listed).collect::<Result<_>>()?;
+    let known = vec![Vec::new(); game.boards().len()];
+    let oracle = &mut ByRule { classes, cases, ruleset_of, listed, known, budget };
+    Solution::read(oracle, &mut Referee::new(game)?, "classes", detail).map(Some)
+}
+
+/// For boards that have the same rules.
+fn ruleset(boards: &[Board]) -> Option<Ruleset> {
+    let heaps: Option<Vec<_>> = boards.iter().map(Ruleset::of_heap).collect();
+    match heaps.and_then(|heaps| heaps.into_iter().max_by_key(|&(_, tokens, _)| tokens)) {
+        Some((Ruleset::Bounded(heap), tokens, _)) if tokens <= SMALL_HEAP * heap.window => {}
+        Some((Ruleset::AnyAmount { .. }, ..=SMALL_NIM_HEAP, _)) => {}
+        Some((ruleset, ..)) => return Some(ruleset),
+        None => {}
+    }
+    Ruleset::of_small(boards.to_vec())
+}
+
+/// Roughly how many positions the other engines would hold.
+fn table_size(boards: &[Board], ruleset: &Ruleset) -> f64 {
+    let most = match ruleset {
+        Ruleset::Bounded(heap) => WINDOWS_IN_A_PERIODIC_TABLE * heap.window as f64,
+        _ => f64::INFINITY,
+    };
+    let states = || boards.iter().map(Ruleset::states);
+    let largest = states().fold(1.0, f64::max).min(1e9) as usize;
+    multisets(largest, boards.len()).min(states().map(|states| states.min(most)).product())
+}
+
+struct ByRule<'a> {
+    classes: &'a Classes,
+    cases: &'a [Case],
+    /// By board.
+    ruleset_of: FxHashMap<usize, usize>,
+    /// By ruleset, unless it is one of heaps: the form of each state by fingerprint.
+    listed: Vec<Option<FxHashMap<u128, Form>>>,
+    /// By the referee's kind of board, and by state.
+    known: Vec<Vec<Option<usize>>>,
+    budget: &'a Budget,
+}
+
+impl ByRule<'_> {
+    fn class(&mut self, referee: &Referee, board: usize, id: StateId) -> usize {
+        let known = &mut self.known[referee.kind_of(board)];
+        known.resize(known.len().max(id.index() + 1), None);
+        *known[id.index()].get_or_insert_with(|| {
+            let (ruleset, arena) = (self.ruleset_of[&board], referee.arena(board));
+            let class = match &self.listed[ruleset] {
+                Some(forms) => {
+                    self.classes.partition.class_of.get(&forms[&arena.fingerprint(id)]).copied()
+                }
+                None => {
+                    let now = referee.game().boards()[board].at(arena.instance(id), Status::Open);
+                    Ruleset::of_heap(&now)
+                        .and_then(|(_, tokens, phase)| self.classes.class(ruleset, tokens, phase))
+                }
+            };
+            class.expect("every open position of a proved ruleset has a class")
+        })
+    }
+
+    fn counts(&mut self, referee: &Referee, position: &PositionKey) -> Vec<i128> {
+        let mut counts = vec![0; self.classes.count()];
+        position.open_boards().for_each(|(board, id)| counts[self.class(referee, board, id)] += 1);
+        counts
+    }
+
+    fn gain(&self, counts: &[i128], player: Player) -> i32 {
+        player.sign() * rule::margin(self.cases, counts) as i32
+    }
+}
+
+impl Oracle for ByRule<'_> {
+    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
+        let Some(player) = position.player else { return Ok(position.lead) };
+        self.budget.check()?;
+        let counts = self.counts(referee, position);
+        Ok(position.lead + self.gain(&counts, player))
+    }
+
+    /// The boards are counted once, not once for each move.
+    fn best_move(
+        &mut self,
+        referee: &mut Referee,
+        position: &PositionKey,
+        margin: i32,
+    ) -> Result<Option<MoveKey>> {
+        let Some(player) = position.player else { return Ok(None) };
+        let (counts, mut moves) = (self.counts(referee, position), Vec::new());
+        referee.moves(position, &mut moves);
+        for played in moves {
+            self.budget.check()?;
+            let (id, mut after) = (position.boards[played.board], counts.clone());
+            after[self.class(referee, played.board, id)] -= 1;
+            let scorer = referee.scorer(played.board);
+            let (next, result) = scorer.play(id, player, played.code);
+            let next = scorer.arena.keep(next);
+            scorer.arena.rewind(0);
+            if result.is_none() {
+                after[self.class(referee, played.board, next)] += 1;
+            }
+            let lead = position.lead + result.map_or(0, |result| result.points());
+            if lead + self.gain(&after, player.opponent()) == margin {
+                return Ok(Some(played));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,144 @@
+//! What can be said of each form, worked out from its options.
+
+use crate::game::Player;
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::theory::dag::{Form, Forms, Step};
+
+/// The facts about a lone board when it is one player's turn, seen by that player.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Facts {
+    /// 1, 0 or -1 under best play,
+    pub(crate) value: i8,
+    /// and the worst and best over every way to play.
+    worst: i8,
+    best: i8,
+    pub(crate) shortest: u32,
+    pub(crate) longest: u32,
+    /// Whether this player, and whether the other, moves last in some line of best play.
+    moves_last: [bool; 2],
+    pub(crate) maximum_path: bool,
+}
+
+impl Facts {
+    /// The same position, seen by the other player.
+    fn turned(self) -> Self {
+        let moves_last = [self.moves_last[1], self.moves_last[0]];
+        Self { value: -self.value, worst: -self.best, best: -self.worst, moves_last, ..self }
+    }
+
+    pub(crate) fn has_tic_tac_toe_effect(self) -> bool {
+        self.value == 0 && self.moves_last == [true, false]
+    }
+
+    pub(crate) fn is_trivial(self) -> bool {
+        self.longest == 1
+    }
+
+    pub(crate) fn has_fixed_length(self) -> bool {
+        self.shortest == self.longest
+    }
+
+    pub(crate) fn has_fixed_result(self) -> bool {
+        self.worst == self.best
+    }
+}
+
+struct Entry {
+    /// By the player whose turn it is; one who has no move skips.
+    facts: [Facts; 2],
+    /// `None` unless the form is impartial.
+    safe_grundy: Option<u32>,
+}
+
+/// The facts about the forms of one store.
+#[derive(Default)]
+pub(crate) struct Properties(Vec<Entry>);
+
+/// Who moves when it is `player`'s turn.
+pub(super) fn mover(forms: &Forms, form: Form, player: Player) -> Player {
+    if forms.options(form, player).is_empty() { player.opponent() } else { player }
+}
+
+impl Properties {
+    /// Catches up with the forms that the store has gained.
+    pub(crate) fn cover(&mut self, forms: &Forms, budget: &Budget) -> Result<()> {
+        budget.fit((2 * forms.len() * size_of::<Entry>() + forms.bytes()) as f64, || {
+            "working out the properties of every position".to_owned()
+        })?;
+        for form in forms.after(self.0.len()) {
+            budget.check()?;
+            let moving = Player::BOTH.map(|player| self.with_move(forms, form, player));
+            let facts = [0, 1].map(|side| {
+                moving[side].or(moving[1 - side].map(Facts::turned)).unwrap_or_default()
+            });
+            self.0.push(Entry { facts, safe_grundy: self.mex(forms, form) });
+        }
+        Ok(())
+    }
+
+    /// The facts after a step, seen by the player who made it.
+    fn after(&self, step: Step, player: Player) -> Facts {
+        if step.to != Form::FINISHED {
+            return self.facts(step.to, player.opponent()).turned();
+        }
+        let (gain, moves_last) = (step.gain, [true, false]);
+        Facts { value: gain, worst: gain, best: gain, moves_last, ..Facts::default() }
+    }
+
+    fn with_move(&self, forms: &Forms, form: Form, player: Player) -> Option<Facts> {
+        let steps = forms.options(form, player);
+        let value = steps.iter().map(|&step| self.after(step, player).value).max()?;
+        let mut facts = Facts { value, worst: 1, best: -1, shortest: u32::MAX, ..Facts::default() };
+        for &step in steps {
+            let next = self.after(step, player);
+            facts.worst = facts.worst.min(next.worst);
+            facts.best = facts.best.max(next.best);
+            facts.shortest = facts.shortest.min(next.shortest + 1);
+            facts.longest = facts.longest.max(next.longest + 1);
+            for side in [0, 1] {
+                facts.moves_last[side] |= next.value == value && next.moves_last[side];
+            }
+            facts.maximum_path |= value > 0 && (step.gain > 0 || next.maximum_path);
+        }
+        Some(facts)
+    }
+
+    fn mex(&self, forms: &Forms, form: Form) -> Option<u32> {
+        if !forms.is_even_handed(form) {
+            return None;
+        }
+        let steps =
+            forms.options(form, Player::One).iter().filter(|step| step.to != Form::FINISHED);
+        steps.map(|step| self.safe_grundy(step.to)).collect::<Option<_>>().map(crate::theory::mex)
+    }
+
+    pub(crate) fn facts(&self, form: Form, player: Player) -> Facts {
+        self.0[form.index()].facts[player.index()]
+    }
+
+    /// The facts when it is `turn`'s turn, seen by whoever then moves.
+    pub(crate) fn at_start(&self, forms: &Forms, form: Form, turn: Player) -> (Player, Facts) {
+        let first = mover(forms, form, turn);
+        (first, self.facts(form, first))
+    }
+
+    pub(crate) fn is_impartial(&self, form: Form) -> bool {
+        self.safe_grundy(form).is_some()
+    }
+
+    /// The Grundy value of an impartial form once every move that finishes the board is deleted.
+    pub(crate) fn safe_grundy(&self, form: Form) -> Option<u32> {
+        self.0[form.index()].safe_grundy
+    }
+
+    /// Whether a second move from `form` wins by force for the player who has just moved to it.
+    pub(super) fn wins_by_moving(&self, forms: &Forms, form: Form, player: Player) -> bool {
+        !forms.options(form, player).is_empty() && self.facts(form, player).value > 0
+    }
+
+    /// Whether some two moves running win by force for `player`.
+    pub(crate) fn skip_and_lose(&self, forms: &Forms, form: Form, player: Player) -> bool {
+        forms.options(form, player).iter().any(|step| self.wins_by_moving(forms, step.to, player))
+    }
+}
