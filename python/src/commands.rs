@@ -213,11 +213,11 @@ fn run(given: &Arguments<'_>, call: &mut Call) -> PyResult<Work> {
     let mut request =
         RunRequest::new(arguments::path("experiment", &given.required("experiment")?)?);
     (request.text, request.out) = (given.text("text")?, given.path("out")?);
-    request.earlier = match (given.flag("force")?, given.flag("resume")?) {
+    request.if_exists = match (given.flag("force")?, given.flag("resume")?) {
         (true, true) => return Err(bad_input("force and resume cannot both be true")),
-        (true, _) => Earlier::Replace,
-        (_, true) => Earlier::Resume,
-        _ => Earlier::Refuse,
+        (true, _) => IfExists::Replace,
+        (_, true) => IfExists::Resume,
+        _ => IfExists::Refuse,
     };
     request.shard = given.read("shard", str::parse)?;
     request.plots = given.count("plots")?.unwrap_or(request.plots);

@@ -9,7 +9,7 @@ use super::shared::{Drawing, Shared};
 use super::text::experiments::summary;
 use crate::Result;
 use crate::commands::{
-    self, Earlier, ExperimentSummary, RunPlan, RunRequest, RunResult, Shard, ShardSummary,
+    self, ExperimentSummary, IfExists, RunPlan, RunRequest, RunResult, Shard, ShardSummary,
 };
 use crate::experiment::config::bundled;
 
@@ -52,10 +52,10 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         experiment: arguments.experiment.clone(),
         text: None,
         out: arguments.out.clone(),
-        earlier: match (arguments.force, arguments.resume) {
-            (true, _) => Earlier::Replace,
-            (_, true) => Earlier::Resume,
-            _ => Earlier::Refuse,
+        if_exists: match (arguments.force, arguments.resume) {
+            (true, _) => IfExists::Replace,
+            (_, true) => IfExists::Resume,
+            _ => IfExists::Refuse,
         },
         shard: arguments.shard,
         dry_run: arguments.dry_run,

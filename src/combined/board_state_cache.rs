@@ -6,18 +6,18 @@ use crate::game::arena::{StateArena, StateId};
 use crate::game::{Board, BoardResult, MoveCode, Player};
 
 /// The states of all boards that have the same rules, under one ending.
-pub(crate) struct Scorer {
+pub(crate) struct BoardStateCache {
     pub(crate) arena: Box<dyn StateArena>,
     rule: PointRule,
 }
 
-impl Clone for Scorer {
+impl Clone for BoardStateCache {
     fn clone(&self) -> Self {
         Self { arena: self.arena.duplicate(), ..*self }
     }
 }
 
-impl Scorer {
+impl BoardStateCache {
     pub(crate) fn new(board: &Board, ending: Ending) -> Self {
         Self { arena: board.arena(), rule: PointRule::new(board, ending) }
     }

@@ -8,7 +8,7 @@ use crate::game::arena::StateId;
 use crate::game::{MoveCode, Player};
 
 /// The boards, the player to move and the lead. It means something only to the
-/// [`Referee`](super::Referee) that made it, and to that one's later clones.
+/// [`CombinedRules`](super::CombinedRules) that made it, and to that one's later clones.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct PositionKey {
     /// A finished board is [`StateId::FINISHED`], except that a lone game keeps its last state.
@@ -17,8 +17,8 @@ pub(crate) struct PositionKey {
     pub(crate) player: Option<Player>,
     /// Player 1's points minus Player 2's; at the end, the margin.
     pub(crate) lead: i32,
-    /// One more than the board on which the opponent has just moved, if the referee
-    /// [tracks that](super::Referee::tracks_last_board); otherwise 0.
+    /// One more than the board on which the opponent has just moved, if `CombinedRules`
+    /// [tracks that](super::CombinedRules::tracks_last_board); otherwise 0.
     pub(crate) last_board: u16,
 }
 

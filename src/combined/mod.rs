@@ -41,9 +41,9 @@ pub use outcome::Outcome;
 pub use position::{Move, Position};
 pub use turns::Ending;
 
-pub(crate) use board_state_cache::Scorer;
+pub(crate) use board_state_cache::BoardStateCache;
 pub(crate) use environment::encoding::Scratch;
 pub(crate) use game::MOST_BOARDS;
 pub(crate) use key::{MoveKey, PositionKey};
-pub(crate) use rules::{LONGEST_GAME, Referee};
+pub(crate) use rules::{CombinedRules, LONGEST_GAME};
 pub(crate) use writing::board_label;

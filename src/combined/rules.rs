@@ -1,7 +1,7 @@
 //! Steps through a game by its rules.
 
 use super::turns::next_to_move;
-use super::{Game, MoveKey, Position, PositionKey, Scorer};
+use super::{BoardStateCache, Game, MoveKey, Position, PositionKey};
 use crate::game::arena::{StateArena, StateId};
 use crate::game::{Board, BoardResult, MoveCode, Player, Status};
 use crate::support::error::Result;
@@ -12,36 +12,36 @@ pub(crate) const LONGEST_GAME: usize = 10_000_000;
 
 /// Makes and remembers the board states that play meets, so it also serves games too large to list.
 #[derive(Clone)]
-pub(crate) struct Referee {
+pub(crate) struct CombinedRules {
     game: Game,
     /// Whether positions differ by [`PositionKey::last_board`].
     pub(crate) tracks_last_board: bool,
     /// See [`Game::move_cap`]. Playouts obey it.
     pub(crate) move_cap: Option<u64>,
-    scorers: Vec<Scorer>,
-    /// Boards with the same rules share a scorer.
+    caches: Vec<BoardStateCache>,
+    /// Boards with the same rules share a cache.
     kinds: Vec<usize>,
     codes: Vec<MoveCode>,
     playout_moves: Vec<MoveKey>,
 }
 
-impl Referee {
+impl CombinedRules {
     /// Fails if a position would have too many moves to list.
     pub(crate) fn new(game: &Game) -> Result<Self> {
-        let (mut scorers, mut kinds) = (Vec::new(), Vec::new());
+        let (mut caches, mut kinds) = (Vec::new(), Vec::new());
         game.check_width()?;
         for (index, board) in game.boards().iter().enumerate() {
             let twin = game.boards()[..index].iter().position(|other| other.same_rules(board));
-            kinds.push(twin.map_or(scorers.len(), |twin| kinds[twin]));
+            kinds.push(twin.map_or(caches.len(), |twin| kinds[twin]));
             if twin.is_none() {
-                scorers.push(Scorer::new(board, game.ending_in_play()));
+                caches.push(BoardStateCache::new(board, game.ending_in_play()));
             }
         }
         Ok(Self {
             game: game.clone(),
             tracks_last_board: false,
             move_cap: game.move_cap(None),
-            scorers,
+            caches,
             kinds,
             codes: Vec::new(),
             playout_moves: Vec::new(),
@@ -61,12 +61,12 @@ impl Referee {
     /// The states of a board.
     #[inline]
     pub(crate) fn arena(&self, board: usize) -> &dyn StateArena {
-        self.scorers[self.kinds[board]].arena.as_ref()
+        self.caches[self.kinds[board]].arena.as_ref()
     }
 
     #[inline]
-    pub(crate) fn scorer(&mut self, board: usize) -> &mut Scorer {
-        &mut self.scorers[self.kinds[board]]
+    pub(crate) fn cache(&mut self, board: usize) -> &mut BoardStateCache {
+        &mut self.caches[self.kinds[board]]
     }
 
     /// The same number for boards with the same rules.
@@ -81,7 +81,7 @@ impl Referee {
     /// The key of a position of this game.
     pub(crate) fn key(&mut self, position: &Position) -> PositionKey {
         let id = |(index, board): (usize, Option<_>)| {
-            board.map_or(StateId::FINISHED, |board| self.scorer(index).arena.insert(board))
+            board.map_or(StateId::FINISHED, |board| self.cache(index).arena.insert(board))
         };
         let boards = position.shown_boards().enumerate().map(id).collect();
         PositionKey { boards, player: position.player(), lead: position.lead(), last_board: 0 }
@@ -105,7 +105,7 @@ impl Referee {
         let Some(player) = position.player else { return };
         for (board, id) in position.open_boards() {
             self.codes.clear();
-            self.scorers[self.kinds[board]].arena.moves(id, player, &mut self.codes);
+            self.caches[self.kinds[board]].arena.moves(id, player, &mut self.codes);
             moves.extend(self.codes.iter().map(|&code| MoveKey { board, code }));
         }
     }
@@ -116,7 +116,7 @@ impl Referee {
         let mut next = position.clone();
         let mark = self.arena(played.board).mark();
         self.advance(&mut next, played);
-        let arena = &mut self.scorer(played.board).arena;
+        let arena = &mut self.cache(played.board).arena;
         next.boards[played.board] = arena.keep(next.boards[played.board]);
         arena.rewind(mark);
         next
@@ -130,7 +130,7 @@ impl Referee {
     pub(crate) fn advance(&mut self, position: &mut PositionKey, played: MoveKey) {
         let Some(mover) = position.player else { return };
         let (id, result) =
-            self.scorer(played.board).play(position.boards[played.board], mover, played.code);
+            self.cache(played.board).play(position.boards[played.board], mover, played.code);
         self.settle(position, played.board, id, result);
     }
 
@@ -155,7 +155,7 @@ impl Referee {
         }
         position.player = next_to_move(mover, |player| {
             position.boards.iter().enumerate().any(|(board, &id)| {
-                id != StateId::FINISHED && self.scorer(board).arena.can_move(id, player)
+                id != StateId::FINISHED && self.cache(board).arena.can_move(id, player)
             })
         });
         if self.tracks_last_board {
@@ -187,20 +187,20 @@ impl Referee {
             self.advance(&mut position, played);
         }
         self.playout_moves = moves;
-        self.scorers.iter_mut().for_each(|scorer| scorer.arena.rewind(0));
+        self.caches.iter_mut().for_each(|cache| cache.arena.rewind(0));
         (position.player.is_none() || self.move_cap.is_some()).then_some((position.lead, length))
     }
 
     /// Drops every scratch state that none of the positions holds.
     pub(crate) fn retain(&mut self, positions: &mut [PositionKey]) {
         let mut ids = Vec::new();
-        for (kind, scorer) in self.scorers.iter_mut().enumerate() {
+        for (kind, cache) in self.caches.iter_mut().enumerate() {
             let boards = Vec::from_iter((0..self.kinds.len()).filter(|&at| self.kinds[at] == kind));
             ids.clear();
             for &board in &boards {
                 ids.extend(positions.iter().map(|position| position.boards[board]));
             }
-            scorer.arena.retain(&mut ids);
+            cache.arena.retain(&mut ids);
             for (&board, ids) in boards.iter().zip(ids.chunks(positions.len())) {
                 positions
                     .iter_mut()
@@ -212,11 +212,11 @@ impl Referee {
 
     /// See [`StateArena::bytes_in_lists`].
     pub(crate) fn bytes_in_lists(&self) -> usize {
-        self.scorers.iter().map(|scorer| scorer.arena.bytes_in_lists()).sum()
+        self.caches.iter().map(|cache| cache.arena.bytes_in_lists()).sum()
     }
 
     /// The memory that the remembered states take, roughly.
     pub(crate) fn bytes(&self) -> usize {
-        self.scorers.iter().map(|scorer| scorer.arena.bytes()).sum()
+        self.caches.iter().map(|cache| cache.arena.bytes()).sum()
     }
 }

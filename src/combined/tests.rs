@@ -2,19 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::{Ending, Game, PositionKey, Referee};
+use super::{CombinedRules, Ending, Game, PositionKey};
 use crate::game::Player;
 
 /// Plays the named moves, and gives the position's spelling after each.
 fn trace(game: &str, ending: Ending, names: &[&str]) -> Vec<String> {
-    let mut referee = Referee::new(&game.parse::<Game>().unwrap().with_ending(ending)).unwrap();
-    let (mut position, mut moves) = (referee.start(), Vec::new());
-    let mut spellings = vec![referee.spell(&position)];
+    let mut rules = CombinedRules::new(&game.parse::<Game>().unwrap().with_ending(ending)).unwrap();
+    let (mut position, mut moves) = (rules.start(), Vec::new());
+    let mut spellings = vec![rules.spell(&position)];
     for name in names {
-        referee.moves(&position, &mut moves);
-        let played = moves.iter().find(|&&played| referee.move_name(&position, played) == *name);
-        position = referee.play(&position, *played.unwrap());
-        spellings.push(referee.spell(&position));
+        rules.moves(&position, &mut moves);
+        let played = moves.iter().find(|&&played| rules.move_name(&position, played) == *name);
+        position = rules.play(&position, *played.unwrap());
+        spellings.push(rules.spell(&position));
     }
     spellings
 }
@@ -70,25 +70,25 @@ fn finished_boards_are_still_drawn() {
 #[test]
 fn tic_tac_toe_has_its_published_counts() {
     fn walk(
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: PositionKey,
         seen: &mut HashSet<PositionKey>,
         ends: &mut [u32; 3],
     ) {
         let mut moves = Vec::new();
-        referee.moves(&position, &mut moves);
+        rules.moves(&position, &mut moves);
         ends[(position.lead + 1) as usize] += u32::from(moves.is_empty());
         for played in moves {
-            let next = referee.play(&position, played);
-            walk(referee, next, seen, ends);
+            let next = rules.play(&position, played);
+            walk(rules, next, seen, ends);
         }
         seen.insert(position);
     }
-    let mut referee = Referee::new(&"tictactoe".parse().unwrap()).unwrap();
-    let (start, mut seen, mut ends) = (referee.start(), HashSet::new(), [0; 3]);
+    let mut rules = CombinedRules::new(&"tictactoe".parse().unwrap()).unwrap();
+    let (start, mut seen, mut ends) = (rules.start(), HashSet::new(), [0; 3]);
     assert_eq!(start.player, Some(Player::One));
-    walk(&mut referee, start, &mut seen, &mut ends);
-    let mut generator = crate::combined::graph::MoveGenerator::of(referee, true);
+    walk(&mut rules, start, &mut seen, &mut ends);
+    let mut generator = crate::combined::graph::MoveGenerator::of(rules, true);
     let classes: HashSet<_> = seen.iter().map(|position| generator.image(position)).collect();
     assert_eq!((seen.len(), classes.len(), ends), (5478, 765, [77_904, 46_080, 131_184]));
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Game, Move, MoveKey, Position, PositionKey, Referee};
+use super::{CombinedRules, Game, Move, MoveKey, Position, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{Board, BoardResult, Player, Status};
 use crate::games::boards::grid;
@@ -32,7 +32,7 @@ fn spell(
     format!("{text}{turn} lead {lead}")
 }
 
-impl Referee {
+impl CombinedRules {
     pub(crate) fn spell(&self, position: &PositionKey) -> String {
         let state = |(board, &id)| (id != StateId::FINISHED).then(|| self.arena(board).spell(id));
         spell(position.boards.iter().enumerate().map(state), position.player, position.lead)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::rulesets::{self, Written};
+use super::rulesets::{self, ParsedRuleset};
 use crate::conjecture::Verdict;
 use crate::notation::files;
 use crate::support::budget::Budget;
@@ -157,7 +157,7 @@ pub fn classes(request: &ClassesRequest, budget: &Budget) -> Result<ClassesResul
     let claim = Claim::if_asked(request.out.as_deref(), &[CERTIFICATE], request.force, budget)?;
     let found = match request.beside {
         Some(others) => {
-            Classes::beside(written.iter().map(Written::boards).collect(), others, budget)
+            Classes::beside(written.iter().map(ParsedRuleset::boards).collect(), others, budget)
         }
         None => {
             Classes::find(written.iter().map(|it| it.ruleset.clone()).collect(), MOST_STEPS, budget)
@@ -218,7 +218,7 @@ pub fn check_certificate(file: &Path, budget: &Budget) -> Result<CheckedCertific
     Ok(CheckedCertificate { accepted: fault.is_none(), games, up_to, rule, fault })
 }
 
-fn describe(found: &Classes, written: &[Written]) -> ClassesResult {
+fn describe(found: &Classes, written: &[ParsedRuleset]) -> ClassesResult {
     let name = |class| rule::name(class, found.count());
     let mut classes: Vec<_> = (0..found.count())
         .map(|class| BoardClass { name: name(class), members: Vec::new() })
@@ -242,7 +242,7 @@ fn describe(found: &Classes, written: &[Written]) -> ClassesResult {
         let (period, preperiod) = repeat.map(|it| (it.period, it.preperiod)).unzip();
         games.push(ClassSequence { game: game.text.clone(), period, preperiod, classes: sequence });
     }
-    let cut = written.iter().find(|game| game.is_cut).map(Written::no_period);
+    let cut = written.iter().find(|game| game.is_cut).map(ParsedRuleset::no_period);
     let (verdict, cones, no_proof, stopped) = match &found.status {
         Status::Proved { cones, .. } if cut.is_none() => {
             (Verdict::Proved, Some(*cones), None, None)

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::combined::Ending;
 use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::shard::Shard;
-use crate::experiment::run::runner::{self, Completed, Earlier};
+use crate::experiment::run::runner::{self, Completed, IfExists};
 use crate::experiment::store::destination::REPORT;
 use crate::experiment::store::integrity;
 use crate::experiment::store::manifest::Manifest;
@@ -37,7 +37,7 @@ pub struct RunRequest {
     /// The folder for the results; by default `data/runs/NAME`.
     pub out: Option<PathBuf>,
     /// What to do about earlier results there.
-    pub earlier: Earlier,
+    pub if_exists: IfExists,
     /// The only share of the jobs to do, for [`merge`] to join.
     pub shard: Option<Shard>,
     /// Whether only to check the configuration, and say what would be run.
@@ -59,7 +59,7 @@ impl RunRequest {
             experiment: experiment.into(),
             text: None,
             out: None,
-            earlier: Earlier::Refuse,
+            if_exists: IfExists::Refuse,
             shard: None,
             dry_run: false,
             plots: PLOTS,
@@ -229,7 +229,7 @@ pub struct AgentSummary {
 ///
 /// # Errors
 ///
-/// On bad input, or at a limit. The finished jobs are then kept for [`Earlier::Resume`].
+/// On bad input, or at a limit. The finished jobs are then kept for [`IfExists::Resume`].
 pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
     // A game that ran out of time must stop the run, and not be kept as unverified.
     let budget = &budget.undivided();
@@ -266,7 +266,7 @@ pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
         }));
     }
     let (completed, resumed) =
-        runner::run(&mut experiment, shard, &folder, request.earlier, budget)?;
+        runner::run(&mut experiment, shard, &folder, request.if_exists, budget)?;
     let Completed { folder, manifest } = &completed;
     if let Some(shard) = shard {
         let warnings = [warnings, folder.warnings()].concat();

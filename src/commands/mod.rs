@@ -79,7 +79,7 @@ pub use crate::conjecture::{
     Named, ProvedRule, Verdict as ClaimVerdict,
 };
 pub use crate::experiment::config::shard::Shard;
-pub use crate::experiment::run::runner::Earlier;
+pub use crate::experiment::run::runner::IfExists;
 pub use crate::render::report::evidence::EvidenceSummary;
 pub use crate::render::report::findings::Counts as VerdictCounts;
 pub use crate::render::report::transfer::TransferSummary;

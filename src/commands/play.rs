@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::subject::Subject;
 use super::train::AgentChoice;
 use crate::agents::SavedLearner;
-use crate::combined::{Game, Move, Outcome, Position, Referee};
+use crate::combined::{CombinedRules, Game, Move, Outcome, Position};
 use crate::experiment::run::training::Plan;
 use crate::game::Player;
 use crate::solver::{self, Detail, Engine, Tablebase};
@@ -265,28 +265,28 @@ impl Match {
         }
         let (position, moves) = (self.position(), self.position().legal_moves()?);
         let Some(player) = position.player() else { return Ok(Vec::new()) };
-        let referee = &mut Referee::new(position.as_game())?;
-        let start = referee.start();
-        let play = |played: &Move| budget.check().map(|()| referee.play(&start, played.key));
+        let rules = &mut CombinedRules::new(position.as_game())?;
+        let start = rules.start();
+        let play = |played: &Move| budget.check().map(|()| rules.play(&start, played.key));
         let after = moves.iter().map(play).collect::<Result<Vec<_>>>()?;
         let (mut last, game) =
             (self.tablebase.lock().unwrap_or_else(PoisonError::into_inner), position.as_game());
         let table =
             game.can_loop().then(|| Tablebase::reusing(&mut last, game, budget)).transpose()?;
         let margins = match table {
-            Some(table) => after.iter().map(|next| table.margin(referee, next)).collect(),
-            None => solver::margins(referee, &after, budget)?,
+            Some(table) => after.iter().map(|next| table.margin(rules, next)).collect(),
+            None => solver::margins(rules, &after, budget)?,
         };
         let best = margins.iter().copied().max_by_key(|margin| player.sign() * margin);
         let mut quickest = vec![false; moves.len()];
         if let Some(table) = table {
             if best.is_some_and(|margin| player.sign() * (margin - start.lead) > 0) {
-                quickest = table.are_best(referee, &start, &after);
+                quickest = table.are_best(rules, &start, &after);
             }
         } else if let Some(margin) = best.filter(|margin| player.sign() * margin > 0) {
             let keeping: Vec<_> = (0..moves.len()).filter(|&at| margins[at] == margin).collect();
             let after: Vec<_> = keeping.iter().map(|&at| after[at].clone()).collect();
-            let wins = solver::quickest_wins(referee, &after, player, margin, budget);
+            let wins = solver::quickest_wins(rules, &after, player, margin, budget);
             keeping.into_iter().zip(wins).for_each(|(at, wins)| quickest[at] = wins);
         }
         let hint = |((played, margin), quickest)| Hint {

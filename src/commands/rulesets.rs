@@ -22,7 +22,7 @@ const USUAL_LAST_HEAP_BESIDE: u64 = 12;
 /// but not past a board with this many moves in all.
 const MOST_MOVES: f64 = 2e5;
 
-pub(super) struct Written {
+pub(super) struct ParsedRuleset {
     pub(super) text: String,
     /// If it lists boards by size, the first has size 1.
     pub(super) ruleset: Ruleset,
@@ -32,7 +32,7 @@ pub(super) struct Written {
     pub(super) is_cut: bool,
 }
 
-impl Written {
+impl ParsedRuleset {
     pub(super) fn has_size(&self) -> bool {
         self.sized.is_some()
     }
@@ -66,7 +66,7 @@ pub(super) fn read(
     up_to: Option<u64>,
     finite: bool,
     budget: &Budget,
-) -> Result<Vec<Written>> {
+) -> Result<Vec<ParsedRuleset>> {
     if sources.is_empty() {
         return Err(Error::input("name at least one game, such as cupcake(n)"));
     }
@@ -78,7 +78,7 @@ pub(super) fn read(
         if let Ok(DomainExpr::Family(family, place)) = parse_domain(source) {
             let boards = family_boards(family, budget).map_err(|error| error.at(&place))?;
             let (text, ruleset) = (family.to_string(), Ruleset::Boards(boards));
-            all.push(Written { text, ruleset, sized: None, is_cut: false });
+            all.push(ParsedRuleset { text, ruleset, sized: None, is_cut: false });
             continue;
         }
         let entry = catalogue::find(source.text().trim());
@@ -94,12 +94,12 @@ pub(super) fn read(
     Ok(all)
 }
 
-fn one(game: GameExpr, up_to: Option<u64>, finite: bool, budget: &Budget) -> Result<Written> {
+fn one(game: GameExpr, up_to: Option<u64>, finite: bool, budget: &Budget) -> Result<ParsedRuleset> {
     let text = game.place.text().to_owned();
     if let Ok(fixed) = game.game(&Scope::default()) {
         let board = lone_board(&fixed).map_err(|_| game.place.error("name each board once"))?;
         let ruleset = Ruleset::Boards(vec![board.clone()]);
-        return Ok(Written { text, ruleset, sized: None, is_cut: false });
+        return Ok(ParsedRuleset { text, ruleset, sized: None, is_cut: false });
     }
     let size = size_variable(&game);
     let mut core = &game;
@@ -112,7 +112,7 @@ fn one(game: GameExpr, up_to: Option<u64>, finite: bool, budget: &Budget) -> Res
         && let Some(board) = sized(&game, &size, LAST_HEAP).ok().flatten()
         && let Some((ruleset, LAST_HEAP, 0)) = Ruleset::of_heap(&board)
     {
-        return Ok(Written { text, ruleset, sized: Some((game, size)), is_cut: false });
+        return Ok(ParsedRuleset { text, ruleset, sized: Some((game, size)), is_cut: false });
     }
     let usual = if finite { USUAL_LAST_HEAP_BESIDE } else { USUAL_LAST_HEAP };
     let mut boards = Vec::new();
@@ -127,5 +127,5 @@ fn one(game: GameExpr, up_to: Option<u64>, finite: bool, budget: &Budget) -> Res
         }
     }
     let (ruleset, is_cut) = (Ruleset::Boards(boards), up_to.is_none());
-    Ok(Written { text, ruleset, sized: Some((game, size)), is_cut })
+    Ok(ParsedRuleset { text, ruleset, sized: Some((game, size)), is_cut })
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::subject::Subject;
-use crate::combined::{Game, Outcome, Position, Referee};
+use crate::combined::{CombinedRules, Game, Outcome, Position};
 use crate::solver::{Detail, Engine, Solution, Tablebase};
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
-use crate::support::io::csv_reader::{Record, Sheet};
+use crate::support::io::csv_reader::{CsvReader, Record};
 use crate::support::io::source::Source;
 
 /// One table for the whole game serves all rows, if it takes no more memory than this.
@@ -94,7 +94,7 @@ pub fn solve_positions(
         };
         match found {
             Some(mut found) => {
-                Solution::read(&mut found, &mut Referee::new(game)?, "table", detail)
+                Solution::read(&mut found, &mut CombinedRules::new(game)?, "table", detail)
             }
             None => crate::solver::solve_within(game, *engine, detail, budget),
         }
@@ -138,7 +138,7 @@ fn shared_table(game: &Game, budget: &Budget) -> Option<Tablebase> {
 
 fn read(game: &Game, path: &Path, budget: &Budget) -> Result<Vec<(Position, Option<String>)>> {
     let source = Source::read(path, budget.memory() / 64)?;
-    let (sheet, mut rows) = (Sheet::open_any(&source, &["position", "moves"])?, Vec::new());
+    let (sheet, mut rows) = (CsvReader::open_any(&source, &["position", "moves"])?, Vec::new());
     sheet.each_row(|row| {
         budget.check()?;
         let moves = sheet.has("moves").then(|| row.text("moves").to_owned());

@@ -10,7 +10,7 @@ use super::verify::VerifyRequest;
 use crate::combined::{Game, Outcome, Position};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::io::csv_reader::{Record, Sheet};
+use crate::support::io::csv_reader::{CsvReader, Record};
 use crate::support::io::source::Source;
 use crate::support::text;
 use crate::verify::{Accuracy, Label, Verifier};
@@ -107,7 +107,8 @@ pub fn verify_positions(
 /// The names of the columns of labels, and the rows.
 fn read(game: &Game, path: &Path, budget: &Budget) -> Result<(Vec<String>, Vec<Label>)> {
     let source = Source::read(path, budget.memory() / 64)?;
-    let (mut sheet, mut labels) = (Sheet::open_any(&source, &["position", "moves"])?, Vec::new());
+    let (mut sheet, mut labels) =
+        (CsvReader::open_any(&source, &["position", "moves"])?, Vec::new());
     LABELS.into_iter().for_each(|column| sheet.add_column(column));
     if sheet.other_headings().any(|heading| heading == "move") {
         let cause = "has a column `move`, so its rows are about moves and not positions";

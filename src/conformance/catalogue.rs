@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::agents::Agent;
-use crate::combined::{Ending, Game, Referee, Scorer};
+use crate::combined::{BoardStateCache, CombinedRules, Ending, Game};
 use crate::experiment::run::training::Plan;
 use crate::game::arena::StateId;
 use crate::game::{Board, Player};
@@ -43,27 +43,27 @@ pub(super) fn engines(game: &Game) -> &'static [Engine] {
 }
 
 /// Calls `visit` on open states, whoever moved last, in the order that play meets them.
-fn each_state(board: &Board, mut visit: impl FnMut(&mut Scorer, StateId)) {
-    let mut scorer = Scorer::new(board, Ending::Exhausted);
-    let mut found = vec![scorer.arena.insert(board)];
+fn each_state(board: &Board, mut visit: impl FnMut(&mut BoardStateCache, StateId)) {
+    let mut cache = BoardStateCache::new(board, Ending::Exhausted);
+    let mut found = vec![cache.arena.insert(board)];
     let mut seen: HashSet<StateId> = found.iter().copied().collect();
     for index in 0..MOST_STATES {
         let Some(&id) = found.get(index) else { return };
-        visit(&mut scorer, id);
+        visit(&mut cache, id);
         for player in Player::BOTH {
-            for code in codes(&scorer, id, player) {
-                let (next, result) = scorer.play(id, player, code);
-                let next = scorer.arena.keep(next);
+            for code in codes(&cache, id, player) {
+                let (next, result) = cache.play(id, player, code);
+                let next = cache.arena.keep(next);
                 found.extend((result.is_none() && seen.insert(next)).then_some(next));
             }
         }
-        scorer.arena.rewind(0);
+        cache.arena.rewind(0);
     }
 }
 
-fn codes(scorer: &Scorer, id: StateId, player: Player) -> Vec<u64> {
+fn codes(cache: &BoardStateCache, id: StateId, player: Player) -> Vec<u64> {
     let mut codes = Vec::new();
-    scorer.arena.moves(id, player, &mut codes);
+    cache.arena.moves(id, player, &mut codes);
     codes
 }
 
@@ -91,10 +91,10 @@ fn every_entry_is_described_and_found_by_name() {
 fn states_and_moves_have_names_of_their_own() {
     for board in boards() {
         let mut spellings = HashMap::new();
-        each_state(&board, |scorer, id| {
-            let spelling = scorer.arena.spell(id);
+        each_state(&board, |cache, id| {
+            let spelling = cache.arena.spell(id);
             assert!(
-                !spelling.contains('\n') && !scorer.arena.draw(id).is_empty(),
+                !spelling.contains('\n') && !cache.arena.draw(id).is_empty(),
                 "{board} at {spelling}"
             );
             assert_eq!(
@@ -104,15 +104,15 @@ fn states_and_moves_have_names_of_their_own() {
             );
             assert_eq!(board.parse_state(&spelling).unwrap().instance.spell(), spelling, "{board}");
             for player in Player::BOTH {
-                let codes = codes(scorer, id, player);
+                let codes = codes(cache, id, player);
                 assert_eq!(
-                    scorer.arena.can_move(id, player),
+                    cache.arena.can_move(id, player),
                     !codes.is_empty(),
                     "{board} at {spelling}"
                 );
                 let names: HashSet<String> = codes
                     .iter()
-                    .map(|&code| scorer.arena.move_name(id, player, code).to_lowercase())
+                    .map(|&code| cache.arena.move_name(id, player, code).to_lowercase())
                     .collect();
                 assert_eq!(names.len(), codes.len(), "{board} at {spelling}");
                 assert!(names.iter().all(|name| stays_text(name)), "{board}: {names:?}");
@@ -124,20 +124,20 @@ fn states_and_moves_have_names_of_their_own() {
 #[test]
 fn a_canonical_image_has_the_same_moves() {
     for board in boards() {
-        each_state(&board, |scorer, id| {
-            let image = scorer.arena.canonical(id);
-            assert_eq!(scorer.arena.canonical(image), image, "{board}");
+        each_state(&board, |cache, id| {
+            let image = cache.arena.canonical(id);
+            assert_eq!(cache.arena.canonical(image), image, "{board}");
             for player in Player::BOTH {
                 let [own, mirrored] = [id, image].map(|id| {
-                    let after = codes(scorer, id, player).into_iter().map(|code| {
-                        let (next, result) = scorer.play(id, player, code);
-                        (scorer.arena.fingerprint(next), result.map(|result| result.points()))
+                    let after = codes(cache, id, player).into_iter().map(|code| {
+                        let (next, result) = cache.play(id, player, code);
+                        (cache.arena.fingerprint(next), result.map(|result| result.points()))
                     });
                     let mut after: Vec<_> = after.collect();
                     after.sort_unstable();
                     after
                 });
-                assert_eq!(own, mirrored, "{board} at {}", scorer.arena.spell(id));
+                assert_eq!(own, mirrored, "{board} at {}", cache.arena.spell(id));
             }
         });
     }
@@ -147,17 +147,17 @@ fn a_canonical_image_has_the_same_moves() {
 fn playouts_end_as_random_play_does() {
     const GAMES: i32 = 4000;
     for board in boards().filter(|board| !board.can_loop()) {
-        let mut referee = Referee::new(&Game::new([board.misere()]).unwrap()).unwrap();
+        let mut rules = CombinedRules::new(&Game::new([board.misere()]).unwrap()).unwrap();
         let (start, mut random, mut moves, mut difference) =
-            (referee.start(), Random::new(1), Vec::new(), 0);
+            (rules.start(), Random::new(1), Vec::new(), 0);
         for _ in 0..GAMES {
             let mut position = start.clone();
             while position.player.is_some() {
-                referee.moves(&position, &mut moves);
-                position = referee.play(&position, moves[random.below(moves.len())]);
+                rules.moves(&position, &mut moves);
+                position = rules.play(&position, moves[random.below(moves.len())]);
             }
             assert!(position.lead.abs() <= 1, "{board}");
-            difference += position.lead - referee.playout(&start, &mut random).unwrap().0;
+            difference += position.lead - rules.playout(&start, &mut random).unwrap().0;
         }
         // Four standard deviations of the difference, at the most.
         assert!(

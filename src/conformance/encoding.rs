@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::catalogue::boards;
 use super::positions::games;
-use crate::combined::{Encoding, Game, Position, Referee, Scratch, VectorEnv};
+use crate::combined::{CombinedRules, Encoding, Game, Position, Scratch, VectorEnv};
 use crate::game::Player;
 
 /// The first positions that play meets.
@@ -21,7 +21,7 @@ fn positions(game: &Game) -> Vec<Position> {
 
 fn check(encoding: &Encoding) {
     let (game, mut seen) = (encoding.game(), HashMap::new());
-    let (mut referee, mut scratch) = (Referee::new(game).unwrap(), Scratch::default());
+    let (mut rules, mut scratch) = (CombinedRules::new(game).unwrap(), Scratch::default());
     for position in positions(game) {
         let observation = encoding.observe(&position, None).unwrap();
         let actions = encoding.actions(&position).unwrap();
@@ -29,10 +29,10 @@ fn check(encoding: &Encoding) {
         assert_eq!(different.len(), position.legal_moves().unwrap().len(), "{game}: {position}");
         assert!(actions.iter().all(|&action| action < encoding.action_count().unwrap()));
 
-        let key = referee.key(&position);
-        let by_key = encoding.observe_keys(&referee, std::slice::from_ref(&key));
+        let key = rules.key(&position);
+        let by_key = encoding.observe_keys(&rules, std::slice::from_ref(&key));
         scratch.forget_moves();
-        encoding.number_moves(&referee, &key, &mut scratch).unwrap();
+        encoding.number_moves(&rules, &key, &mut scratch).unwrap();
         assert_eq!((&by_key, &scratch.actions), (&observation, &actions), "{game}: {position}");
 
         let bits = Vec::from_iter(observation.iter().map(|number| number.to_bits()));
@@ -111,18 +111,19 @@ fn both_players_see_an_even_start_alike() {
 fn a_symmetry_turns_an_observation_into_that_of_an_image() {
     for board in boards() {
         let game = Game::new([board]).unwrap();
-        let (encoding, mut referee) = (Encoding::new(&game).unwrap(), Referee::new(&game).unwrap());
+        let (encoding, mut rules) =
+            (Encoding::new(&game).unwrap(), CombinedRules::new(&game).unwrap());
         let [symmetries] = &encoding.symmetries()[..] else { continue };
         // Once no man or pawn is left, a board has more symmetries than its observation lists.
         let most = if game.can_loop() { 20 } else { usize::MAX };
         for position in positions(&game).iter().take(most).filter(|_| !symmetries.is_empty()) {
-            let key = referee.key(position);
+            let key = rules.key(position);
             let mut image = key.clone();
-            image.boards[0] = referee.scorer(0).arena.canonical(key.boards[0]);
+            image.boards[0] = rules.cache(0).arena.canonical(key.boards[0]);
             for side in Player::BOTH {
                 let [own, image] = [&key, &image].map(|key| {
                     let mut cells = vec![0; encoding.cell_count()];
-                    encoding.cells(&referee, key, side, &mut cells);
+                    encoding.cells(&rules, key, side, &mut cells);
                     cells
                 });
                 let gives_image = |to: &Vec<usize>| to.iter().map(|&cell| &image[cell]).eq(&own);

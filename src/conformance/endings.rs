@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::combined::{Game, Referee};
+use crate::combined::{CombinedRules, Game};
 use crate::solver::{Tablebase, Value};
 use crate::support::budget::Budget;
 
@@ -13,7 +13,7 @@ fn square(at: usize) -> String {
 /// The values of the legal positions in which White is to move, with a piece on one of `squares`.
 fn values(piece: char, squares: &[usize], last: &mut Option<Tablebase>) -> Vec<Value> {
     let game: Game = "chess".parse().unwrap();
-    let (referee, mut values) = (&mut Referee::new(&game).unwrap(), Vec::new());
+    let (rules, mut values) = (&mut CombinedRules::new(&game).unwrap(), Vec::new());
     let kings = (0..64).flat_map(|white| (0..64).map(move |black| [white, black].map(square)));
     for (at, [white, black]) in
         squares.iter().flat_map(|&at| kings.clone().map(move |kings| (square(at), kings)))
@@ -22,11 +22,11 @@ fn values(piece: char, squares: &[usize], last: &mut Option<Tablebase>) -> Vec<V
         else {
             continue;
         };
-        let key = referee.key(&position);
-        if last.as_ref().is_none_or(|table| table.find(referee, &key).is_none()) {
+        let key = rules.key(&position);
+        if last.as_ref().is_none_or(|table| table.find(rules, &key).is_none()) {
             *last = Some(Tablebase::new(position.as_game(), &Budget::default()).unwrap());
         }
-        values.extend(last.as_ref().map(|table| table.value(referee, &key)));
+        values.extend(last.as_ref().map(|table| table.value(rules, &key)));
     }
     values
 }
@@ -54,14 +54,15 @@ fn the_endings_of_three_pieces_have_their_published_counts_and_longest_mates() {
 #[test]
 fn mu_torere_has_its_published_wins_losses_and_draws() {
     let game: Game = "mutorere".parse().unwrap();
-    let (table, referee) =
-        (Tablebase::new(&game, &Budget::default()).unwrap(), &mut Referee::new(&game).unwrap());
+    let (table, rules) = (
+        Tablebase::new(&game, &Budget::default()).unwrap(),
+        &mut CombinedRules::new(&game).unwrap(),
+    );
     let (mut found, mut counts) = (IndexSet::from([game.start()]), [0; 3]);
     while let Some(position) = found.get_index(counts.iter().sum()).cloned() {
-        let key = referee.key(&position);
+        let key = rules.key(&position);
         // Whoever would be next in a finished game has lost it.
-        let value =
-            position.player().map_or(-1, |mover| mover.sign() * table.margin(referee, &key));
+        let value = position.player().map_or(-1, |mover| mover.sign() * table.margin(rules, &key));
         counts[(1 - value) as usize] += 1;
         found.extend(position.legal_moves().unwrap().iter().map(|it| position.play(it).unwrap()));
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::agents::{Agent, Cause};
-use crate::combined::{Ending, Game, Outcome, Position, Referee};
+use crate::combined::{CombinedRules, Ending, Game, Outcome, Position};
 use crate::experiment::run::training::Plan;
 use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring};
 use crate::solver::engines::plain;
@@ -106,11 +106,11 @@ fn the_engine_has_the_margins_and_distances_of_value_iteration() {
         let game = &combination(3, random);
         let (table, mut plain) =
             (Tablebase::new(game, budget).unwrap(), plain::oracle(game, budget));
-        let referee = &mut Referee::new(game).unwrap();
+        let rules = &mut CombinedRules::new(game).unwrap();
         for position in positions(game, 300) {
-            let key = referee.key(&position);
-            let expected = plain.value(referee, &key).unwrap();
-            assert_eq!(table.value(referee, &key), expected, "round {round}: {position}");
+            let key = rules.key(&position);
+            let expected = plain.value(rules, &key).unwrap();
+            assert_eq!(table.value(rules, &key), expected, "round {round}: {position}");
             longest = longest.max(expected.distance);
         }
         // The line reaches the margin after just the distance, and ends or comes back as it says.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::catalogue::{boards, engines, small_boards};
-use crate::combined::{Ending, Game, Position, Referee};
+use crate::combined::{CombinedRules, Ending, Game, Position};
 use crate::commands::{self, PositionsRequest, SolveRequest};
 use crate::game::Board;
 use crate::support::budget::Budget;
@@ -28,18 +28,18 @@ fn games_of(boards: impl Iterator<Item = Board>) -> impl Iterator<Item = Game> {
 }
 
 #[test]
-fn positions_and_moves_read_back_and_follow_the_referee() {
+fn positions_and_moves_read_back_and_follow_the_rules() {
     let mut random = Random::new(1);
     for game in games() {
-        let mut referee = Referee::new(&game).unwrap();
+        let mut rules = CombinedRules::new(&game).unwrap();
         for _ in 0..20 {
-            let (mut position, mut key, mut names) = (game.start(), referee.start(), Vec::new());
+            let (mut position, mut key, mut names) = (game.start(), rules.start(), Vec::new());
             loop {
                 assert_eq!(game.parse_position(&position.to_string()).unwrap(), position, "{game}");
-                assert_eq!(referee.key(&position), key, "{game}");
-                assert!(key.player.is_none() || referee.position(&key) == position, "{game}");
+                assert_eq!(rules.key(&position), key, "{game}");
+                assert!(key.player.is_none() || rules.position(&key) == position, "{game}");
                 let (moves, mut keys) = (position.legal_moves().unwrap(), Vec::new());
-                referee.moves(&key, &mut keys);
+                rules.moves(&key, &mut keys);
                 assert_eq!(Vec::from_iter(moves.iter().map(|played| played.key)), keys, "{game}");
                 assert_eq!(moves.is_empty(), position.result().is_some(), "{game}: {position}");
                 let Some(played) = moves.get(random.below(moves.len())) else { break };
@@ -54,7 +54,7 @@ fn positions_and_moves_read_back_and_follow_the_referee() {
                     );
                 }
                 names.push(played.to_string());
-                (position, key) = (position.play(played).unwrap(), referee.play(&key, played.key));
+                (position, key) = (position.play(played).unwrap(), rules.play(&key, played.key));
             }
             assert_eq!(game.start().after(&names.join(", ")).unwrap(), position, "{game}");
         }

@@ -37,7 +37,7 @@ impl StateId {
 }
 
 /// What a game's [`Cuts`](super::Cuts), if it has any, say of an open board that lies beside others.
-pub(crate) struct Outlook {
+pub(crate) struct BoardEstimate {
     /// A hash that is equal for states which play alike.
     pub(crate) key: u128,
     /// By player.
@@ -69,7 +69,7 @@ pub(crate) trait StateArena: Send + Sync {
     fn spell(&self, id: StateId) -> String;
     fn draw(&self, id: StateId) -> Vec<String>;
     fn move_name(&self, id: StateId, player: Player, code: MoveCode) -> String;
-    fn outlook(&self, id: StateId) -> Outlook;
+    fn estimate(&self, id: StateId) -> BoardEstimate;
     /// See [`Playouts`](super::Playouts). `None` if the game has no such shortcut.
     fn playout(
         &self,
@@ -252,12 +252,16 @@ impl<R: Rules> StateArena for TypedArena<R> {
         self.definition.rules.move_name(self.state(id), player, code)
     }
 
-    fn outlook(&self, id: StateId) -> Outlook {
+    fn estimate(&self, id: StateId) -> BoardEstimate {
         let Some(game) = self.definition.rules.as_cuts() else {
-            return Outlook { key: self.fingerprint(id), can_win: [true; 2], estimates: [0; 2] };
+            return BoardEstimate {
+                key: self.fingerprint(id),
+                can_win: [true; 2],
+                estimates: [0; 2],
+            };
         };
         let state = self.state(id);
-        Outlook {
+        BoardEstimate {
             key: hash::wide(&(game.key(state, Player::One), game.lead(state, Player::One))),
             can_win: Player::BOTH.map(|player| game.can_win(state, player)),
             estimates: Player::BOTH.map(|player| game.estimate(state, player)),

@@ -40,7 +40,7 @@ struct Frame {
     tried: usize,
     /// Counts down as its moves are tried. At 0 all are expected to fail, and only then do the
     /// threads take different ones, since a move that succeeds makes the others needless.
-    doubts: u8,
+    moves_before_split: u8,
     moves_before: u64,
 }
 
@@ -80,9 +80,16 @@ impl<T: Tree> AlphaBeta<T> {
                 let target = option.gain - target + 1;
                 stack.untried.push(Untried { key, order, target, is_deferred: false });
             }
-            let (tried, doubts) = (0, stack.doubts());
-            let frame =
-                Frame { key, target, first_option, first_untried, tried, doubts, moves_before };
+            let (tried, moves_before_split) = (0, stack.moves_before_split());
+            let frame = Frame {
+                key,
+                target,
+                first_option,
+                first_untried,
+                tried,
+                moves_before_split,
+                moves_before,
+            };
             answer = stack.push(frame, round);
         }
         options.listed.truncate(if answer.is_some() { first_option } else { usize::MAX });
@@ -208,8 +215,8 @@ impl Stack {
 
     /// For the next frame. It is expected to fail if the move that leads to it is expected to succeed.
     #[inline]
-    fn doubts(&self) -> u8 {
-        if self.frames.last().is_some_and(|parent| parent.doubts > 0) { 0 } else { 2 }
+    fn moves_before_split(&self) -> u8 {
+        if self.frames.last().is_some_and(|parent| parent.moves_before_split > 0) { 0 } else { 2 }
     }
 
     /// Gives the first option of the frame.
@@ -226,8 +233,8 @@ impl Stack {
     fn next_move(&mut self, busy: Option<&Busy>) -> Option<(Untried, usize)> {
         let frame = self.frames.last_mut()?;
         let left = &mut self.untried[frame.first_untried..];
-        frame.doubts = frame.doubts.saturating_sub(1);
-        let busy = busy.filter(|_| frame.doubts == 0);
+        frame.moves_before_split = frame.moves_before_split.saturating_sub(1);
+        let busy = busy.filter(|_| frame.moves_before_split == 0);
         while let [_, .., next] = left
             && busy.is_some_and(|busy| !next.is_deferred && busy.contains(next.key))
         {

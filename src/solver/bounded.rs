@@ -1,9 +1,9 @@
 //! The outcomes of many positions of one game, with a bound on the work for each.
 
 use super::engines::alpha_beta::Search;
-use super::engines::listed_boards::Compiled;
+use super::engines::listed_boards::ListedBoards;
 use super::{Oracle, Tablebase};
-use crate::combined::{PositionKey, Referee};
+use crate::combined::{CombinedRules, PositionKey};
 use crate::game::{Board, Player};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -23,21 +23,21 @@ pub(crate) struct BoundedSolver<'a> {
 impl BoundedSolver<'_> {
     /// Calls `ask` with a solver for the positions of any referee of the same game.
     pub(crate) fn with<T>(
-        referee: &Referee,
+        rules: &CombinedRules,
         tablebase: Option<&Tablebase>,
         budget: &Budget,
         ask: impl FnOnce(&mut BoundedSolver<'_>) -> Result<T>,
     ) -> Result<T> {
-        let can_search = !referee.game().can_loop();
+        let can_search = !rules.game().can_loop();
         let wanted = |board: &Board| {
-            let is_quick = referee.game().lone().is_some_and(Search::is_made_for);
+            let is_quick = rules.game().lone().is_some_and(Search::is_made_for);
             can_search
                 && tablebase.is_none()
                 && !is_quick
                 && board.size().states <= MOST_LISTED_STATES
         };
-        let compiled = Compiled::some(referee, wanted, &budget.with_memory(budget.memory() / 2))?;
-        let search = Search::new(&compiled, referee, &budget.undivided())?;
+        let compiled = ListedBoards::some(rules, wanted, &budget.with_memory(budget.memory() / 2))?;
+        let search = Search::new(&compiled, rules, &budget.undivided())?;
         ask(&mut BoundedSolver { tablebase, search, can_search, budget })
     }
 
@@ -55,7 +55,7 @@ impl BoundedSolver<'_> {
     /// loss. `None` once the allowance is used up.
     pub(crate) fn secures(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         player: Player,
         value: i32,
@@ -63,13 +63,13 @@ impl BoundedSolver<'_> {
         if value < 0 {
             return Ok(Some(true));
         }
-        if let Some(margin) = self.tablebase.and_then(|table| table.find(referee, position)) {
+        if let Some(margin) = self.tablebase.and_then(|table| table.find(rules, position)) {
             return Ok(Some(margin * player.sign() >= value));
         }
         if !self.can_search {
             return Ok(None);
         }
-        let answer = self.search.secures(referee, position, player, value * player.sign());
+        let answer = self.search.secures(rules, position, player, value * player.sign());
         if answer.is_err() {
             self.allow(0);
         }
@@ -79,13 +79,13 @@ impl BoundedSolver<'_> {
     /// What best play gives `player`, which is known to be `most` or less.
     pub(crate) fn value(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         player: Player,
         most: i32,
     ) -> Result<Option<i32>> {
         for value in (0..=most).rev() {
-            match self.secures(referee, position, player, value)? {
+            match self.secures(rules, position, player, value)? {
                 Some(false) => {}
                 answer => return Ok(answer.map(|_| value)),
             }

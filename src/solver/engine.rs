@@ -1,11 +1,11 @@
 //! The engines, and the way to each.
 
-use super::engines::listed_boards::Compiled;
+use super::engines::listed_boards::ListedBoards;
 use super::engines::table_engine::TableEngine;
 use super::engines::{periodic, plain};
 use super::selection::Attempts;
 use super::{Detail, Oracle, Solution, Tablebase};
-use crate::combined::{Game, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::theory::heaps::bounded::Heap;
@@ -51,27 +51,25 @@ pub(crate) fn solve_in_detail(
     detail: Detail,
     budget: &Budget,
 ) -> Result<Solution> {
-    let referee = &mut Referee::new(game)?;
-    let read = |oracle: &mut dyn Oracle, referee: &mut Referee, engine: &'static str| {
-        Solution::read(oracle, referee, engine, detail)
+    let rules = &mut CombinedRules::new(game)?;
+    let read = |oracle: &mut dyn Oracle, rules: &mut CombinedRules, engine: &'static str| {
+        Solution::read(oracle, rules, engine, detail)
     };
     match engine {
-        Engine::Plain => read(plain::oracle(game, budget).as_mut(), referee, "plain"),
+        Engine::Plain => read(plain::oracle(game, budget).as_mut(), rules, "plain"),
         Engine::Table | Engine::Search if game.can_loop() => {
             let error = Error::input(format!("{game} can loop, so this engine cannot solve it"));
             Err(error.with_help("the engines `auto`, `retrograde` and `plain` can"))
         }
-        Engine::Retrograde => {
-            read(&mut &Tablebase::retrograde(game, budget)?, referee, "retrograde")
-        }
+        Engine::Retrograde => read(&mut &Tablebase::retrograde(game, budget)?, rules, "retrograde"),
         Engine::Table => {
-            let compiled = Compiled::all(referee, budget)?.reduced(budget);
-            read(&mut TableEngine::new(&compiled, referee, budget)?, referee, "table")
+            let compiled = ListedBoards::all(rules, budget)?.reduced(budget);
+            read(&mut TableEngine::new(&compiled, rules, budget)?, rules, "table")
         }
-        Engine::Search => Attempts { referee, budget, read }.by_search(),
+        Engine::Search => Attempts { rules, budget, read }.by_search(),
         Engine::Auto => match by_period(game, detail, budget)? {
             Some(solution) => Ok(solution),
-            None => Attempts { referee, budget, read }.by_any_engine(),
+            None => Attempts { rules, budget, read }.by_any_engine(),
         },
     }
 }
@@ -87,12 +85,12 @@ fn by_period(game: &Game, detail: Detail, budget: &Budget) -> Result<Option<Solu
 
 /// The final margin from each of the referee's `positions`, by the engine that `auto` chooses.
 pub(crate) fn margins(
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     positions: &[PositionKey],
     budget: &Budget,
 ) -> Result<Vec<i32>> {
-    let read = |oracle: &mut dyn Oracle, referee: &mut Referee, _| {
-        positions.iter().map(|position| oracle.margin(referee, position)).collect()
+    let read = |oracle: &mut dyn Oracle, rules: &mut CombinedRules, _| {
+        positions.iter().map(|position| oracle.margin(rules, position)).collect()
     };
-    Attempts { referee, budget, read }.by_any_engine()
+    Attempts { rules, budget, read }.by_any_engine()
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Tablebase, Value};
 use crate::combined::graph::{MoveGenerator, PositionGraph, Row};
-use crate::combined::{Game, Outcome, PositionKey, Referee, winner};
+use crate::combined::{CombinedRules, Game, Outcome, PositionKey, winner};
 use crate::game::Player;
 use crate::game::arena::StateId;
 use crate::notation::files::aliases_in;
@@ -109,7 +109,7 @@ impl Tree {
         budget: &Budget,
     ) -> Result<Self> {
         let mut graph = PositionGraph::new(MoveGenerator::new(game, symmetry)?);
-        let positions = vec![graph.generator.referee.start()];
+        let positions = vec![graph.generator.rules.start()];
         let mut growth = Growth { graph, positions, edges: Vec::new() };
         let (mut grown, mut level) = (0, 0..1);
         while !level.is_empty() && depth.is_none_or(|depth| grown < depth) {
@@ -135,7 +135,7 @@ impl Tree {
         let nodes: Vec<TreeNode> = growth
             .positions
             .iter()
-            .map(|position| node(&growth.graph.generator.referee, &tablebase, position))
+            .map(|position| node(&growth.graph.generator.rules, &tablebase, position))
             .collect();
         let TreeNode { outcome, margin, .. } = nodes[0];
         let mut tree = Self {
@@ -224,10 +224,10 @@ impl Growth {
             for (played, choice) in moves.into_iter().zip(choices) {
                 let to = graph.extend(Row::from_index(from), choice).index();
                 if to == positions.len() {
-                    positions.push(graph.generator.referee.play(&positions[from], played));
+                    positions.push(graph.generator.rules.play(&positions[from], played));
                 }
                 if reached.insert(to) || !graph.generator.symmetry() {
-                    let name = graph.generator.referee.move_name(&positions[from], played);
+                    let name = graph.generator.rules.move_name(&positions[from], played);
                     edges.push(TreeEdge { from, to, name, best: false, strategy: false });
                 }
                 if edges.len() > most {
@@ -240,11 +240,11 @@ impl Growth {
     }
 }
 
-fn node(referee: &Referee, tablebase: &Tablebase, position: &PositionKey) -> TreeNode {
-    let Value { margin, distance } = tablebase.value(referee, position);
+fn node(rules: &CombinedRules, tablebase: &Tablebase, position: &PositionKey) -> TreeNode {
+    let Value { margin, distance } = tablebase.value(rules, position);
     let draw = |(board, &node): (usize, &StateId)| match node {
         StateId::FINISHED => vec!["done".to_owned()],
-        _ => referee.arena(board).draw(node),
+        _ => rules.arena(board).draw(node),
     };
     let mut picture = text::side_by_side(
         &position.boards.iter().enumerate().map(draw).collect::<Vec<_>>(),
@@ -254,11 +254,11 @@ fn node(referee: &Referee, tablebase: &Tablebase, position: &PositionKey) -> Tre
         picture.push(format!("lead {:+}", position.lead));
     }
     TreeNode {
-        position: referee.spell(position),
+        position: rules.spell(position),
         player: position.player.map(|player| player.index() + 1),
         outcome: Outcome::of_margin(margin),
         margin,
-        distance: referee.game().can_loop().then_some(distance),
+        distance: rules.game().can_loop().then_some(distance),
         lead: position.lead,
         picture,
     }

@@ -4,11 +4,11 @@
 //! can. So a search is tried before each, for about as long as that would take.
 
 use super::engines::alpha_beta::Search;
-use super::engines::listed_boards::Compiled;
+use super::engines::listed_boards::ListedBoards;
 use super::engines::table::Plan;
 use super::engines::table_engine::TableEngine;
 use super::{Oracle, Tablebase};
-use crate::combined::Referee;
+use crate::combined::CombinedRules;
 use crate::game::{Board, Size};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
@@ -32,24 +32,24 @@ const MOST_HOPELESS_MOVES_ALONE: f64 = 5e3;
 
 /// Gives `read` an engine and its name, until one can do its work.
 pub(crate) struct Attempts<'a, F> {
-    pub(crate) referee: &'a mut Referee,
+    pub(crate) rules: &'a mut CombinedRules,
     pub(crate) budget: &'a Budget,
     pub(crate) read: F,
 }
 
 enum Prepared<T> {
     Solved(T),
-    Listed(Compiled),
+    Listed(ListedBoards),
 }
 
-impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempts<'_, F> {
+impl<T, F: Fn(&mut dyn Oracle, &mut CombinedRules, &'static str) -> Result<T>> Attempts<'_, F> {
     /// Goes on until the budget ends.
     pub(crate) fn by_search(mut self) -> Result<T> {
         match self.prepare()? {
             Prepared::Solved(found) => Ok(found),
             Prepared::Listed(compiled) => {
-                let search = &mut Search::new(&compiled, self.referee, self.budget)?;
-                (self.read)(search, self.referee, "search")
+                let search = &mut Search::new(&compiled, self.rules, self.budget)?;
+                (self.read)(search, self.rules, "search")
             }
         }
     }
@@ -57,16 +57,16 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
     /// Refuses a game that seems hopeless, and gives up on one that proves so.
     pub(crate) fn by_any_engine(mut self) -> Result<T> {
         let (budget, memory) = (self.budget, self.budget.memory() as f64);
-        if self.referee.game().can_loop() {
-            let tablebase = Tablebase::new(self.referee.game(), budget)?;
-            return (self.read)(&mut &tablebase, self.referee, "retrograde");
+        if self.rules.game().can_loop() {
+            let tablebase = Tablebase::new(self.rules.game(), budget)?;
+            return (self.read)(&mut &tablebase, self.rules, "retrograde");
         }
         let compiled = &match self.prepare()? {
             Prepared::Solved(found) => return Ok(found),
             Prepared::Listed(compiled) => compiled,
         };
         let (game, plan) =
-            (self.referee.game(), Plan::new(&compiled.forms, &compiled.roots(), budget.memory()));
+            (self.rules.game(), Plan::new(&compiled.dag, &compiled.roots(), budget.memory()));
         let unlisted =
             game.boards().iter().zip(&compiled.starts).filter(|(_, start)| start.is_none());
         let positions =
@@ -93,8 +93,8 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
             {
                 return Ok(found);
             }
-            let by_table = TableEngine::new(compiled, self.referee, budget)
-                .and_then(|mut table| (self.read)(&mut table, self.referee, "table"));
+            let by_table = TableEngine::new(compiled, self.rules, budget)
+                .and_then(|mut table| (self.read)(&mut table, self.rules, "table"));
             if let Some(found) = budget.unless_too_large(by_table)? {
                 return Ok(found);
             }
@@ -111,7 +111,7 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
 
     /// Lists the boards for which that pays, unless a trial with the larger ones unlisted succeeds.
     fn prepare(&mut self) -> Result<Prepared<T>> {
-        let lone = self.referee.game().lone().is_some();
+        let lone = self.rules.game().lone().is_some();
         let is_worth_listing = |board: &Board| {
             let Size { states, moves } = board.size();
             // A long, narrow game has no branches for a search to cut.
@@ -126,7 +126,7 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
                 && board.has_cuts()
                 && board.size().moves_in_all() > QUICK_LISTING
         };
-        let waiting = self.referee.game().boards().iter().filter(|board| can_wait(board));
+        let waiting = self.rules.game().boards().iter().filter(|board| can_wait(board));
         let moves = waiting.map(|board| board.size().moves_in_all()).fold(0.0, f64::max);
         if moves > 0.0 {
             let compiled = self.list(|board| is_worth_listing(board) && !can_wait(board))?;
@@ -138,18 +138,18 @@ impl<T, F: Fn(&mut dyn Oracle, &mut Referee, &'static str) -> Result<T>> Attempt
         self.list(is_worth_listing).map(Prepared::Listed)
     }
 
-    fn list(&self, wanted: impl Fn(&Board) -> bool) -> Result<Compiled> {
+    fn list(&self, wanted: impl Fn(&Board) -> bool) -> Result<ListedBoards> {
         let half = self.budget.with_memory(self.budget.memory() / 2);
-        Ok(Compiled::some(self.referee, wanted, &half)?.reduced(self.budget))
+        Ok(ListedBoards::some(self.rules, wanted, &half)?.reduced(self.budget))
     }
 
     /// Fails with `error` after this many moves, or once it has long been forgetting what it proved.
-    fn search(&mut self, compiled: &Compiled, moves: f64, error: &Error) -> Result<T> {
-        let mut search = Search::new(compiled, self.referee, self.budget)?;
+    fn search(&mut self, compiled: &ListedBoards, moves: f64, error: &Error) -> Result<T> {
+        let mut search = Search::new(compiled, self.rules, self.budget)?;
         // A small limit on memory is taken to ask for a quick answer too.
         let entries = search.driver.capacity();
         let patience = entries * (entries / 500_000).clamp(20, 100);
         search.driver.give_up_after(patience.min(moves as u64), error.clone());
-        (self.read)(&mut search, self.referee, "search")
+        (self.read)(&mut search, self.rules, "search")
     }
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::Value;
-use crate::combined::{MoveKey, Outcome, PositionKey, Referee};
+use crate::combined::{CombinedRules, MoveKey, Outcome, PositionKey};
 use crate::game::Player;
 use crate::support::error::Result;
 
@@ -49,52 +49,52 @@ pub(crate) enum Detail {
 /// An engine, as something that values positions.
 pub(crate) trait Oracle {
     /// The final margin from this position under best play.
-    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32>;
+    fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32>;
 
     /// The same with its distance, for an engine that solves games that can loop.
-    fn value(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<Value> {
-        self.margin(referee, position).map(Value::timeless)
+    fn value(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<Value> {
+        self.margin(rules, position).map(Value::timeless)
     }
 
     /// Whether `player` can get `margin` or better from this position.
     fn secures(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         player: Player,
         margin: i32,
     ) -> Result<bool> {
-        Ok(player.sign() * (self.margin(referee, position)? - margin) >= 0)
+        Ok(player.sign() * (self.margin(rules, position)? - margin) >= 0)
     }
 
     /// A move that keeps `margin`, which is the position's; `None` when the game is over.
     fn best_move(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         margin: i32,
     ) -> Result<Option<MoveKey>> {
-        Ok(keeping(self, referee, position, margin, 1)?.pop())
+        Ok(keeping(self, rules, position, margin, 1)?.pop())
     }
 }
 
 /// The first `most` moves that keep `margin`.
 pub(crate) fn keeping(
     oracle: &mut (impl Oracle + ?Sized),
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     position: &PositionKey,
     margin: i32,
     most: usize,
 ) -> Result<Vec<MoveKey>> {
     let (mut moves, mut best) = (Vec::new(), Vec::new());
     let Some(player) = position.player else { return Ok(best) };
-    referee.moves(position, &mut moves);
+    rules.moves(position, &mut moves);
     for played in moves {
         if best.len() == most {
             break;
         }
-        let next = referee.play(position, played);
-        if oracle.secures(referee, &next, player, margin)? {
+        let next = rules.play(position, played);
+        if oracle.secures(rules, &next, player, margin)? {
             best.push(played);
         }
     }
@@ -105,16 +105,16 @@ pub(crate) fn keeping(
 /// finishes a board or comes back to a position that was `met`, so that the line is short.
 fn timely_move(
     oracle: &mut dyn Oracle,
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     position: &PositionKey,
     met: &IndexSet<PositionKey>,
 ) -> Result<Option<MoveKey>> {
     let (mut moves, mut rated) = (Vec::new(), Vec::new());
     let Some(mover) = position.player else { return Ok(None) };
-    referee.moves(position, &mut moves);
+    rules.moves(position, &mut moves);
     for played in moves.into_iter().rev() {
-        let next = referee.play(position, played);
-        let merit = oracle.value(referee, &next)?.merit(mover, position.lead);
+        let next = rules.play(position, played);
+        let merit = oracle.value(rules, &next)?.merit(mover, position.lead);
         rated.push((played, (merit, Reverse(next.open_boards().count()), met.contains(&next))));
     }
     Ok(rated.into_iter().max_by_key(|&(_, rating)| rating).map(|(played, _)| played))
@@ -124,33 +124,33 @@ impl Solution {
     /// Asks `oracle` for the margin, the best moves and a line.
     pub(crate) fn read(
         oracle: &mut dyn Oracle,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         engine: &'static str,
         detail: Detail,
     ) -> Result<Self> {
-        let mut position = referee.start();
-        let margin = oracle.margin(referee, &position)?;
+        let mut position = rules.start();
+        let margin = oracle.margin(rules, &position)?;
         let most = if detail == Detail::Margin { 0 } else { usize::MAX };
-        let best = keeping(oracle, referee, &position, margin, most)?;
-        let best_moves = best.iter().map(|&played| referee.move_name(&position, played)).collect();
+        let best = keeping(oracle, rules, &position, margin, most)?;
+        let best_moves = best.iter().map(|&played| rules.move_name(&position, played)).collect();
         let (mut line, mut line_cycle, mut distance) = (Vec::new(), None, None);
         let longest = if detail == Detail::Line { LONGEST_LINE } else { 0 };
-        if referee.game().can_loop() {
-            distance = Some(oracle.value(referee, &position)?.distance);
+        if rules.game().can_loop() {
+            distance = Some(oracle.value(rules, &position)?.distance);
             let mut met = IndexSet::new();
             while line.len() < longest && line_cycle.is_none() {
                 met.insert(position.clone());
-                let Some(played) = timely_move(oracle, referee, &position, &met)? else { break };
-                line.push(referee.move_name(&position, played));
-                position = referee.play(&position, played);
+                let Some(played) = timely_move(oracle, rules, &position, &met)? else { break };
+                line.push(rules.move_name(&position, played));
+                position = rules.play(&position, played);
                 line_cycle = met.get_index_of(&position);
             }
         } else {
             let mut next = best.first().copied();
             while let Some(played) = next.filter(|_| line.len() < longest) {
-                line.push(referee.move_name(&position, played));
-                position = referee.play(&position, played);
-                next = oracle.best_move(referee, &position, margin)?;
+                line.push(rules.move_name(&position, played));
+                position = rules.play(&position, played);
+                next = oracle.best_move(rules, &position, margin)?;
             }
         }
         let line_complete = position.player.is_none();

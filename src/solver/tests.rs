@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::engines::alpha_beta::Search;
-use super::engines::listed_boards::Compiled;
+use super::engines::listed_boards::ListedBoards;
 use super::engines::table_engine::TableEngine;
 use super::{Engine, Solution, Tablebase, solve};
-use crate::combined::{Ending, Game, Referee};
+use crate::combined::{CombinedRules, Ending, Game};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
 
@@ -72,16 +72,16 @@ fn assert_agrees(game: &Game, expected: &Solution, solved: &Solution) {
         "{game} by {}",
         solved.engine
     );
-    let mut referee = Referee::new(game).unwrap();
+    let mut rules = CombinedRules::new(game).unwrap();
     let mut plain = super::engines::plain::oracle(game, &Budget::default());
-    let (mut position, mut moves) = (referee.start(), Vec::new());
+    let (mut position, mut moves) = (rules.start(), Vec::new());
     for name in &solved.line {
-        referee.moves(&position, &mut moves);
+        rules.moves(&position, &mut moves);
         let played =
-            moves.iter().find(|&&played| referee.move_name(&position, played) == *name).unwrap();
-        position = referee.play(&position, *played);
+            moves.iter().find(|&&played| rules.move_name(&position, played) == *name).unwrap();
+        position = rules.play(&position, *played);
         assert_eq!(
-            plain.margin(&mut referee, &position).unwrap(),
+            plain.margin(&mut rules, &position).unwrap(),
             expected.margin,
             "{game} after {name}"
         );
@@ -99,29 +99,29 @@ proptest! {
         for engine in [Engine::Auto, Engine::Table, Engine::Search, Engine::Retrograde] {
             assert_agrees(&game, expected, &solve(&game, engine, budget).unwrap());
         }
-        let referee = &mut Referee::new(&game).unwrap();
-        let mut compiled = Compiled::all(referee, budget).unwrap();
+        let rules = &mut CombinedRules::new(&game).unwrap();
+        let mut compiled = ListedBoards::all(rules, budget).unwrap();
         compiled.reduce_with(usize::MAX);
-        let mut table_engine = TableEngine::new(&compiled, referee, budget).unwrap();
-        assert_agrees(&game, expected, &Solution::read(&mut table_engine, referee, "a reduced table", super::Detail::Line).unwrap());
-        let mixed = Compiled::some(referee, |board| board.name().len() % 2 == 0, budget).unwrap();
-        let mut search = Search::new(&mixed, referee, &budget.with_memory(1 << 20)).unwrap();
-        assert_agrees(&game, expected, &Solution::read(&mut search, referee, "a search by the rules", super::Detail::Line).unwrap());
+        let mut table_engine = TableEngine::new(&compiled, rules, budget).unwrap();
+        assert_agrees(&game, expected, &Solution::read(&mut table_engine, rules, "a reduced table", super::Detail::Line).unwrap());
+        let mixed = ListedBoards::some(rules, |board| board.name().len() % 2 == 0, budget).unwrap();
+        let mut search = Search::new(&mixed, rules, &budget.with_memory(1 << 20)).unwrap();
+        assert_agrees(&game, expected, &Solution::read(&mut search, rules, "a search by the rules", super::Detail::Line).unwrap());
     }
 
     #[test]
     fn the_truth_holds_mid_game_and_under_symmetry(game in games(), seed in any::<u64>()) {
         let budget = &Budget::default();
         let (tablebase, mut plain) = (Tablebase::new(&game, budget).unwrap(), super::engines::plain::oracle(&game, budget));
-        let (mut referee, mut random) = (Referee::new(&game).unwrap(), Random::new(seed));
-        let (mut position, mut moves) = (referee.start(), Vec::new());
+        let (mut rules, mut random) = (CombinedRules::new(&game).unwrap(), Random::new(seed));
+        let (mut position, mut moves) = (rules.start(), Vec::new());
         while position.player.is_some() {
-            let expected = plain.margin(&mut referee, &position).unwrap();
-            let mut generator = crate::combined::graph::MoveGenerator::of(referee.clone(), true);
+            let expected = plain.margin(&mut rules, &position).unwrap();
+            let mut generator = crate::combined::graph::MoveGenerator::of(rules.clone(), true);
             let image = generator.image(&position);
-            prop_assert_eq!([tablebase.margin(&referee, &position), tablebase.margin(&generator.referee, &image)], [expected; 2]);
-            referee.moves(&position, &mut moves);
-            position = referee.play(&position, moves[random.below(moves.len())]);
+            prop_assert_eq!([tablebase.margin(&rules, &position), tablebase.margin(&generator.rules, &image)], [expected; 2]);
+            rules.moves(&position, &mut moves);
+            position = rules.play(&position, moves[random.below(moves.len())]);
         }
     }
 
@@ -189,13 +189,13 @@ fn merging_p_games_keeps_the_margin_the_moves_and_the_line() {
         "(cupcake(4) + cupcake(4)) & misere(kayles(4)) & subtraction(9, [2,3])",
     ] {
         let game = text.parse().unwrap();
-        let referee = &mut Referee::new(&game).unwrap();
-        let mut compiled = Compiled::all(referee, budget).unwrap();
-        let before = compiled.forms.len();
+        let rules = &mut CombinedRules::new(&game).unwrap();
+        let mut compiled = ListedBoards::all(rules, budget).unwrap();
+        let before = compiled.dag.len();
         compiled.reduce_with(0);
-        assert!(compiled.forms.len() < before, "{text}");
-        let engine = &mut TableEngine::new(&compiled, referee, budget).unwrap();
-        let merged = Solution::read(engine, referee, "merged", super::Detail::Line).unwrap();
+        assert!(compiled.dag.len() < before, "{text}");
+        let engine = &mut TableEngine::new(&compiled, rules, budget).unwrap();
+        let merged = Solution::read(engine, rules, "merged", super::Detail::Line).unwrap();
         assert_agrees(&game, &solve(&game, Engine::Plain, budget).unwrap(), &merged);
     }
 }

@@ -38,7 +38,7 @@ pub struct Budget {
     /// What the whole process may really allocate, where that is counted.
     ceiling: i64,
     /// Set for good once the jobs that share this budget have met their ceiling.
-    crowded: Option<Arc<AtomicBool>>,
+    out_of_shared_memory: Option<Arc<AtomicBool>>,
     /// Set once another way of doing the same work has succeeded.
     beaten: Option<Arc<AtomicBool>>,
     /// On a coarse clock, which is cheap enough to read at every step.
@@ -90,7 +90,7 @@ impl Budget {
         Self {
             memory,
             ceiling: ceiling.unwrap_or(i64::MAX),
-            crowded: None,
+            out_of_shared_memory: None,
             beaten: None,
             deadline,
             divisible: true,
@@ -208,12 +208,18 @@ impl Budget {
     /// The budget for jobs that run side by side. Memory that another job holds must not change a
     /// result, so well before the process is full this stops them all, as if cancelled.
     pub(crate) fn side_by_side(&self) -> Self {
-        Self { ceiling: self.ceiling / 4 * 3, crowded: Some(Arc::default()), ..self.clone() }
+        Self {
+            ceiling: self.ceiling / 4 * 3,
+            out_of_shared_memory: Some(Arc::default()),
+            ..self.clone()
+        }
     }
 
     #[inline]
-    pub(crate) fn is_crowded(&self) -> bool {
-        self.crowded.as_ref().is_some_and(|crowded| crowded.load(Ordering::Relaxed))
+    pub(crate) fn is_out_of_shared_memory(&self) -> bool {
+        self.out_of_shared_memory
+            .as_ref()
+            .is_some_and(|out_of_shared_memory| out_of_shared_memory.load(Ordering::Relaxed))
     }
 
     pub(crate) fn memory(&self) -> u64 {
@@ -236,14 +242,17 @@ impl Budget {
     /// takes a few nanoseconds, so every step of a loop may call it.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        let is_spent = self.is_over() || self.is_crowded() || memory::allocated() > self.ceiling;
+        let is_spent =
+            self.is_over() || self.is_out_of_shared_memory() || memory::allocated() > self.ceiling;
         if is_spent { Err(self.spent()) } else { Ok(()) }
     }
 
     #[cold]
     pub(crate) fn spent(&self) -> Error {
         if !self.is_over() {
-            self.crowded.iter().for_each(|crowded| crowded.store(true, Ordering::Relaxed));
+            self.out_of_shared_memory.iter().for_each(|out_of_shared_memory| {
+                out_of_shared_memory.store(true, Ordering::Relaxed)
+            });
             return Error::limit(format!("stopped at {}", self.whole_memory_in_words()))
                 .with_remedy(Remedy::MoreMemory);
         }
@@ -267,7 +276,9 @@ impl Budget {
     pub(crate) fn excusing_limits<T>(&self, result: Result<T>) -> Result<Result<T>> {
         match result {
             Err(error)
-                if error.kind() != ErrorKind::Limit || self.is_cancelled() || self.is_crowded() =>
+                if error.kind() != ErrorKind::Limit
+                    || self.is_cancelled()
+                    || self.is_out_of_shared_memory() =>
             {
                 Err(error)
             }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Theory;
 use super::sum_position::SumPosition;
-use super::sum_value::{SumValue, Wanted};
+use super::sum_value::{MoveQuery, SumValue};
 use crate::game::{Board, Player};
 use crate::games::operators::Operator;
 use crate::games::operators::sum::Sum;
@@ -31,8 +31,11 @@ pub(crate) fn terms(board: &Board, theory: &mut Theory) -> Result<Vec<Term>> {
     let values = boards.iter().map(|board| theory.grundy(board)).collect::<Result<Vec<_>>>()?;
     let total = values.iter().fold(0, |total, value| total ^ value);
     let term = |(index, (board, grundy)): (usize, (&Board, u64))| {
-        let wanted =
-            Wanted { player: Player::One, beside: Some(SumValue::heap(total ^ grundy)), most: 1 };
+        let wanted = MoveQuery {
+            player: Player::One,
+            beside: Some(SumValue::heap(total ^ grundy)),
+            most: 1,
+        };
         let name = SumPosition::of(board, theory)?.find(wanted, theory)?.names.pop();
         let balancing_move =
             name.map(|name| if is_sum { Sum::name_in_term(index, &name) } else { name });

@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::combined::graph::Induction;
-use crate::combined::{Ending, Scorer};
+use crate::combined::{BoardStateCache, Ending};
 use crate::game::arena::StateId;
 use crate::game::{Board, MoveCode, Player};
 use crate::support::budget::Budget;
@@ -14,13 +14,13 @@ use crate::support::error::Result;
 use crate::support::progress::Task;
 use crate::support::text;
 
-/// The shape of a board's future. Boards of one form can replace each other in any combination.
+/// The shape of a board's future. Boards of one node can replace each other in any combination.
 ///
-/// Every option of a form has a smaller number than the form.
+/// Every option of a node has a smaller number than the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Form(u32);
+pub(crate) struct GameNode(u32);
 
-impl Form {
+impl GameNode {
     /// A finished board, and any other on which nobody can move.
     pub(crate) const FINISHED: Self = Self(0);
     const UNKNOWN: Self = Self(u32::MAX);
@@ -31,53 +31,53 @@ impl Form {
     }
 }
 
-/// A move between forms.
+/// A move between nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Step {
-    pub(crate) to: Form,
+pub(crate) struct GameEdge {
+    pub(crate) to: GameNode,
     /// What the mover gains: 1 or -1 for a move that wins or loses the board, otherwise 0.
     pub(crate) gain: i8,
 }
 
 const SHARED: usize = usize::MAX;
 
-/// A store of forms.
+/// A store of nodes.
 #[derive(Clone)]
-pub(crate) struct Forms {
-    steps: Vec<Step>,
-    /// Player `p`'s steps from form `f` lie between entries `2f + p` and `2f + p + 1`. Where both
+pub(crate) struct GameDag {
+    steps: Vec<GameEdge>,
+    /// Player `p`'s steps from node `f` lie between entries `2f + p` and `2f + p + 1`. Where both
     /// have the same, they are kept once and the entry between is [`SHARED`].
     bounds: Vec<usize>,
-    lookup: HashTable<Form>,
+    lookup: HashTable<GameNode>,
 }
 
-impl Default for Forms {
+impl Default for GameDag {
     fn default() -> Self {
-        let mut forms = Self { steps: Vec::new(), bounds: vec![0], lookup: HashTable::new() };
-        forms.intern(&mut [Vec::new(), Vec::new()]);
-        forms
+        let mut dag = Self { steps: Vec::new(), bounds: vec![0], lookup: HashTable::new() };
+        dag.intern(&mut [Vec::new(), Vec::new()]);
+        dag
     }
 }
 
-impl Forms {
+impl GameDag {
     pub(crate) fn len(&self) -> usize {
         self.bounds.len() / 2
     }
 
-    /// Every form, each after its options.
-    pub(crate) fn all(&self) -> impl Iterator<Item = Form> + use<> {
+    /// Every node, each after its options.
+    pub(crate) fn all(&self) -> impl Iterator<Item = GameNode> + use<> {
         self.after(0)
     }
 
-    /// The forms made after the first `count`.
-    pub(crate) fn after(&self, count: usize) -> impl Iterator<Item = Form> + use<> {
-        (count as u32..self.len() as u32).map(Form)
+    /// The nodes made after the first `count`.
+    pub(crate) fn after(&self, count: usize) -> impl Iterator<Item = GameNode> + use<> {
+        (count as u32..self.len() as u32).map(GameNode)
     }
 
     /// Sorted, without repeats.
     #[inline]
-    pub(crate) fn options(&self, form: Form, player: Player) -> &[Step] {
-        let bounds = &self.bounds[2 * form.index()..][..3];
+    pub(crate) fn options(&self, node: GameNode, player: Player) -> &[GameEdge] {
+        let bounds = &self.bounds[2 * node.index()..][..3];
         let (start, end) = match (bounds[1], player) {
             (SHARED, _) => (bounds[0], bounds[2]),
             (middle, Player::One) => (bounds[0], middle),
@@ -87,16 +87,16 @@ impl Forms {
     }
 
     /// Each player's options, where Player 2's are left out if they are Player 1's.
-    pub(crate) fn lists(&self, form: Form) -> impl Iterator<Item = &[Step]> {
-        self.both(form).into_iter().take(2 - usize::from(self.is_even_handed(form)))
+    pub(crate) fn lists(&self, node: GameNode) -> impl Iterator<Item = &[GameEdge]> {
+        self.both(node).into_iter().take(2 - usize::from(self.is_even_handed(node)))
     }
 
-    fn both(&self, form: Form) -> [&[Step]; 2] {
-        Player::BOTH.map(|player| self.options(form, player))
+    fn both(&self, node: GameNode) -> [&[GameEdge]; 2] {
+        Player::BOTH.map(|player| self.options(node, player))
     }
 
-    /// The form with these options for Player 1 and Player 2, which it sorts.
-    pub(crate) fn intern(&mut self, options: &mut [Vec<Step>; 2]) -> Form {
+    /// The node with these options for Player 1 and Player 2, which it sorts.
+    pub(crate) fn intern(&mut self, options: &mut [Vec<GameEdge>; 2]) -> GameNode {
         for steps in options.iter_mut() {
             steps.sort_unstable();
             steps.dedup();
@@ -106,38 +106,38 @@ impl Forms {
     }
 
     /// The same for options that both players have.
-    pub(crate) fn intern_impartial(&mut self, steps: &mut Vec<Step>) -> Form {
+    pub(crate) fn intern_impartial(&mut self, steps: &mut Vec<GameEdge>) -> GameNode {
         steps.sort_unstable();
         steps.dedup();
         self.intern_lists(std::slice::from_ref(steps))
     }
 
-    fn intern_lists(&mut self, lists: &[Vec<Step>]) -> Form {
+    fn intern_lists(&mut self, lists: &[Vec<GameEdge>]) -> GameNode {
         let hash = hash_of(lists.iter().map(Vec::as_slice));
-        if let Some(&known) = self.lookup.find(hash, |&form| self.lists(form).eq(lists)) {
+        if let Some(&known) = self.lookup.find(hash, |&node| self.lists(node).eq(lists)) {
             return known;
         }
-        let form = Form(self.len() as u32);
+        let node = GameNode(self.len() as u32);
         self.bounds.extend((lists.len() == 1).then_some(SHARED));
         for steps in lists {
             self.steps.extend(steps);
             self.bounds.push(self.steps.len());
         }
         let mut lookup = std::mem::take(&mut self.lookup);
-        lookup.insert_unique(hash, form, |&form| hash_of(self.lists(form)));
+        lookup.insert_unique(hash, node, |&node| hash_of(self.lists(node)));
         self.lookup = lookup;
-        form
+        node
     }
 
-    /// Every form that play can reach from `roots`, with them and [`Form::FINISHED`], in order.
-    pub(crate) fn reachable(&self, roots: &[Form]) -> Vec<Form> {
+    /// Every node that play can reach from `roots`, with them and [`GameNode::FINISHED`], in order.
+    pub(crate) fn reachable(&self, roots: &[GameNode]) -> Vec<GameNode> {
         let mut seen = vec![false; roots.iter().max().map_or(1, |last| last.index() + 1)];
-        let mut is_new = |form: &Form| !std::mem::replace(&mut seen[form.index()], true);
+        let mut is_new = |node: &GameNode| !std::mem::replace(&mut seen[node.index()], true);
         let mut found =
-            Vec::from_iter(roots.iter().copied().chain([Form::FINISHED]).filter(&mut is_new));
+            Vec::from_iter(roots.iter().copied().chain([GameNode::FINISHED]).filter(&mut is_new));
         let mut next = 0;
-        while let Some(&form) = found.get(next) {
-            for steps in self.lists(form) {
+        while let Some(&node) = found.get(next) {
+            for steps in self.lists(node) {
                 found.extend(steps.iter().map(|step| step.to).filter(&mut is_new));
             }
             next += 1;
@@ -146,19 +146,19 @@ impl Forms {
         found
     }
 
-    /// Whether both players have the same options in this form, whatever lies below it.
-    pub(crate) fn is_even_handed(&self, form: Form) -> bool {
-        self.bounds[2 * form.index() + 1] == SHARED
+    /// Whether both players have the same options in this node, whatever lies below it.
+    pub(crate) fn is_even_handed(&self, node: GameNode) -> bool {
+        self.bounds[2 * node.index() + 1] == SHARED
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.steps.capacity() * size_of::<Step>()
+        self.steps.capacity() * size_of::<GameEdge>()
             + self.bounds.capacity() * 8
             + self.lookup.capacity() * 5
     }
 }
 
-fn hash_of<'a>(lists: impl Iterator<Item = &'a [Step]>) -> u64 {
+fn hash_of<'a>(lists: impl Iterator<Item = &'a [GameEdge]>) -> u64 {
     let mut hasher = FxHasher::default();
     for steps in lists {
         hasher.write_usize(steps.len());
@@ -169,31 +169,31 @@ fn hash_of<'a>(lists: impl Iterator<Item = &'a [Step]>) -> u64 {
     hasher.finish()
 }
 
-/// Compiles boards to forms. Boards with the same rules share their work, so once the largest heap
+/// Compiles boards to nodes. Boards with the same rules share their work, so once the largest heap
 /// of a family is compiled the smaller ones cost nothing.
-pub(crate) struct Compiler {
-    pub(crate) forms: Forms,
+pub(crate) struct DagCompiler {
+    pub(crate) dag: GameDag,
     ending: Ending,
     families: Vec<Family>,
 }
 
 struct Family {
     board: Board,
-    scorer: Scorer,
+    cache: BoardStateCache,
     /// By canonical id.
-    forms: Vec<Form>,
+    nodes: Vec<GameNode>,
 }
 
-impl Compiler {
-    /// A lone game takes [`Ending::Blocked`]; whether it is over at the start is for its referee to say.
+impl DagCompiler {
+    /// A lone game takes [`Ending::Blocked`]; whether it is over at the start is for its `Game` to say.
     pub(crate) fn new(ending: Ending) -> Self {
-        Self { forms: Forms::default(), ending, families: Vec::new() }
+        Self { dag: GameDag::default(), ending, families: Vec::new() }
     }
 
-    /// The form of the board's start.
-    pub(crate) fn compile(&mut self, board: &Board, budget: &Budget) -> Result<Form> {
+    /// The node of the board's start.
+    pub(crate) fn compile(&mut self, board: &Board, budget: &Budget) -> Result<GameNode> {
         if board.is_over() {
-            return Ok(Form::FINISHED);
+            return Ok(GameNode::FINISHED);
         }
         board.require_an_end("listed as a tree of moves")?;
         let size = board.size();
@@ -205,45 +205,45 @@ impl Compiler {
         let index = known.unwrap_or_else(|| {
             self.families.push(Family {
                 board: board.clone(),
-                scorer: Scorer::new(board, self.ending),
-                forms: Vec::new(),
+                cache: BoardStateCache::new(board, self.ending),
+                nodes: Vec::new(),
             });
             self.families.len() - 1
         });
-        let (family, forms) = (&mut self.families[index], &mut self.forms);
-        let start = family.scorer.arena.insert(board);
-        let root = family.scorer.arena.canonical(start);
-        if family.form(root) == Form::UNKNOWN {
+        let (family, dag) = (&mut self.families[index], &mut self.dag);
+        let start = family.cache.arena.insert(board);
+        let root = family.cache.arena.canonical(start);
+        if family.node(root) == GameNode::UNKNOWN {
             let (task, (codes, options)) = (budget.task("states listed", None), Default::default());
             let is_impartial = board.instance.heaps().is_some();
-            Compilation { family, forms, board, budget, task, codes, options, is_impartial }
+            Compilation { family, dag, board, budget, task, codes, options, is_impartial }
                 .run(root)?;
         }
-        Ok(family.form(root))
+        Ok(family.node(root))
     }
 
     /// The same for a board that shares its states with no other, so that they would pile up unused.
-    pub(crate) fn compile_apart(&mut self, board: &Board, budget: &Budget) -> Result<Form> {
+    pub(crate) fn compile_apart(&mut self, board: &Board, budget: &Budget) -> Result<GameNode> {
         let families = std::mem::take(&mut self.families);
-        let form = self.compile(board, budget);
+        let node = self.compile(board, budget);
         self.families = families;
-        form
+        node
     }
 
-    /// The forms of the compiled states of boards like this one, by
+    /// The nodes of the compiled states of boards like this one, by
     /// [fingerprint](crate::game::arena::StateArena::fingerprint).
-    pub(crate) fn forms_by_state(
+    pub(crate) fn nodes_by_state(
         &self,
         board: &Board,
         budget: &Budget,
-    ) -> Result<FxHashMap<u128, Form>> {
+    ) -> Result<FxHashMap<u128, GameNode>> {
         let families = self.families.iter().filter(|family| family.board.same_rules(board));
         let states = families.flat_map(|family| {
             let compiled =
-                family.forms.iter().enumerate().filter(|&(_, &form)| form != Form::UNKNOWN);
-            compiled.map(|(index, &form)| {
+                family.nodes.iter().enumerate().filter(|&(_, &node)| node != GameNode::UNKNOWN);
+            compiled.map(|(index, &node)| {
                 budget.check()?;
-                Ok((family.scorer.arena.fingerprint(StateId::from_index(index)), form))
+                Ok((family.cache.arena.fingerprint(StateId::from_index(index)), node))
             })
         });
         states.collect()
@@ -251,10 +251,10 @@ impl Compiler {
 }
 
 impl Family {
-    fn form(&self, id: StateId) -> Form {
+    fn node(&self, id: StateId) -> GameNode {
         match id {
-            StateId::FINISHED => Form::FINISHED,
-            _ => self.forms.get(id.index()).copied().unwrap_or(Form::UNKNOWN),
+            StateId::FINISHED => GameNode::FINISHED,
+            _ => self.nodes.get(id.index()).copied().unwrap_or(GameNode::UNKNOWN),
         }
     }
 }
@@ -262,12 +262,12 @@ impl Family {
 /// The work of compiling one board.
 struct Compilation<'a> {
     family: &'a mut Family,
-    forms: &'a mut Forms,
+    dag: &'a mut GameDag,
     board: &'a Board,
     budget: &'a Budget,
     task: Task,
     codes: Vec<MoveCode>,
-    options: [Vec<Step>; 2],
+    options: [Vec<GameEdge>; 2],
     /// Whether it is known that both players have the same moves, so that one's need no listing.
     is_impartial: bool,
 }
@@ -282,42 +282,44 @@ impl Induction for Compilation<'_> {
     }
 
     fn is_valued(&self, &id: &StateId) -> bool {
-        self.family.form(id) != Form::UNKNOWN
+        self.family.node(id) != GameNode::UNKNOWN
     }
 
     fn list(&mut self, &id: &StateId, player: Player, edges: &mut Vec<Self::Edge>) {
         if self.is_impartial && player == Player::Two {
             return;
         }
-        let scorer = &mut self.family.scorer;
-        scorer.arena.moves(id, player, &mut self.codes);
+        let cache = &mut self.family.cache;
+        cache.arena.moves(id, player, &mut self.codes);
         for code in self.codes.drain(..) {
-            edges.push(match scorer.play(id, player, code) {
+            edges.push(match cache.play(id, player, code) {
                 (_, Some(result)) => (StateId::FINISHED, (player.sign() * result.points()) as i8),
-                (next, None) => (scorer.arena.canonical(next), 0),
+                (next, None) => (cache.arena.canonical(next), 0),
             });
-            scorer.arena.rewind(0);
+            cache.arena.rewind(0);
         }
     }
 
     fn value(&mut self, id: StateId, edges: [&[Self::Edge]; 2]) -> Result<()> {
         for (steps, edges) in self.options.iter_mut().zip(edges) {
             steps.clear();
-            steps.extend(edges.iter().map(|&(to, gain)| Step { to: self.family.form(to), gain }));
+            steps.extend(
+                edges.iter().map(|&(to, gain)| GameEdge { to: self.family.node(to), gain }),
+            );
         }
-        self.family.forms.resize(self.family.scorer.arena.kept(), Form::UNKNOWN);
-        self.family.forms[id.index()] = match self.is_impartial {
-            true => self.forms.intern_impartial(&mut self.options[0]),
-            false => self.forms.intern(&mut self.options),
+        self.family.nodes.resize(self.family.cache.arena.kept(), GameNode::UNKNOWN);
+        self.family.nodes[id.index()] = match self.is_impartial {
+            true => self.dag.intern_impartial(&mut self.options[0]),
+            false => self.dag.intern(&mut self.options),
         };
         self.budget.check()
     }
 
     fn fit(&mut self, stack_bytes: usize) -> Result<()> {
-        let arena = &self.family.scorer.arena;
+        let arena = &self.family.cache.arena;
         self.task.set(arena.kept() as u64);
         // Any of these may double in the next step.
-        self.budget.fit(2.0 * (arena.bytes() + self.forms.bytes() + stack_bytes) as f64, || {
+        self.budget.fit(2.0 * (arena.bytes() + self.dag.bytes() + stack_bytes) as f64, || {
             let states = text::count(arena.kept() as f64);
             format!("{} has over {states} states, and listing them", self.board)
         })

@@ -8,31 +8,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dag::{Form, Forms, Step};
+use super::dag::{GameDag, GameEdge, GameNode};
 use crate::game::Player;
 
 /// No bound is known. Saying so is always safe, which lets the comparison give up.
 const UNKNOWN: i8 = -100;
 const DEEPEST_COMPARISON: usize = 40;
 
-/// Forms without their dominated options. Those that have become equal are merged.
+/// Nodes without their dominated options. Those that have become equal are merged.
 pub(crate) struct Reduced {
-    pub(crate) forms: Forms,
-    /// By original form.
-    images: Vec<Form>,
+    pub(crate) dag: GameDag,
+    /// By original node.
+    images: Vec<GameNode>,
 }
 
 impl Reduced {
     /// Compares about `effort` pairs of options at most.
-    pub(crate) fn new(original: &Forms, effort: usize) -> Self {
-        let mut order = Order { forms: Forms::default(), leads: FxHashMap::default(), effort };
-        let mut images = Vec::<Form>::with_capacity(original.len());
+    pub(crate) fn new(original: &GameDag, effort: usize) -> Self {
+        let mut order = Order { dag: GameDag::default(), leads: FxHashMap::default(), effort };
+        let mut images = Vec::<GameNode>::with_capacity(original.len());
         let mut options = [Vec::new(), Vec::new()];
-        for form in original.all() {
+        for node in original.all() {
             for (player, steps) in Player::BOTH.into_iter().zip(&mut options) {
                 steps.clear();
-                let renamed = |step: &Step| Step { to: images[step.to.index()], ..*step };
-                steps.extend(original.options(form, player).iter().map(renamed));
+                let renamed = |step: &GameEdge| GameEdge { to: images[step.to.index()], ..*step };
+                steps.extend(original.options(node, player).iter().map(renamed));
             }
             // Dropping different options for each player would cost an impartial board its single table.
             if options[0] != options[1] {
@@ -41,47 +41,48 @@ impl Reduced {
                     .zip(&mut options)
                     .for_each(|(player, steps)| order.prune(player, steps));
             }
-            images.push(order.forms.intern(&mut options));
+            images.push(order.dag.intern(&mut options));
         }
-        Self { forms: order.forms, images }
+        Self { dag: order.dag, images }
     }
 
     /// For a game whose boards are all impartial. There every normal P-game is worth the same: one
     /// more point for the last move on the other boards. The proof is in docs/findings.md.
-    pub(crate) fn of_impartial(original: &Forms) -> Self {
-        let mut forms = Forms::default();
-        let mut intern = |mut steps: Vec<Step>| forms.intern_impartial(&mut steps);
-        let one_move = intern(vec![Step { to: Form::FINISHED, gain: 1 }]);
-        let two_moves = intern(vec![Step { to: one_move, gain: 0 }]);
-        // By form: whether the mover wins it alone, if its last move always does.
-        let (mut images, mut wins) = (vec![Form::FINISHED], vec![None]);
-        for form in original.all().skip(1) {
-            let steps = original.options(form, Player::One);
-            let is_winning = |step: &Step| match step.to {
-                Form::FINISHED => (step.gain == 1).then_some(true),
+    pub(crate) fn of_impartial(original: &GameDag) -> Self {
+        let mut dag = GameDag::default();
+        let mut intern = |mut steps: Vec<GameEdge>| dag.intern_impartial(&mut steps);
+        let one_move = intern(vec![GameEdge { to: GameNode::FINISHED, gain: 1 }]);
+        let two_moves = intern(vec![GameEdge { to: one_move, gain: 0 }]);
+        // By node: whether the mover wins it alone, if its last move always does.
+        let (mut images, mut wins) = (vec![GameNode::FINISHED], vec![None]);
+        for node in original.all().skip(1) {
+            let steps = original.options(node, Player::One);
+            let is_winning = |step: &GameEdge| match step.to {
+                GameNode::FINISHED => (step.gain == 1).then_some(true),
                 to => wins[to.index()].map(|wins: bool| !wins),
             };
             let is_won = steps.iter().try_fold(false, |any, step| Some(any | is_winning(step)?));
-            let renamed = steps.iter().map(|step| Step { to: images[step.to.index()], ..*step });
+            let renamed =
+                steps.iter().map(|step| GameEdge { to: images[step.to.index()], ..*step });
             images.push(if is_won == Some(false) { two_moves } else { intern(renamed.collect()) });
             wins.push(is_won);
         }
-        Self { forms, images }
+        Self { dag, images }
     }
 
-    pub(crate) fn image(&self, form: Form) -> Form {
-        self.images[form.index()]
+    pub(crate) fn image(&self, node: GameNode) -> GameNode {
+        self.images[node.index()]
     }
 }
 
 struct Order {
-    forms: Forms,
-    leads: FxHashMap<(Form, Form), i8>,
+    dag: GameDag,
+    leads: FxHashMap<(GameNode, GameNode), i8>,
     effort: usize,
 }
 
 impl Order {
-    fn prune(&mut self, player: Player, steps: &mut Vec<Step>) {
+    fn prune(&mut self, player: Player, steps: &mut Vec<GameEdge>) {
         steps.sort_unstable();
         steps.dedup();
         let mut index = 0;
@@ -99,7 +100,7 @@ impl Order {
     }
 
     /// How much more `player` is sure to get from `better` than from `worse`.
-    fn step_lead(&mut self, player: Player, better: Step, worse: Step, depth: usize) -> i8 {
+    fn step_lead(&mut self, player: Player, better: GameEdge, worse: GameEdge, depth: usize) -> i8 {
         self.effort = self.effort.saturating_sub(1);
         let lead = match player {
             Player::One => self.lead(better.to, worse.to, depth),
@@ -109,11 +110,11 @@ impl Order {
     }
 
     /// How much more Player 1 is sure to get with `ahead` on the table than with `behind`.
-    fn lead(&mut self, ahead: Form, behind: Form, depth: usize) -> i8 {
+    fn lead(&mut self, ahead: GameNode, behind: GameNode, depth: usize) -> i8 {
         if ahead == behind {
             return 0;
         }
-        let movers = |form| Player::BOTH.map(|player| self.forms.options(form, player).is_empty());
+        let movers = |node| Player::BOTH.map(|player| self.dag.options(node, player).is_empty());
         if movers(ahead) != movers(behind) {
             return UNKNOWN;
         }
@@ -125,13 +126,13 @@ impl Order {
         }
         let mut lead = i8::MAX;
         for (player, own, copied) in [(Player::One, ahead, behind), (Player::Two, behind, ahead)] {
-            for target in 0..self.forms.options(copied, player).len() {
-                let (target, mut best) = (self.forms.options(copied, player)[target], UNKNOWN);
-                for reply in 0..self.forms.options(own, player).len() {
+            for target in 0..self.dag.options(copied, player).len() {
+                let (target, mut best) = (self.dag.options(copied, player)[target], UNKNOWN);
+                for reply in 0..self.dag.options(own, player).len() {
                     if best >= lead {
                         break;
                     }
-                    let reply = self.forms.options(own, player)[reply];
+                    let reply = self.dag.options(own, player)[reply];
                     best = best.max(self.step_lead(player, reply, target, depth + 1));
                 }
                 lead = lead.min(best);

@@ -2,7 +2,7 @@
 
 use super::Theory;
 use super::heaps::Sequence;
-use super::sum_value::{SumValue, Wanted};
+use super::sum_value::{MoveQuery, SumValue};
 use super::values::Values;
 use crate::game::heap_rule::{Amounts, Code, HeapMoves};
 use crate::game::instance::Heaps;
@@ -29,12 +29,12 @@ impl Theory {
         &mut self,
         board: &Board,
         heaps: &Heaps,
-        wanted: Wanted,
+        wanted: MoveQuery,
     ) -> Result<Vec<MoveCode>> {
         let (total, mut found) = (self.value_of_heaps(heaps)?, Vec::new());
         for (index, &size) in heaps.sizes.iter().enumerate() {
             let others = SumValue::heap(total ^ self.value_of_heap(heaps, size)?);
-            let wanted = Wanted { most: wanted.most - found.len(), ..wanted };
+            let wanted = MoveQuery { most: wanted.most - found.len(), ..wanted };
             let wanted = wanted.within(others, &mut self.values)?;
             let code = |(take, smaller)| board.instance.heap_move(index, take, smaller);
             found.extend(self.takes(heaps, size, wanted)?.into_iter().filter_map(code));
@@ -42,7 +42,7 @@ impl Theory {
         Ok(found)
     }
 
-    fn takes(&mut self, heaps: &Heaps, size: u64, wanted: Wanted) -> Result<Vec<Take>> {
+    fn takes(&mut self, heaps: &Heaps, size: u64, wanted: MoveQuery) -> Result<Vec<Take>> {
         let Heaps { rule, last_take, .. } = heaps;
         if rule.0 == HeapMoves::Take(Amounts::Any) {
             let targets = wanted.nim_targets(size, false, &mut self.values)?;
@@ -65,7 +65,7 @@ fn splits(
     code: &Code,
     size: u64,
     sequence: &Sequence,
-    wanted: Wanted,
+    wanted: MoveQuery,
     values: &mut Values,
 ) -> Result<Vec<Take>> {
     // Once both parts are in the cycle, a whole period without a find means no more finds.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Theory;
-use super::sum_value::{SumValue, Wanted};
+use super::sum_value::{MoveQuery, SumValue};
 use super::values::Options;
 use crate::game::{Board, KnownValue, MoveCode, Player};
 use crate::games::operators::Operator;
@@ -28,7 +28,7 @@ enum Shape {
     Negative(Rc<SumPosition>),
 }
 
-/// Moves, with the names and in the order that the referee gives them.
+/// Moves, with the names and in the order that the rules give them.
 #[derive(Default)]
 pub(crate) struct Found {
     pub(crate) names: Vec<String>,
@@ -84,7 +84,7 @@ impl SumPosition {
         Ok(Self { value, shape: Shape::Options(board.clone(), options) })
     }
 
-    pub(crate) fn find(&self, wanted: Wanted, theory: &mut Theory) -> Result<Found> {
+    pub(crate) fn find(&self, wanted: MoveQuery, theory: &mut Theory) -> Result<Found> {
         let (board, options) = match &self.shape {
             Shape::Over => return Ok(Found::default()),
             Shape::Terms(terms) => return Self::find_in_terms(terms, wanted, theory),
@@ -121,7 +121,7 @@ impl SumPosition {
         })
     }
 
-    fn find_in_terms(terms: &[Self], wanted: Wanted, theory: &mut Theory) -> Result<Found> {
+    fn find_in_terms(terms: &[Self], wanted: MoveQuery, theory: &mut Theory) -> Result<Found> {
         let mut later = vec![SumValue::ZERO; terms.len()];
         for index in (1..terms.len()).rev() {
             later[index - 1] = later[index].plus(terms[index].value, &mut theory.values)?;
@@ -133,7 +133,7 @@ impl SumPosition {
                 break;
             }
             let beside = earlier.within(later[index], &mut theory.values)?;
-            let inner = term.find(Wanted { most, ..beside }, theory)?;
+            let inner = term.find(MoveQuery { most, ..beside }, theory)?;
             found.names.extend(inner.names.iter().map(|name| Sum::name_in_term(index, name)));
             if let (None, Some(next)) = (&found.next, inner.next) {
                 let mut terms = terms.to_vec();

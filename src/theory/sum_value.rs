@@ -61,14 +61,14 @@ impl SumValue {
 
 /// The moves that are asked for in one term.
 #[derive(Clone, Copy)]
-pub(crate) struct Wanted {
+pub(crate) struct MoveQuery {
     pub(crate) player: Player,
     /// With the worth of all the other terms, the moves that win the sum; without, any moves.
     pub(crate) beside: Option<SumValue>,
     pub(crate) most: usize,
 }
 
-impl Wanted {
+impl MoveQuery {
     /// The same question about a part of the term, when its other parts are worth `others`.
     pub(crate) fn within(self, others: SumValue, values: &mut Values) -> Result<Self> {
         Ok(Self {

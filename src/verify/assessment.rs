@@ -107,7 +107,7 @@ impl Verifier {
             (explain && beatable).then(|| evaluation.shortest_defeat(seat)).flatten()
         {
             let generator = &mut MoveGenerator::new(self.game(), strategy.symmetry())?;
-            generator.referee.tracks_last_board =
+            generator.rules.tracks_last_board =
                 matches!(strategy, Strategy::Baseline(Baseline::Follow));
             let (refutation, _) = self.refute(seat, &generator.real_line(&way, &cycle), budget)?;
             verification.refutation = Some(Refutation { shortest: cycle.is_empty(), ..refutation });

@@ -113,16 +113,16 @@ impl Diagnosis {
         history: &[MoveKey],
         holds: Option<&[bool]>,
     ) -> Self {
-        let mut position = query.referee().start();
+        let mut position = query.rules().start();
         for &played in history {
             let image = query.graph.generator.image(&position);
             if position.player == Some(seat)
                 && query.row(&image).is_some_and(|row| learner.resigns(row))
             {
-                let example = query.graph.generator.referee.spell(&image);
+                let example = query.graph.generator.rules.spell(&image);
                 return Self { findings: vec![Finding::new(learner, Cause::EmptyBox, example)] };
             }
-            position = query.referee().play(&position, played);
+            position = query.rules().play(&position, played);
         }
         let choices = query.graph.generator.spread(&position, &mut Vec::new());
         let mut right = vec![false; choices.iter().max().map_or(0, |last| last + 1)];
@@ -133,7 +133,7 @@ impl Diagnosis {
         let image = query.graph.generator.image(&position);
         let cause =
             holds.map_or(Cause::NoProgress, |_| classify(learner, query.row(&image), &right));
-        let example = query.graph.generator.referee.spell(&image);
+        let example = query.graph.generator.rules.spell(&image);
         Self { findings: vec![Finding::new(learner, cause, example)] }
     }
 }

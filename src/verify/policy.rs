@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::exact::evaluation::rescale;
 use super::file::read::PolicyFile;
-use crate::agents::planning::puct::{MOST_SIMULATIONS, Search};
+use crate::agents::planning::puct::{MOST_SIMULATIONS, Puct};
 use crate::agents::position_policy::{check_rows, check_weights, in_seat, uniform_weights};
 use crate::agents::{Agent, Baseline, DynLearner, PositionPolicy, Repeated, TableLearner};
 use crate::combined::environment::batch::{ArrayPolicy, weights_of};
@@ -67,7 +67,7 @@ pub(crate) enum Origin {
     File(Arc<PolicyFile>),
     Batch(Arc<dyn PositionPolicy>),
     /// A search, and the policy that guides it.
-    Searched(Search<Arc<dyn PositionPolicy>>, Arc<Policy>),
+    Searched(Puct<Arc<dyn PositionPolicy>>, Arc<Policy>),
 }
 
 type Constructor = fn() -> Policy;
@@ -209,7 +209,7 @@ impl Policy {
                 return Err(Error::input("this policy plays by the solver, so it takes no search"));
             }
         };
-        Ok(Self(Origin::Searched(Search { guide, simulations }, Arc::new(base.clone()))))
+        Ok(Self(Origin::Searched(Puct { guide, simulations }, Arc::new(base.clone()))))
     }
 
     pub(crate) fn unsearched(&self) -> &Self {
@@ -280,7 +280,7 @@ impl Policy {
             }
             (Origin::Searched(search, base), _) => {
                 let guide = search.guide.as_ref().map(checked);
-                Origin::Searched(Search { guide, ..*search }, base.clone())
+                Origin::Searched(Puct { guide, ..*search }, base.clone())
             }
             (origin, _) => origin.clone(),
         })

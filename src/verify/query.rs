@@ -9,7 +9,7 @@ use crate::agents::position_policy::{check_rows, check_weights};
 use crate::agents::{Baseline, PositionPolicy, Row};
 use crate::combined::environment::batch::{Batch, rows_at_once};
 use crate::combined::graph::{MoveGenerator, PositionGraph};
-use crate::combined::{Game, MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::arena::StateId;
 use crate::solver::engines::plain;
 use crate::solver::{Oracle, Tablebase, Value};
@@ -50,20 +50,19 @@ impl<'a> PolicyQuery<'a> {
             Some(learner) => learner.graph().generator.fork(strategy.symmetry()),
             None => MoveGenerator::new(game, strategy.symmetry())?,
         };
-        generator.referee.tracks_last_board =
+        generator.rules.tracks_last_board =
             matches!(strategy, Strategy::Baseline(Baseline::Follow));
         // A sampled game must have time for the slowest win.
-        let start = generator.referee.start();
-        let distance =
-            tablebase.map_or(0, |table| table.value(&generator.referee, &start).distance);
-        generator.referee.move_cap = game.move_cap(None).map(|cap| cap + u64::from(distance));
+        let start = generator.rules.start();
+        let distance = tablebase.map_or(0, |table| table.value(&generator.rules, &start).distance);
+        generator.rules.move_cap = game.move_cap(None).map(|cap| cap + u64::from(distance));
         let moves = game.width();
         let most_moves = MOVES_IN_A_BATCH.min(budget.memory() / SHARE_FOR_EACH_MOVE);
         Ok(Self {
             most_in_a_batch: BATCH.min((most_moves as f64 / moves) as usize),
             usage: Usage::default(),
             most_bytes: generator
-                .referee
+                .rules
                 .bytes()
                 .saturating_add((budget.memory() / 16).max(1 << 20) as usize),
             strategy,
@@ -83,16 +82,16 @@ impl<'a> PolicyQuery<'a> {
     ) -> Result<()> {
         // In a wide game it is the moves of those states that fill the memory, and one batch has many.
         let is_wide = matches!(self.strategy, Strategy::Batch(_)) && self.most_in_a_batch < BATCH;
-        if !is_wide && self.graph.generator.referee.bytes() < self.most_bytes {
+        if !is_wide && self.graph.generator.rules.bytes() < self.most_bytes {
             return Ok(());
         }
         let mut fresh =
             Self::new(self.graph.generator.game(), self.strategy, self.tablebase, budget)?;
-        let before = fresh.referee().bytes();
+        let before = fresh.rules().bytes();
         for position in positions.filter(|position| position.player.is_some()) {
-            position.boards = fresh.referee().key(&self.referee().position(position)).boards;
+            position.boards = fresh.rules().key(&self.rules().position(position)).boards;
         }
-        fresh.most_bytes += fresh.referee().bytes() - before;
+        fresh.most_bytes += fresh.rules().bytes() - before;
         fresh.usage = std::mem::take(&mut self.usage);
         *self = fresh;
         Ok(())
@@ -104,15 +103,15 @@ impl<'a> PolicyQuery<'a> {
         }
     }
 
-    pub(crate) fn referee(&mut self) -> &mut Referee {
-        &mut self.graph.generator.referee
+    pub(crate) fn rules(&mut self) -> &mut CombinedRules {
+        &mut self.graph.generator.rules
     }
 
     /// The real position after some real moves from the start.
     pub(crate) fn after(&mut self, history: &[MoveKey]) -> PositionKey {
-        let referee = self.referee();
-        let start = referee.start();
-        history.iter().fold(start, |position, &played| referee.play(&position, played))
+        let rules = self.rules();
+        let start = rules.start();
+        history.iter().fold(start, |position, &played| rules.play(&position, played))
     }
 
     /// A learner's row for an image.
@@ -129,10 +128,10 @@ impl<'a> PolicyQuery<'a> {
             }
             Strategy::File(file) => {
                 let image = self.graph.generator.image(position);
-                let is_uniform = !file.has(&self.graph.generator.referee.spell(&image));
+                let is_uniform = !file.has(&self.graph.generator.rules.spell(&image));
                 if is_uniform {
                     let mut moves = Vec::new();
-                    self.referee().moves(position, &mut moves);
+                    self.rules().moves(position, &mut moves);
                     self.note(position, None, moves.len() > 1);
                 }
                 is_uniform
@@ -221,12 +220,12 @@ impl<'a> PolicyQuery<'a> {
         keys: Vec<PositionKey>,
         counts: &[usize],
     ) -> Result<Vec<f64>> {
-        let referee = &self.graph.generator.referee;
+        let rules = &self.graph.generator.rules;
         let check = |weights: &[f64], row: usize| {
             check_weights(
                 weights,
                 counts[row],
-                fmt::from_fn(|f| f.write_str(&referee.spell(&keys[row]))),
+                fmt::from_fn(|f| f.write_str(&rules.spell(&keys[row]))),
             )
         };
         let mut all = match policy.as_array_policy() {
@@ -235,13 +234,13 @@ impl<'a> PolicyQuery<'a> {
                 let mut all = Vec::new();
                 for keys in keys.chunks(rows_at_once(policy)) {
                     self.budget.check()?;
-                    let batch = Batch::of_keys(referee, keys.to_vec(), policy.encoding())?;
+                    let batch = Batch::of_keys(rules, keys.to_vec(), policy.encoding())?;
                     all.append(&mut policy.weights(batch)?);
                 }
                 all
             }
             None => {
-                let positions = Vec::from_iter(keys.iter().map(|key| referee.position(key)));
+                let positions = Vec::from_iter(keys.iter().map(|key| rules.position(key)));
                 let rows = policy.weights(&positions, &self.budget)?;
                 check_rows(rows.len(), keys.len())?;
                 rows.iter().enumerate().try_for_each(|(row, weights)| check(weights, row))?;
@@ -275,7 +274,7 @@ impl<'a> PolicyQuery<'a> {
     pub(crate) fn value(&self, position: &PositionKey) -> Result<Value> {
         let tablebase =
             self.tablebase.ok_or_else(|| Error::input("this policy needs the solved game"))?;
-        Ok(tablebase.value(&self.graph.generator.referee, position))
+        Ok(tablebase.value(&self.graph.generator.rules, position))
     }
 
     /// The true value after each choice of an image.
@@ -296,20 +295,20 @@ impl<'a> PolicyQuery<'a> {
         let Some(board) = usize::from(position.last_board).checked_sub(1) else {
             return Ok(false);
         };
-        let (referee, mut moves) = (&mut self.graph.generator.referee, Vec::new());
+        let (rules, mut moves) = (&mut self.graph.generator.rules, Vec::new());
         let mut alone = PositionKey { lead: 0, ..position.clone() };
         alone.boards.fill(StateId::FINISHED);
         alone.boards[board] = position.boards[board];
-        referee.moves(position, &mut moves);
+        rules.moves(position, &mut moves);
         if moves.iter().all(|played| played.board != board) {
             return Ok(false);
         }
         let value = |&played: &MoveKey| {
-            let next = (played.board == board).then(|| referee.play(&alone, played));
-            next.map(|next| self.alone.value(referee, &next)).transpose()
+            let next = (played.board == board).then(|| rules.play(&alone, played));
+            next.map(|next| self.alone.value(rules, &next)).transpose()
         };
         let values = moves.iter().map(value).collect::<Result<Vec<_>>>()?;
-        keep_the_best(&alone, self.alone.value(referee, &alone)?, values.into_iter(), weights);
+        keep_the_best(&alone, self.alone.value(rules, &alone)?, values.into_iter(), weights);
         Ok(true)
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verifier;
 use crate::combined::graph::Line;
-use crate::combined::{MoveKey, Outcome, Referee, winner};
+use crate::combined::{CombinedRules, MoveKey, Outcome, winner};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -123,32 +123,32 @@ impl Verifier {
         Line { moves: line, cycle }: &Line,
         budget: &Budget,
     ) -> Result<(Refutation, Vec<bool>)> {
-        let referee = &mut Referee::new(self.game())?;
+        let rules = &mut CombinedRules::new(self.game())?;
         let mut position = self.game().start();
         let (start, mut pictures) = (position.draw(), Vec::new());
-        let mut positions = vec![referee.start()];
+        let mut positions = vec![rules.start()];
         for &played in line {
             budget.check()?;
             position = position.after_key(played);
-            positions.push(referee.key(&position));
+            positions.push(rules.key(&position));
             pictures.push(position.draw());
         }
-        let outcomes = self.outcomes(referee, &positions, budget)?;
+        let outcomes = self.outcomes(rules, &positions, budget)?;
         let holds = |outcome: &Outcome| outcome.value_for(seat) >= outcomes[0].value_for(seat);
         let losing = outcomes[1..].iter().position(|outcome| !holds(outcome));
         let stalling = cycle.filter(|_| losing.is_none()).zip(self.tablebase().ok());
         let idle = stalling.and_then(|(first, table)| {
             let is_best =
-                |at: usize| table.are_best(referee, &positions[at], &positions[at + 1..][..1])[0];
+                |at: usize| table.are_best(rules, &positions[at], &positions[at + 1..][..1])[0];
             (first..line.len()).find(|&at| positions[at].player == Some(seat) && !is_best(at))
         });
         let mistake = losing.or(idle).unwrap_or(0);
 
         let (before, mut moves) = (&positions[mistake], Vec::new());
-        referee.moves(before, &mut moves);
-        let options: Vec<_> = moves.iter().map(|&played| referee.play(before, played)).collect();
-        let progress = stalling.map(|(_, table)| table.are_best(referee, before, &options));
-        let options = self.outcomes(referee, &options, budget)?;
+        rules.moves(before, &mut moves);
+        let options: Vec<_> = moves.iter().map(|&played| rules.play(before, played)).collect();
+        let progress = stalling.map(|(_, table)| table.are_best(rules, before, &options));
+        let options = self.outcomes(rules, &options, budget)?;
         let is_right = progress
             .unwrap_or_else(|| options.iter().map(|&after| after == outcomes[mistake]).collect());
         let right = moves.iter().zip(is_right).filter(|&(_, is_right)| is_right);
@@ -159,7 +159,7 @@ impl Verifier {
         });
         let step = |(index, boards): (usize, Vec<String>)| RefutationStep {
             player: positions[index].player.map_or(0, number),
-            name: referee.move_name(&positions[index], line[index]),
+            name: rules.move_name(&positions[index], line[index]),
             boards,
             outcome: outcomes[index + 1],
         };
@@ -170,7 +170,7 @@ impl Verifier {
             start,
             steps: pictures.into_iter().enumerate().map(step).collect(),
             mistake,
-            right_moves: right.iter().map(|&played| referee.move_name(before, played)).collect(),
+            right_moves: right.iter().map(|&played| rules.move_name(before, played)).collect(),
             right_boards,
             cycle: *cycle,
             no_progress: idle.is_some(),

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Verifier;
 use crate::combined::environment::batch::Batch;
-use crate::combined::{Encoding, MoveKey, Position, PositionKey, Referee, Scratch};
+use crate::combined::{CombinedRules, Encoding, MoveKey, Position, PositionKey, Scratch};
 use crate::game::Player;
 use crate::solver;
 use crate::support::budget::Budget;
@@ -50,7 +50,7 @@ pub struct Truth {
 
 /// The positions to label.
 struct Chosen {
-    referee: Referee,
+    rules: CombinedRules,
     keys: Vec<PositionKey>,
     /// The rows, with those first that are likely to be solved soonest.
     order: Vec<usize>,
@@ -58,8 +58,8 @@ struct Chosen {
 }
 
 impl Chosen {
-    fn new(referee: Referee, keys: Vec<PositionKey>, method: &'static str) -> Self {
-        Self { referee, order: (0..keys.len()).collect(), keys, method }
+    fn new(rules: CombinedRules, keys: Vec<PositionKey>, method: &'static str) -> Self {
+        Self { rules, order: (0..keys.len()).collect(), keys, method }
     }
 }
 
@@ -82,7 +82,7 @@ impl Verifier {
             let bytes = rows as f64 * (4 * encoding.observation_size() + 4 * width + 100) as f64;
             budget.fit(bytes, || format!("labelling {} positions", text::count(rows as f64)))
         };
-        let Chosen { mut referee, mut keys, order, method } =
+        let Chosen { mut rules, mut keys, order, method } =
             self.select(encoding, selection, seed, budget, fit)?;
         let cells = keys.len() * width;
         let (mut action_margins, mut optimal) = (vec![0; cells], vec![false; cells]);
@@ -92,8 +92,8 @@ impl Verifier {
         for row in order {
             let key = &keys[row];
             scratch.forget_moves();
-            encoding.number_moves(&referee, key, &mut scratch)?;
-            let solve = |()| self.margins_after(&mut referee, key, &scratch.moves, budget);
+            encoding.number_moves(&rules, key, &mut scratch)?;
+            let solve = |()| self.margins_after(&mut rules, key, &scratch.moves, budget);
             let after = match budget.check().and_then(solve) {
                 Ok(after) => after,
                 Err(error) if error.kind() == ErrorKind::Limit => {
@@ -122,29 +122,29 @@ impl Verifier {
             retain_rows(&mut action_margins, width, &solved);
             retain_rows(&mut optimal, width, &solved);
         }
-        let batch = Batch::of_referee(referee, keys, encoding);
+        let batch = Batch::of_rules(rules, keys, encoding);
         Ok(Truth { batch, margins, action_margins, optimal, method, stopped })
     }
 
     /// From the table if that has them all, and otherwise by solving the position alone.
     fn margins_after(
         &self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         key: &PositionKey,
         moves: &[MoveKey],
         budget: &Budget,
     ) -> Result<Vec<i32>> {
         let look_up = |&played: &MoveKey| {
-            let (table, next) = (self.tablebase().ok()?, referee.play(key, played));
-            table.find(referee, &next)
+            let (table, next) = (self.tablebase().ok()?, rules.play(key, played));
+            table.find(rules, &next)
         };
         if let Some(margins) = moves.iter().map(look_up).collect() {
             return Ok(margins);
         }
-        let referee = &mut Referee::new(referee.position(key).as_game())?;
-        let start = referee.start();
-        let after = Vec::from_iter(moves.iter().map(|&played| referee.play(&start, played)));
-        solver::margins(referee, &after, budget)
+        let rules = &mut CombinedRules::new(rules.position(key).as_game())?;
+        let start = rules.start();
+        let after = Vec::from_iter(moves.iter().map(|&played| rules.play(&start, played)));
+        solver::margins(rules, &after, budget)
     }
 
     fn select(
@@ -155,8 +155,8 @@ impl Verifier {
         budget: &Budget,
         fit: impl Fn(usize) -> Result<()>,
     ) -> Result<Chosen> {
-        let (mut referee, random) =
-            (Referee::new(self.game())?, &mut Random::for_purpose(seed, "truth"));
+        let (mut rules, random) =
+            (CombinedRules::new(self.game())?, &mut Random::for_purpose(seed, "truth"));
         let (count, listed) = match selection {
             Selection::Given(positions) => {
                 fit(positions.len())?;
@@ -168,8 +168,8 @@ impl Verifier {
                         return Err(Error::input(format!("the game is over at {position}")));
                     }
                 }
-                let keys = positions.iter().map(|position| referee.key(position)).collect();
-                return Ok(Chosen::new(referee, keys, "given"));
+                let keys = positions.iter().map(|position| rules.key(position)).collect();
+                return Ok(Chosen::new(rules, keys, "given"));
             }
             Selection::All => (usize::MAX, Ok(self.solved_graph(false, budget)?)),
             &Selection::Sample(count) => {
@@ -179,8 +179,8 @@ impl Verifier {
         let Ok(listed) = listed else {
             fit(count)?;
             let (keys, depths): (_, Vec<_>) =
-                by_random_play(&mut referee, count, random, budget)?.into_iter().unzip();
-            let mut chosen = Chosen::new(referee, keys, "random play");
+                by_random_play(&mut rules, count, random, budget)?.into_iter().unzip();
+            let mut chosen = Chosen::new(rules, keys, "random play");
             chosen.order.sort_by_key(|&row| Reverse(depths[row]));
             return Ok(chosen);
         };
@@ -196,25 +196,25 @@ impl Verifier {
         }
         let keys = rows.iter().take(count).map(|&row| graph.position(row).clone()).collect();
         let method = if is_sample { "uniform" } else { "all" };
-        Ok(Chosen::new(graph.generator.referee.clone(), keys, method))
+        Ok(Chosen::new(graph.generator.rules.clone(), keys, method))
     }
 }
 
 /// One position from each of many random games, at any depth alike, with that depth.
 fn by_random_play(
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     count: usize,
     random: &mut Random,
     budget: &Budget,
 ) -> Result<IndexMap<PositionKey, usize, FxBuildHasher>> {
     let (mut found, mut moves, mut fruitless) = (IndexMap::default(), Vec::new(), 0);
     while found.len() < count && fruitless < MOST_FRUITLESS_GAMES {
-        let (mut position, mut drawn) = (referee.start(), None);
-        for length in 1..=referee.longest_game() as usize {
+        let (mut position, mut drawn) = (rules.start(), None);
+        for length in 1..=rules.longest_game() as usize {
             budget.check()?;
-            referee.moves(&position, &mut moves);
+            rules.moves(&position, &mut moves);
             let Some(&played) = moves.get(random.below(moves.len())) else { break };
-            let next = referee.play(&position, played);
+            let next = rules.play(&position, played);
             let here = std::mem::replace(&mut position, next);
             drawn = if random.below(length) == 0 { Some((here, length)) } else { drawn };
         }

@@ -11,7 +11,7 @@ use super::query::PolicyQuery;
 use super::{Policy, Rates, Verification};
 use crate::agents::Baseline;
 use crate::combined::graph::MoveGenerator;
-use crate::combined::{Game, MoveKey, Outcome, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, Outcome, PositionKey};
 use crate::game::Player;
 use crate::solver::{Detail, Engine, Tablebase};
 use crate::support::budget::Budget;
@@ -93,7 +93,7 @@ impl Verifier {
 
     /// Knows the value of every position, or of none.
     pub(crate) fn by_table(game: &Game, budget: &Budget) -> Result<Self> {
-        Referee::new(game)?;
+        CombinedRules::new(game)?;
         let most = MOST_LISTED_STATES.max(budget.memory() as f64 / 64.0);
         let tablebase = match game
             .boards()
@@ -115,9 +115,9 @@ impl Verifier {
     }
 
     fn with_table(game: &Game, tablebase: Result<Tablebase>) -> Result<Self> {
-        let mut referee = Referee::new(game)?;
-        let start = referee.start();
-        let true_margin = tablebase.as_ref().map(|tablebase| tablebase.margin(&referee, &start));
+        let mut rules = CombinedRules::new(game)?;
+        let start = rules.start();
+        let true_margin = tablebase.as_ref().map(|tablebase| tablebase.margin(&rules, &start));
         let true_margin = true_margin.map_err(Error::clone);
         let (classes, real) = Default::default();
         Ok(Self { game: game.clone(), tablebase, true_margin, classes, real, effort: 1 })
@@ -209,15 +209,15 @@ impl Verifier {
     /// The true outcome of each of the referee's positions, searched for if there is no table.
     pub(crate) fn outcomes(
         &self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         positions: &[PositionKey],
         budget: &Budget,
     ) -> Result<Vec<Outcome>> {
         let margins = match &self.tablebase {
             Ok(tablebase) => {
-                positions.iter().map(|position| tablebase.margin(referee, position)).collect()
+                positions.iter().map(|position| tablebase.margin(rules, position)).collect()
             }
-            Err(_) => crate::solver::any_margins(referee, positions, &for_search(budget))?,
+            Err(_) => crate::solver::any_margins(rules, positions, &for_search(budget))?,
         };
         Ok(margins.into_iter().map(Outcome::of_margin).collect())
     }

@@ -11,17 +11,18 @@ use std::process::Command;
 use crate::common::{BINARY, project};
 
 fn follow(page: &str) {
-    let (text, desk) = (fs::read_to_string(project(page)).unwrap(), tempfile::tempdir().unwrap());
+    let (text, workspace) =
+        (fs::read_to_string(project(page)).unwrap(), tempfile::tempdir().unwrap());
     let mut commands = 0;
     for (language, block) in text.split("```").skip(1).step_by(2).filter_map(|b| b.split_once('\n'))
     {
         let name = block.lines().next().and_then(|line| line.strip_prefix("# "));
         match (language, name) {
-            ("toml", Some(name)) => fs::write(desk.path().join(name), block).unwrap(),
+            ("toml", Some(name)) => fs::write(workspace.path().join(name), block).unwrap(),
             ("console", _) => {
                 for step in format!("\n{block}").split("\n$ ").skip(1) {
                     let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                    perform(command, shown, desk.path());
+                    perform(command, shown, workspace.path());
                     commands += 1;
                 }
             }

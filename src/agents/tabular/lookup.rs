@@ -30,7 +30,7 @@ impl Lookup {
         let (generator, asked) =
             guard.get_or_insert_with(|| (graph.generator.fork(graph.generator.symmetry()), 0));
         *asked += 1;
-        let (key, mut moves) = (generator.referee.key(position), Vec::new());
+        let (key, mut moves) = (generator.rules.key(position), Vec::new());
         let row = graph.find(&generator.image(&key))?;
         let choices = generator.spread(&key, &mut moves);
         Some(Found { row, moves, choices })

@@ -54,7 +54,7 @@ impl<E: Copy> SavedTables<E> {
                     && has_choice(table, parent, choice)
                     && table.extend(Row::from_index(parent), choice) == row;
             if index == 0
-                && table.graph.generator.referee.spell(table.graph.position(row)) != saved.position
+                && table.graph.generator.rules.spell(table.graph.position(row)) != saved.position
             {
                 let (file, start) = (&self.file, &saved.position);
                 return Err(Error::input(format!(
@@ -63,7 +63,7 @@ impl<E: Copy> SavedTables<E> {
                 .with_help("it can go on only from that position"));
             }
             if !found
-                || table.graph.generator.referee.spell(table.graph.position(row)) != saved.position
+                || table.graph.generator.rules.spell(table.graph.position(row)) != saved.position
                 || table.entries(row).len() != saved.entries.len()
             {
                 return Err(misfit(index));
@@ -103,7 +103,7 @@ fn write_rows<E: Copy + Serialize>(table: &Table<E>, out: &mut dyn Write) -> io:
     for row in graph.adjacency.rows() {
         let (origin, entries) = (graph.origin(row), table.entries(row).to_vec());
         let saved = SavedRow {
-            position: graph.generator.referee.spell(graph.position(row)),
+            position: graph.generator.rules.spell(graph.position(row)),
             origin: (origin.parent.index(), origin.choice as usize),
             followed: (0..entries.len())
                 .filter(|&choice| table.next(row, choice).is_some())

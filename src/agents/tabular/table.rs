@@ -81,7 +81,7 @@ impl<E: Copy> Table<E> {
     /// `max_moves`, and scored by the lead.
     #[inline]
     pub fn can_loop(&self) -> bool {
-        self.graph.generator.referee.move_cap.is_some()
+        self.graph.generator.rules.move_cap.is_some()
     }
 
     /// What `player` gets if the game ends at a row.
@@ -169,14 +169,14 @@ impl<E: Copy> Table<E> {
     /// Gives `learn` a new table that starts at the position of `row`, and keeps only the entries
     /// of that start.
     pub(crate) fn relearn_apart(&mut self, row: Row, learn: impl FnOnce(&mut Self)) {
-        let referee = &self.graph.generator.referee;
-        let position = referee.position(self.graph.position(row));
+        let rules = &self.graph.generator.rules;
+        let position = rules.position(self.graph.position(row));
         let mut generator =
             match MoveGenerator::new(position.as_game(), self.graph.generator.symmetry()) {
                 Ok(generator) => generator,
                 Err(error) => return self.stop = Some(error),
             };
-        generator.referee.move_cap = referee.move_cap;
+        generator.rules.move_cap = rules.move_cap;
         let apart =
             Self::new(PositionGraph::new(generator), self.fresh, self.reward, self.budget.clone());
         let mut apart = Self { most_points: self.most_points, ..apart };
@@ -227,7 +227,7 @@ impl<E: Copy> Table<E> {
         let generator = &mut self.graph.generator;
         let moves = (0..edges.len()).filter_map(|choice| generator.move_of(&image, choice));
         let moves: Vec<_> = moves.collect();
-        let entries = boards.entries(&generator.referee.position(&image), &moves);
+        let entries = boards.entries(&generator.rules.position(&image), &moves);
         self.entries[edges].copy_from_slice(&entries);
     }
 

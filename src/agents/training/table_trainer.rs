@@ -44,7 +44,7 @@ impl<L: Learner> Trainer<L> {
         budget: &Budget,
     ) -> Result<Self> {
         let mut graph = PositionGraph::new(MoveGenerator::new(game, options.symmetry)?);
-        graph.generator.referee.move_cap = game.move_cap(options.max_moves);
+        graph.generator.rules.move_cap = game.move_cap(options.max_moves);
         let (lookup, episode, opening) = Default::default();
         Ok(Self {
             table: Table::new(graph, learner.fresh(), options.reward, budget.with_grace()),
@@ -121,7 +121,7 @@ impl<L: Learner> Trainer<L> {
         let Self { learner, table, episode, opening, .. } = self;
         episode.steps.clear();
         // The way to an exploring start is no part of the game.
-        let cap = table.graph.generator.referee.move_cap.map(|cap| opening.len() + cap as usize);
+        let cap = table.graph.generator.rules.move_cap.map(|cap| opening.len() + cap as usize);
         let (mut row, cap) = (Row::START, cap.unwrap_or(usize::MAX));
         while let Some(player) = table.player(row).filter(|_| episode.steps.len() < cap) {
             let (choice, own) = match (opening.pop(), &mut opponent) {

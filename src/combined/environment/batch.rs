@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use crate::combined::{Encoding, Game, Position, PositionKey, Referee, Scratch};
+use crate::combined::{CombinedRules, Encoding, Game, Position, PositionKey, Scratch};
 use crate::support::error::{Error, Result};
 use crate::support::memory;
 
-/// Copying a referee's states is quicker than picking out those in use, up to this size for each
+/// Copying the state caches is quicker than picking out those in use, up to this size for each
 /// position.
 const COPIED_BYTES: usize = 512;
 /// The most numbers in the observations and the mask of a batch that a policy is asked about.
@@ -57,7 +57,7 @@ pub enum Table<'a> {
 /// Positions of one game, in each of which somebody is to move.
 #[derive(Clone)]
 pub struct Batch {
-    referee: Referee,
+    rules: CombinedRules,
     keys: Vec<PositionKey>,
     encoding: Result<Encoding>,
     legal: OnceLock<Result<LegalActions>>,
@@ -90,25 +90,25 @@ impl Batch {
         if let Some(other) = positions.iter().find(|other| !other.is_of(first.as_game())) {
             return Err(Error::input(format!("{first} and {other} are of different games")));
         }
-        let mut referee = Referee::new(first.as_game())?;
-        let keys = positions.iter().map(|position| referee.key(position)).collect();
+        let mut rules = CombinedRules::new(first.as_game())?;
+        let keys = positions.iter().map(|position| rules.key(position)).collect();
         let encoding = encoding.and_then(|encoding| encoding.covering(positions));
-        Ok(Self { referee, keys, encoding, legal: OnceLock::new() })
+        Ok(Self { rules, keys, encoding, legal: OnceLock::new() })
     }
 
-    /// The batch may outlive the referee, so it has its own.
+    /// The batch may outlive the caller's `CombinedRules`, so it has its own.
     pub(crate) fn of_keys(
-        whole: &Referee,
+        whole: &CombinedRules,
         mut keys: Vec<PositionKey>,
         encoding: Result<Encoding>,
     ) -> Result<Self> {
         let is_small = whole.bytes() <= COPIED_BYTES * keys.len();
-        let mut referee = if is_small { whole.clone() } else { Referee::new(whole.game())? };
+        let mut rules = if is_small { whole.clone() } else { CombinedRules::new(whole.game())? };
         for key in keys.iter_mut().filter(|_| !is_small) {
-            *key = referee.key(&whole.position(key));
+            *key = rules.key(&whole.position(key));
         }
         let encoding = encoding.and_then(|encoding| encoding.covering(&[whole.game().start()]));
-        Ok(Self { referee, keys, encoding, legal: OnceLock::new() })
+        Ok(Self { rules, keys, encoding, legal: OnceLock::new() })
     }
 
     /// Positions of a game in which somebody is to move. There may be none.
@@ -122,17 +122,17 @@ impl Batch {
         encoding: Result<Encoding>,
     ) -> Result<Self> {
         match positions {
-            [] => Self::of_keys(&Referee::new(game)?, Vec::new(), encoding),
+            [] => Self::of_keys(&CombinedRules::new(game)?, Vec::new(), encoding),
             _ => Self::of_positions(positions, encoding),
         }
     }
 
-    pub(crate) fn of_referee(
-        referee: Referee,
+    pub(crate) fn of_rules(
+        rules: CombinedRules,
         keys: Vec<PositionKey>,
         encoding: &Encoding,
     ) -> Self {
-        Self { referee, keys, encoding: Ok(encoding.clone()), legal: OnceLock::new() }
+        Self { rules, keys, encoding: Ok(encoding.clone()), legal: OnceLock::new() }
     }
 
     /// The encoding of its arrays.
@@ -146,7 +146,7 @@ impl Batch {
 
     /// The position of each row.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> {
-        self.keys.iter().map(|key| self.referee.position(key))
+        self.keys.iter().map(|key| self.rules.position(key))
     }
 
     /// Who is to move in each: 1 or 2.
@@ -161,7 +161,7 @@ impl Batch {
     /// As for [`Self::encoding`].
     pub fn observations(&self) -> Result<Vec<f32>> {
         memory::require_room(4 * self.keys.len() * self.encoding()?.observation_size())?;
-        Ok(self.encoding()?.observe_keys(&self.referee, &self.keys))
+        Ok(self.encoding()?.observe_keys(&self.rules, &self.keys))
     }
 
     /// A row of [`Encoding::action_count`] flags for each, set for the legal actions.
@@ -184,10 +184,10 @@ impl Batch {
         let number = || {
             let (encoding, mut scratch, mut bounds) =
                 (self.encoding()?, Scratch::default(), vec![0]);
-            let moves = self.referee.game().width();
+            let moves = self.rules.game().width();
             memory::require_room((BYTES_FOR_EACH_MOVE * moves) as usize * self.keys.len())?;
             for key in &self.keys {
-                encoding.number_moves(&self.referee, key, &mut scratch)?;
+                encoding.number_moves(&self.rules, key, &mut scratch)?;
                 bounds.push(scratch.actions.len());
             }
             Ok(LegalActions { actions: scratch.actions, bounds })
@@ -211,7 +211,7 @@ impl Batch {
 
     fn pick_weights<T: Copy + Into<f64>>(&self, table: &[T], shape: &[usize]) -> Result<Vec<f64>> {
         let (rows, width) = (self.keys.len(), self.encoding()?.action_count()?);
-        let spell = |row: usize| self.referee.spell(&self.keys[row]);
+        let spell = |row: usize| self.rules.spell(&self.keys[row]);
         if shape != [rows, width] || table.len() != rows * width {
             return Err(Error::input(format!(
                 "the policy gave weights of the shape {shape:?}, not [{rows}, {width}], for the batch that begins with the position {}",

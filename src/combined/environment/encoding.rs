@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::board_encoder::Encoder;
-use crate::combined::{Game, MoveKey, Position, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, Position, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{Layout, MoveCode, Player};
 use crate::support::error::{Error, Result};
@@ -280,11 +280,11 @@ impl Encoding {
     }
 
     /// The symbol in each cell of the grids, from one player's side; 0 where there is nothing. The
-    /// referee must be one of this encoding's game.
+    /// rules must be those of this encoding's game.
     #[inline]
     pub(crate) fn cells(
         &self,
-        referee: &Referee,
+        rules: &CombinedRules,
         key: &PositionKey,
         side: Player,
         cells: &mut [u8],
@@ -293,7 +293,7 @@ impl Encoding {
         for (board, (slot, &id)) in self.slots().zip(&key.boards).enumerate() {
             if id != StateId::FINISHED {
                 let own = &mut cells[slot.cells.clone()];
-                slot.encoder.observe_in(referee.arena(board), id, side, own);
+                slot.encoder.observe_in(rules.arena(board), id, side, own);
             }
         }
     }
@@ -313,14 +313,14 @@ impl Encoding {
     }
 
     /// [`Self::observe`] for each of some keys, from the mover's side.
-    pub(crate) fn observe_keys(&self, referee: &Referee, keys: &[PositionKey]) -> Vec<f32> {
+    pub(crate) fn observe_keys(&self, rules: &CombinedRules, keys: &[PositionKey]) -> Vec<f32> {
         let (size, count) = (self.observation_size(), self.cell_count());
         let (mut all, block) = (Vec::with_capacity(keys.len() * size), BLOCK.div_ceil(size));
         let (mut cells, mut flags) = (vec![0; count + LANES], vec![0; block * size + LANES]);
         for keys in keys.chunks(block) {
             let side = |key: &PositionKey| key.player.unwrap_or(Player::One);
             for (row, key) in keys.iter().enumerate() {
-                self.cells(referee, key, side(key), &mut cells[..count]);
+                self.cells(rules, key, side(key), &mut cells[..count]);
                 let open = key.open_boards().map(|(board, _)| board);
                 self.expand(&cells, open, side(key), &mut flags[row * size..]);
             }
@@ -337,14 +337,14 @@ impl Encoding {
     #[inline]
     pub(crate) fn number_moves(
         &self,
-        referee: &Referee,
+        rules: &CombinedRules,
         key: &PositionKey,
         Scratch { codes, moves, actions, .. }: &mut Scratch,
     ) -> Result<()> {
         let firsts = self.first_actions()?;
         let Some(player) = key.player else { return Ok(()) };
         for (board, id) in key.open_boards() {
-            let (place, start, arena) = (self.0.places[board], actions.len(), referee.arena(board));
+            let (place, start, arena) = (self.0.places[board], actions.len(), rules.arena(board));
             codes.clear();
             arena.moves(id, player, codes);
             self.0.slots[place].encoder.actions_in(arena, id, player, codes, actions);
@@ -352,7 +352,7 @@ impl Encoding {
             if actions.len() != moves.len()
                 || !shift(&mut actions[start..], firsts[place]..firsts[place + 1])
             {
-                let (position, name) = (referee.spell(key), &self.0.slots[place].name);
+                let (position, name) = (rules.spell(key), &self.0.slots[place].name);
                 return Err(Error::input(format!(
                     "the moves of {position} do not fit the actions of {name}"
                 )));

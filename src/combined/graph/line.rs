@@ -20,12 +20,12 @@ impl MoveGenerator {
     /// The real moves that some choices stand for: those of `way`, and then those of `cycle` until a
     /// real position comes back. Under symmetry that can take several rounds.
     pub(crate) fn real_line(&mut self, way: &[usize], cycle: &[usize]) -> Line {
-        let (mut position, mut moves) = (self.referee.start(), Vec::new());
+        let (mut position, mut moves) = (self.rules.start(), Vec::new());
         let (mut line, mut met) = (Line::default(), IndexSet::new());
         for choice in way.iter().chain(cycle.iter().cycle()) {
             let at = self.spread(&position, &mut moves).iter().position(|of| of == choice);
             let Some(played) = at.map(|at| moves[at]) else { break };
-            let next = self.referee.play(&position, played);
+            let next = self.rules.play(&position, played);
             met.extend(Some(std::mem::replace(&mut position, next)).filter(|_| !cycle.is_empty()));
             line.moves.push(played);
             line.cycle = met.get_index_of(&position);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use siphasher::sip::SipHasher13;
 
-use crate::combined::{Game, MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{BoardResult, MoveCode, Player};
 use crate::support::error::Result;
@@ -19,14 +19,14 @@ const SMALL_BOARD: f64 = 100_000.0;
 const FEW_MOVES: f64 = 64.0;
 
 /// A board's state after a move, and its result if the move finished it.
-type Landing = (StateId, Option<BoardResult>);
+type Successor = (StateId, Option<BoardResult>);
 
 /// One move on a board, standing for `copies` equivalent ones.
 #[derive(Clone, Copy)]
 struct Choice {
     code: MoveCode,
     copies: u32,
-    landing: Option<Landing>,
+    successor: Option<Successor>,
 }
 
 /// What has been worked out about one state of a board.
@@ -39,12 +39,12 @@ struct State {
     rank: u64,
 }
 
-/// Steps through a game, asking the referee about each board state once.
+/// Steps through a game, asking the rules about each board state once.
 ///
 /// Choices come in an order that depends on the position alone, so a choice's number means the
 /// same to every generator of the game with the same symmetry.
 pub(crate) struct MoveGenerator {
-    pub(crate) referee: Referee,
+    pub(crate) rules: CombinedRules,
     symmetry: bool,
     /// For each board, the nearest earlier one with the same rules.
     twins: Vec<Option<usize>>,
@@ -56,32 +56,31 @@ pub(crate) struct MoveGenerator {
     /// Whether choices come straight from the rules, and none is remembered.
     direct: bool,
     codes: Vec<MoveCode>,
-    classes: FxHashMap<Landing, usize>,
+    classes: FxHashMap<Successor, usize>,
 }
 
 impl MoveGenerator {
     pub(crate) fn new(game: &Game, symmetry: bool) -> Result<Self> {
-        Ok(Self::of(Referee::new(game)?, symmetry))
+        Ok(Self::of(CombinedRules::new(game)?, symmetry))
     }
 
     /// A generator that understands this one's positions, and may meet more without changing it.
     pub(crate) fn fork(&self, symmetry: bool) -> Self {
-        Self::of(self.referee.clone(), symmetry)
+        Self::of(self.rules.clone(), symmetry)
     }
 
-    pub(crate) fn of(mut referee: Referee, symmetry: bool) -> Self {
+    pub(crate) fn of(mut rules: CombinedRules, symmetry: bool) -> Self {
         // The start gets the first ids, in every generator alike.
-        referee.start();
-        let boards = referee.game().boards();
-        let twin =
-            |board| (0..board).rfind(|&other| referee.kind_of(other) == referee.kind_of(board));
+        rules.start();
+        let boards = rules.game().boards();
+        let twin = |board| (0..board).rfind(|&other| rules.kind_of(other) == rules.kind_of(board));
         let small_boards =
             boards.iter().all(|board| (1.0..=SMALL_BOARD).contains(&board.size().states));
         let has_shortcut = boards.len() == 1 && boards[0].instance.has_playouts();
         // A lone board's states never come back in another position.
         let direct = !symmetry
             && !small_boards
-            && referee
+            && rules
                 .game()
                 .lone()
                 .is_some_and(|board| (1.0..=FEW_MOVES).contains(&board.size().moves));
@@ -95,12 +94,12 @@ impl MoveGenerator {
             looks_up_playouts: small_boards && !has_shortcut,
             codes: Vec::new(),
             classes: FxHashMap::default(),
-            referee,
+            rules,
         }
     }
 
     pub(crate) fn game(&self) -> &Game {
-        self.referee.game()
+        self.rules.game()
     }
 
     pub(crate) fn symmetry(&self) -> bool {
@@ -119,12 +118,12 @@ impl MoveGenerator {
     /// The memory of the states that hold long lists.
     #[inline]
     pub(crate) fn bytes_in_lists(&self) -> usize {
-        if self.small_boards { 0 } else { self.referee.bytes_in_lists() }
+        if self.small_boards { 0 } else { self.rules.bytes_in_lists() }
     }
 
     /// The image of the first position.
     pub(crate) fn start(&mut self) -> PositionKey {
-        let start = self.referee.start();
+        let start = self.rules.start();
         self.image(&start)
     }
 
@@ -162,7 +161,7 @@ impl MoveGenerator {
         if self.direct
             && let Some(played) = self.move_of(image, choice)
         {
-            return self.referee.play(image, played);
+            return self.rules.play(image, played);
         }
         let mut next = image.clone();
         if let Some((board, at)) = self.locate(image, choice) {
@@ -190,7 +189,7 @@ impl MoveGenerator {
         position: &PositionKey,
         moves: &mut Vec<MoveKey>,
     ) -> Vec<usize> {
-        self.referee.moves(position, moves);
+        self.rules.moves(position, moves);
         if !self.symmetry {
             return (0..moves.len()).collect();
         }
@@ -200,17 +199,17 @@ impl MoveGenerator {
         let key = |choice| {
             let (board, _) = self.locate(&image, choice)?;
             Some((
-                (self.step(&image, choice), self.referee.kind_of(board), image.boards[board]),
+                (self.step(&image, choice), self.rules.kind_of(board), image.boards[board]),
                 choice,
             ))
         };
         let choices: FxHashMap<_, usize> = (0..copies.len()).filter_map(key).collect();
         let choice_of = |&played: &MoveKey| {
-            let (next, MoveKey { board, .. }) = (self.referee.play(position, played), played);
+            let (next, MoveKey { board, .. }) = (self.rules.play(position, played), played);
             let before = self.board_image(board, position.boards[board]);
             // Only rules whose `canonical` is no true symmetry can miss.
             choices
-                .get(&(self.image(&next), self.referee.kind_of(board), before))
+                .get(&(self.image(&next), self.rules.kind_of(board), before))
                 .copied()
                 .unwrap_or(0)
         };
@@ -218,7 +217,7 @@ impl MoveGenerator {
     }
 
     /// The final margin after a choice and uniformly random play, and the number of moves after
-    /// the choice. See [`Referee::playout`].
+    /// the choice. See [`CombinedRules::playout`].
     #[inline]
     pub(crate) fn playout(
         &mut self,
@@ -229,26 +228,26 @@ impl MoveGenerator {
         let mut position = image.clone();
         if !self.looks_up_playouts {
             let played = self.move_of(image, choice)?;
-            self.referee.advance(&mut position, played);
-            let ended = self.referee.playout(&position, random);
-            self.referee.scorer(played.board).arena.rewind(0);
+            self.rules.advance(&mut position, played);
+            let ended = self.rules.playout(&position, random);
+            self.rules.cache(played.board).arena.rewind(0);
             return ended;
         }
         let (board, at) = self.locate(image, choice)?;
         self.land(&mut position, board, at);
-        for length in 0..self.referee.longest_game() {
+        for length in 0..self.rules.longest_game() {
             if position.player.is_none() {
                 return Some((position.lead, length));
             }
             let (board, at) = self.random_move(&position, random)?;
             self.land(&mut position, board, at);
         }
-        self.referee.move_cap.map(|length| (position.lead, length))
+        self.rules.move_cap.map(|length| (position.lead, length))
     }
 
     /// How many states one board has in free order, counting no further than about `most`.
     pub(crate) fn count_states(&mut self, board: usize, most: usize) -> usize {
-        let start = self.referee.start().boards[board];
+        let start = self.rules.start().boards[board];
         if start == StateId::FINISHED {
             return 1;
         }
@@ -260,7 +259,7 @@ impl MoveGenerator {
             for player in Player::BOTH {
                 for at in self.board_choices(board, id, player) {
                     choices += 1;
-                    if let (next, None) = self.landing(board, id, player, at) {
+                    if let (next, None) = self.successor(board, id, player, at) {
                         states.insert(next);
                     }
                 }
@@ -274,7 +273,7 @@ impl MoveGenerator {
     #[inline]
     fn ask_rules(&mut self, position: &PositionKey, player: Player) -> &[MoveCode] {
         self.codes.clear();
-        self.referee.arena(0).moves(position.boards[0], player, &mut self.codes);
+        self.rules.arena(0).moves(position.boards[0], player, &mut self.codes);
         &self.codes
     }
 
@@ -321,31 +320,31 @@ impl MoveGenerator {
     #[inline]
     fn land(&mut self, position: &mut PositionKey, board: usize, at: usize) {
         if let Some(player) = position.player {
-            let (id, result) = self.landing(board, position.boards[board], player, at);
-            self.referee.settle(position, board, id, result);
+            let (id, result) = self.successor(board, position.boards[board], player, at);
+            self.rules.settle(position, board, id, result);
         }
     }
 
     #[inline]
-    fn landing(&mut self, board: usize, id: StateId, player: Player, at: usize) -> Landing {
-        if let Some(landing) = self.choices[at].landing {
-            return landing;
+    fn successor(&mut self, board: usize, id: StateId, player: Player, at: usize) -> Successor {
+        if let Some(successor) = self.choices[at].successor {
+            return successor;
         }
-        let landing = self.play(board, id, player, self.choices[at].code);
-        *self.choices[at].landing.insert(landing)
+        let successor = self.play(board, id, player, self.choices[at].code);
+        *self.choices[at].successor.insert(successor)
     }
 
-    fn play(&mut self, board: usize, id: StateId, player: Player, code: MoveCode) -> Landing {
+    fn play(&mut self, board: usize, id: StateId, player: Player, code: MoveCode) -> Successor {
         let lone = self.twins.len() == 1;
-        let scorer = self.referee.scorer(board);
-        let mark = scorer.arena.mark();
-        let (next, result) = scorer.play(id, player, code);
+        let cache = self.rules.cache(board);
+        let mark = cache.arena.mark();
+        let (next, result) = cache.play(id, player, code);
         let next = match (result, self.symmetry) {
             (Some(_), _) if !lone => StateId::FINISHED,
-            (_, true) => scorer.arena.canonical(next),
-            (_, false) => scorer.arena.keep(next),
+            (_, true) => cache.arena.canonical(next),
+            (_, false) => cache.arena.keep(next),
         };
-        scorer.arena.rewind(mark);
+        cache.arena.rewind(mark);
         (next, result)
     }
 
@@ -361,14 +360,14 @@ impl MoveGenerator {
     fn list_board(&mut self, board: usize, id: StateId, player: Player) -> Range<u32> {
         let (first, mut codes) = (self.choices.len(), std::mem::take(&mut self.codes));
         codes.clear();
-        self.referee.arena(board).moves(id, player, &mut codes);
+        self.rules.arena(board).moves(id, player, &mut codes);
         if self.symmetry {
             self.classes.clear();
             for &code in &codes {
-                let landing = self.play(board, id, player, code);
-                let at = *self.classes.entry(landing).or_insert(self.choices.len());
+                let successor = self.play(board, id, player, code);
+                let at = *self.classes.entry(successor).or_insert(self.choices.len());
                 if at == self.choices.len() {
-                    self.choices.push(Choice { code, copies: 0, landing: Some(landing) });
+                    self.choices.push(Choice { code, copies: 0, successor: Some(successor) });
                 }
                 self.choices[at].copies += 1;
             }
@@ -376,7 +375,7 @@ impl MoveGenerator {
             self.choices.extend(codes.iter().map(|&code| Choice {
                 code,
                 copies: 1,
-                landing: None,
+                successor: None,
             }));
         }
         self.codes = codes;
@@ -386,7 +385,7 @@ impl MoveGenerator {
 
     #[inline]
     fn state(&mut self, board: usize, id: StateId) -> &mut State {
-        let states = &mut self.states[self.referee.kind_of(board)];
+        let states = &mut self.states[self.rules.kind_of(board)];
         if id.index() >= states.len() {
             states.resize_with(id.index() + 1, State::default);
         }
@@ -400,7 +399,7 @@ impl MoveGenerator {
         if let Some(image) = self.state(board, id).image {
             return image;
         }
-        let image = self.referee.scorer(board).arena.canonical(id);
+        let image = self.rules.cache(board).arena.canonical(id);
         *self.state(board, id).image.insert(image)
     }
 
@@ -415,7 +414,7 @@ impl MoveGenerator {
     fn later_twins_alike(&self, image: &PositionKey, board: usize) -> u32 {
         let alike = |&later: &usize| {
             image.boards[later] == image.boards[board]
-                && self.referee.kind_of(later) == self.referee.kind_of(board)
+                && self.rules.kind_of(later) == self.rules.kind_of(board)
         };
         if self.symmetry { (board + 1..image.boards.len()).filter(alike).count() as u32 } else { 0 }
     }
@@ -441,7 +440,7 @@ impl MoveGenerator {
         if self.state(board, id).rank == 0 {
             // The spelling is the same on every platform, so saved learners travel.
             let mut hasher = SipHasher13::new();
-            hasher.write(self.referee.arena(board).spell(id).as_bytes());
+            hasher.write(self.rules.arena(board).spell(id).as_bytes());
             self.state(board, id).rank = hasher.finish().clamp(1, u64::MAX - 1);
         }
         self.state(board, id).rank

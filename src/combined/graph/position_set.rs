@@ -72,7 +72,7 @@ mod tests {
     use indexmap::IndexSet;
 
     use super::*;
-    use crate::combined::{Game, Referee};
+    use crate::combined::{CombinedRules, Game};
     use crate::support::random::Random;
 
     #[test]
@@ -84,17 +84,17 @@ mod tests {
             "nim(900) & copies(nim(1), 5)",
             "copies(nim(2), 7)",
         ] {
-            let mut referee = Referee::new(&text.parse::<Game>().unwrap()).unwrap();
+            let mut rules = CombinedRules::new(&text.parse::<Game>().unwrap()).unwrap();
             let (mut set, mut plain) = (PositionSet::default(), IndexSet::new());
             let (mut random, mut moves) = (Random::for_purpose(1, text), Vec::new());
-            let mut position = referee.start();
+            let mut position = rules.start();
             for _ in 0..20_000 {
                 assert_eq!(set.find(&position), plain.get_index_of(&position));
                 assert_eq!(set.insert(position.clone()), plain.insert_full(position.clone()));
-                referee.moves(&position, &mut moves);
+                rules.moves(&position, &mut moves);
                 position = match moves.get(random.below(moves.len())) {
-                    Some(&played) => referee.play(&position, played),
-                    None => referee.start(),
+                    Some(&played) => rules.play(&position, played),
+                    None => rules.start(),
                 };
             }
         }

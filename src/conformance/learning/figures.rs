@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::*;
 use crate::agents::{Baseline, Cause};
-use crate::combined::{Outcome, PositionKey, Referee};
+use crate::combined::{CombinedRules, Outcome, PositionKey};
 use crate::game::Player;
 use crate::support::random::Random;
 use crate::verify::policy::Strategy;
@@ -22,9 +22,9 @@ const SMALL_GAMES: [&str; 6] = [
     "hexapawn",
 ];
 
-/// Recursion over every history, with the referee alone.
+/// Recursion over every history, with the rules alone.
 struct Recursion {
-    referee: Referee,
+    rules: CombinedRules,
     weights: HashMap<(String, String), f64>,
 }
 
@@ -39,12 +39,12 @@ impl Recursion {
             return (result, result.into(), result.into(), (result < due).then_some(0));
         };
         let (mut moves, mut after) = (Vec::new(), Vec::new());
-        self.referee.moves(position, &mut moves);
+        self.rules.moves(position, &mut moves);
         for played in moves {
-            let key = (self.referee.spell(position), self.referee.move_name(position, played));
+            let key = (self.rules.spell(position), self.rules.move_name(position, played));
             let weight = if mover == seat { self.weights[&key] } else { 1.0 };
             if weight > 0.0 {
-                let next = self.referee.play(position, played);
+                let next = self.rules.play(position, played);
                 after.push((weight, self.look(&next, seat, due)));
             }
         }
@@ -80,8 +80,9 @@ fn random_policies_get_the_figures_of_plain_recursion() {
         let assessment = verifier.assess(policy.strategy(), None, 1, true, &budget()).unwrap();
         let found = assessment.verification;
 
-        let mut recursion = Recursion { referee: Referee::new(verifier.game()).unwrap(), weights };
-        let (start, truth) = (recursion.referee.start(), verifier.true_outcome().unwrap());
+        let mut recursion =
+            Recursion { rules: CombinedRules::new(verifier.game()).unwrap(), weights };
+        let (start, truth) = (recursion.rules.start(), verifier.true_outcome().unwrap());
         let [one, two] =
             Player::BOTH.map(|seat| recursion.look(&start, seat, truth.value_for(seat)));
         let guaranteed = [one.0, -two.0].map(Outcome::of_margin);

@@ -108,9 +108,9 @@ fn a_remembered_move_costs_a_step_all_the_same() {
 fn a_games_own_playout_counts_its_moves() {
     let random = &mut crate::Random::new(1);
     let mut mean_length = |game: &str| {
-        let mut referee = crate::combined::Referee::new(&game.parse().unwrap()).unwrap();
-        let start = referee.start();
-        (0..4000).map(|_| referee.playout(&start, random).unwrap().1).sum::<u64>() as f64 / 4000.0
+        let mut rules = crate::combined::CombinedRules::new(&game.parse().unwrap()).unwrap();
+        let start = rules.start();
+        (0..4000).map(|_| rules.playout(&start, random).unwrap().1).sum::<u64>() as f64 / 4000.0
     };
     // Of the orders of nine cells, a game ends after 5 to 9 moves in these numbers.
     let ends = [1440.0 * 24.0, 5328.0 * 6.0, 47_952.0 * 2.0, 72_576.0, 127_872.0];

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::parts::settled;
 use super::{Evaluator, Store};
-use crate::combined::{Game, Referee};
+use crate::combined::{CombinedRules, Game};
 use crate::conjecture::language::{Classical, Property, Query, Question, Strategy};
 use crate::game::heap_rule::{Amounts, HeapMoves};
 use crate::game::instance::Heaps;
@@ -13,7 +13,7 @@ use crate::games::operators::Operator;
 use crate::notation::arithmetic::WHOLE;
 use crate::solver::Tablebase;
 use crate::support::error::{Error, Result};
-use crate::theory::dag::Form;
+use crate::theory::dag::GameNode;
 use crate::theory::properties::as_one_board;
 use crate::theory::{OutcomeClass, has_formula};
 use crate::verify;
@@ -94,31 +94,31 @@ impl Evaluator<'_> {
 
     fn property(&mut self, property: Property, subject: usize, case: &[i64]) -> Result<i64> {
         let (mut compiled, mut first) = (self.boards(subject, case)?, Player::One);
-        if compiled.forms.is_empty() {
+        if compiled.nodes.is_empty() {
             let game = self.game(subject, case)?;
             (compiled.settled, first) = (settled(&game), game.first_turn());
-            compiled.forms = self.compile(&game, game.lone().is_some(), false)?;
+            compiled.nodes = self.compile(&game, game.lone().is_some(), false)?;
         }
-        let (lone, budget) = (compiled.forms.len() == 1, self.budget);
+        let (lone, budget) = (compiled.nodes.len() == 1, self.budget);
         if !lone {
-            self.spend(STEPS_A_POSITION * self.own_table(&compiled.forms).cells)?;
+            self.spend(STEPS_A_POSITION * self.own_table(&compiled.nodes).cells)?;
         }
         let Store { compiler, properties, paths } = self.store(lone);
-        let whole = as_one_board(&mut compiler.forms, &compiled.forms, 0, budget)?;
-        let forms = &compiler.forms;
-        properties.cover(forms, budget)?;
-        let form = if compiled.settled.is_some() { Form::FINISHED } else { whole };
-        let (first, facts) = properties.at_start(forms, form, first);
+        let whole = as_one_board(&mut compiler.dag, &compiled.nodes, 0, budget)?;
+        let nodes = &compiler.dag;
+        properties.cover(nodes, budget)?;
+        let node = if compiled.settled.is_some() { GameNode::FINISHED } else { whole };
+        let (first, facts) = properties.at_start(nodes, node, first);
         Ok(match property {
             Property::Impartial => properties.is_impartial(whole).into(),
             Property::TicTacToeEffect => facts.has_tic_tac_toe_effect().into(),
-            Property::SkipAndLose if lone => properties.skip_and_lose(forms, form, first).into(),
+            Property::SkipAndLose if lone => properties.skip_and_lose(nodes, node, first).into(),
             Property::SkipAndLose => {
                 return Err(Error::input("`skip_and_lose` is about one board"));
             }
             Property::MaximumPath => facts.maximum_path.into(),
             Property::MaximumPathLengths | Property::MaximalPathLengths => {
-                let lengths = paths.lengths(forms, properties, form, first, budget)?;
+                let lengths = paths.lengths(nodes, properties, node, first, budget)?;
                 let maximum = property == Property::MaximumPathLengths;
                 let lengths = if maximum { lengths.maximum() } else { lengths.maximal() };
                 self.length_sets.insert_full(lengths).0 as i64
@@ -161,13 +161,14 @@ impl Evaluator<'_> {
 
     /// The margin after each of Player 1's openings on the first `boards` boards.
     fn openings(&self, game: &Game, boards: usize) -> Result<Vec<i32>> {
-        let (tablebase, mut referee) = (Tablebase::new(game, self.budget)?, Referee::new(game)?);
-        let (start, mut moves) = (referee.start(), Vec::new());
-        referee.moves(&start, &mut moves);
+        let (tablebase, mut rules) =
+            (Tablebase::new(game, self.budget)?, CombinedRules::new(game)?);
+        let (start, mut moves) = (rules.start(), Vec::new());
+        rules.moves(&start, &mut moves);
         moves.retain(|played| played.board < boards && start.player == Some(Player::One));
         let margin = |played| {
-            let next = referee.play(&start, played);
-            tablebase.margin(&referee, &next)
+            let next = rules.play(&start, played);
+            tablebase.margin(&rules, &next)
         };
         Ok(moves.into_iter().map(margin).collect())
     }

@@ -13,9 +13,9 @@ use crate::game::{HeapRule, Player};
 use crate::games::LARGEST_PILE;
 use crate::notation::scope::Scope;
 use crate::notation::tree::GameExpr;
-use crate::solver::engines::periodic::{Filling, PeriodicTable, Slot, SumOfHeaps};
+use crate::solver::engines::periodic::{PeriodicTable, Slot, SlotState, SumOfHeaps};
 use crate::support::error::Result;
-use crate::theory::dag::Form;
+use crate::theory::dag::GameNode;
 use crate::theory::heaps::bounded::{Heap, heaps_of};
 use crate::theory::period::{Argument, Cycle};
 use crate::theory::series::Series;
@@ -89,7 +89,7 @@ pub(super) struct Certified {
 }
 
 enum Layout {
-    Fixed(Vec<Form>),
+    Fixed(Vec<GameNode>),
     /// This many copies of a heap or a sum, and [`plain_from`] for each of its piles.
     Heaps(usize, Vec<i64>),
 }
@@ -141,18 +141,20 @@ impl<'a> Evaluator<'a> {
             return Ok(None);
         };
         let (mut fillings, mut doubtful) =
-            (SmallVec::<[Filling; 12]>::new(), SmallVec::<[usize; 4]>::new());
+            (SmallVec::<[SlotState; 12]>::new(), SmallVec::<[usize; 4]>::new());
         let mut sizes = sizes.into_iter();
         for (at, (part, layout)) in subject.parts.iter().zip(&certified.layout).enumerate() {
             match layout {
-                Layout::Fixed(forms) => fillings.extend(forms.iter().copied().map(Filling::Form)),
+                Layout::Fixed(nodes) => {
+                    fillings.extend(nodes.iter().copied().map(SlotState::GameNode))
+                }
                 Layout::Heaps(copies, plain) => {
                     for ((pile, &plain), size) in
                         part.piles(Basis::Table).zip(plain).zip(&mut sizes)
                     {
                         let tokens = pile.tokens(size).filter(|&tokens| tokens <= LARGEST_PILE);
                         doubtful.extend((size < plain || tokens.is_none()).then_some(at));
-                        fillings.push(Filling::Tokens(tokens.unwrap_or(0), 0));
+                        fillings.push(SlotState::Tokens(tokens.unwrap_or(0), 0));
                     }
                     for _ in plain.len()..copies * plain.len() {
                         fillings.push(fillings[fillings.len() - plain.len()]);
@@ -201,7 +203,7 @@ impl<'a> Evaluator<'a> {
         let (mut repetitions, mut board) = (Vec::new(), 0);
         for (part, layout) in subject.parts.iter().zip(&certified.layout) {
             board += match layout {
-                Layout::Fixed(forms) => forms.len(),
+                Layout::Fixed(nodes) => nodes.len(),
                 Layout::Heaps(copies, plain) => {
                     let heaps = part.piles(basis).zip(certified.table.cycles(board)).zip(plain);
                     repetitions.extend(
@@ -284,9 +286,9 @@ impl<'a> Evaluator<'a> {
         for (index, part) in parts.iter().enumerate() {
             firsts.push(slots.len());
             if part.piles(Basis::Table).next().is_none() {
-                let forms = self.compiled_part(subject, index, case)?.forms;
-                slots.extend(forms.iter().copied().map(Slot::Fixed));
-                layout.push(Layout::Fixed(forms.to_vec()));
+                let nodes = self.compiled_part(subject, index, case)?.nodes;
+                slots.extend(nodes.iter().copied().map(Slot::Fixed));
+                layout.push(Layout::Fixed(nodes.to_vec()));
             } else if let Some(((slot, plain), copies)) =
                 self.slot(part, case).zip(part.count(case))
             {

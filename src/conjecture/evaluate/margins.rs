@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parts::{Forms, STEPS_A_MOVE_OF_PARTS, has_parts};
+use super::parts::{BoardNodes, STEPS_A_MOVE_OF_PARTS, has_parts};
 use super::{Evaluator, Stop, remember};
 use crate::conjecture::language::Basis;
 use crate::game::Player;
 use crate::solver::engines::table::Table;
 use crate::solver::{Detail, Engine};
 use crate::support::error::Result;
-use crate::theory::dag::Form;
+use crate::theory::dag::GameNode;
 
 /// Setting up a table costs this many steps, and more for each move on each axis.
 const SETTING_UP: f64 = 20_000.0;
@@ -26,29 +26,29 @@ pub(super) struct Cost {
 #[derive(Default)]
 pub(super) struct SharedTable {
     table: Option<Table>,
-    /// The forms on each axis of the table.
-    covered: Vec<FxHashSet<Form>>,
+    /// The nodes on each axis of the table.
+    covered: Vec<FxHashSet<GameNode>>,
     /// Those that waiting cases need beside them.
-    wanted: Vec<FxHashSet<Form>>,
+    wanted: Vec<FxHashSet<GameNode>>,
     waiting: usize,
-    last_waiting: Forms,
+    last_waiting: BoardNodes,
     /// Whether the cases of this round are solved one by one, and their margins.
     one_by_one: bool,
-    solved: FxHashMap<Forms, i32>,
+    solved: FxHashMap<BoardNodes, i32>,
 }
 
 impl SharedTable {
-    fn margin(&self, forms: &[Form]) -> Option<i32> {
+    fn margin(&self, nodes: &[GameNode]) -> Option<i32> {
         let table = self.table.as_ref()?;
-        let covered = forms.iter().zip(&self.covered).all(|(form, axis)| axis.contains(form));
-        covered.then(|| table.margin(forms, Player::One))
+        let covered = nodes.iter().zip(&self.covered).all(|(node, axis)| axis.contains(node));
+        covered.then(|| table.margin(nodes, Player::One))
     }
 
-    fn wait_for(&mut self, forms: Forms) {
-        self.wanted.resize_with(forms.len(), FxHashSet::default);
-        self.wanted.iter_mut().zip(&forms).for_each(|(axis, &form)| _ = axis.insert(form));
+    fn wait_for(&mut self, nodes: BoardNodes) {
+        self.wanted.resize_with(nodes.len(), FxHashSet::default);
+        self.wanted.iter_mut().zip(&nodes).for_each(|(axis, &node)| _ = axis.insert(node));
         self.waiting += 1;
-        self.last_waiting = forms;
+        self.last_waiting = nodes;
     }
 }
 
@@ -68,36 +68,36 @@ impl Evaluator<'_> {
             return Ok(margin);
         }
         let compiled = self.boards(subject, case)?;
-        let forms = match (compiled.settled, compiled.forms.as_slice()) {
+        let nodes = match (compiled.settled, compiled.nodes.as_slice()) {
             (Some(margin), _) => return Ok(margin),
             (_, []) => return Ok(self.solve(subject, case)?),
-            (_, &[form]) => {
+            (_, &[node]) => {
                 let budget = self.budget;
                 let store = self.store(true);
-                store.properties.cover(&store.compiler.forms, budget)?;
-                return Ok(i32::from(store.properties.facts(form, Player::One).value));
+                store.properties.cover(&store.compiler.dag, budget)?;
+                return Ok(i32::from(store.properties.facts(node, Player::One).value));
             }
-            _ => compiled.forms,
+            _ => compiled.nodes,
         };
         let tables = &mut self.caches[subject].tables;
-        tables.resize_with(tables.len().max(forms.len() + 1), SharedTable::default);
-        let shared = &mut tables[forms.len()];
-        if let Some(margin) = shared.margin(&forms).or_else(|| shared.solved.get(&forms).copied()) {
+        tables.resize_with(tables.len().max(nodes.len() + 1), SharedTable::default);
+        let shared = &mut tables[nodes.len()];
+        if let Some(margin) = shared.margin(&nodes).or_else(|| shared.solved.get(&nodes).copied()) {
             return Ok(margin);
         }
         if !shared.one_by_one {
-            shared.wait_for(forms);
+            shared.wait_for(nodes);
             return Err(Stop::Waiting);
         }
-        let Cost { cells, steps } = self.own_table(&forms);
+        let Cost { cells, steps } = self.own_table(&nodes);
         let margin = if cells <= LARGEST_OWN_TABLE.min(self.budget.memory() as f64 / 8.0) {
             self.spend(steps)?;
-            let roots: Vec<_> = forms.iter().map(|&form| vec![form]).collect();
-            Table::fill(self.forms(), &roots, self.budget)?.margin(&forms, Player::One)
+            let roots: Vec<_> = nodes.iter().map(|&node| vec![node]).collect();
+            Table::fill(self.dag(), &roots, self.budget)?.margin(&nodes, Player::One)
         } else {
             self.solve(subject, case)?
         };
-        remember(&mut self.caches[subject].tables[forms.len()].solved, forms, margin);
+        remember(&mut self.caches[subject].tables[nodes.len()].solved, nodes, margin);
         Ok(margin)
     }
 
@@ -123,9 +123,9 @@ impl Evaluator<'_> {
     }
 
     fn grow(&mut self, shared: &mut SharedTable) -> Result<()> {
-        let axis = |(board, wanted): (usize, FxHashSet<Form>)| {
+        let axis = |(board, wanted): (usize, FxHashSet<GameNode>)| {
             let known = shared.covered.get(board).into_iter().flatten().copied();
-            self.forms().reachable(&known.chain(wanted).collect::<Vec<_>>())
+            self.dag().reachable(&known.chain(wanted).collect::<Vec<_>>())
         };
         let axes: Vec<_> =
             std::mem::take(&mut shared.wanted).into_iter().enumerate().map(axis).collect();
@@ -140,24 +140,24 @@ impl Evaluator<'_> {
         shared.table = None;
         // Other subjects' tables need room too.
         let share = self.budget.memory() / self.caches.len() as u64;
-        let table = Table::fill(self.forms(), &axes, &self.budget.with_memory(share));
+        let table = Table::fill(self.dag(), &axes, &self.budget.with_memory(share));
         shared.table = self.unless_too_large(table)?;
         shared.one_by_one = shared.table.is_none();
         shared.covered = axes.into_iter().map(FxHashSet::from_iter).collect();
         Ok(())
     }
 
-    pub(super) fn own_table(&self, forms: &[Form]) -> Cost {
-        self.cost(&forms.iter().map(|&form| self.forms().reachable(&[form])).collect::<Vec<_>>())
+    pub(super) fn own_table(&self, nodes: &[GameNode]) -> Cost {
+        self.cost(&nodes.iter().map(|&node| self.dag().reachable(&[node])).collect::<Vec<_>>())
     }
 
-    fn cost(&self, axes: &[Vec<Form>]) -> Cost {
+    fn cost(&self, axes: &[Vec<GameNode>]) -> Cost {
         let (mut cells, mut moves_a_cell, mut setting_up) = (1.0, 0.0, SETTING_UP);
         for (board, axis) in axes.iter().enumerate() {
             // Like boards are indexed as a multiset.
             let alike = axes[..board].iter().filter(|other| *other == axis).count() as f64;
             cells *= (axis.len() as f64 + alike) / (1.0 + alike);
-            let moves = axis.iter().map(|&form| self.forms().options(form, Player::One).len());
+            let moves = axis.iter().map(|&node| self.dag().options(node, Player::One).len());
             let moves = moves.sum::<usize>() as f64;
             moves_a_cell += moves / axis.len() as f64;
             setting_up += STEPS_TO_SET_UP_A_MOVE * (moves + axis.len() as f64);

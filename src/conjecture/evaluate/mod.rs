@@ -17,7 +17,7 @@ use crate::notation::tree::{Fold, Operator};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::theory::Theory;
-use crate::theory::dag::Compiler;
+use crate::theory::dag::DagCompiler;
 use crate::theory::properties::{Paths, Properties};
 
 pub(super) use certified::Repetition;
@@ -54,9 +54,9 @@ fn remember<K: std::hash::Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, val
     cache.insert(key, value);
 }
 
-/// The forms under one ending, and what is known of them.
+/// The nodes under one ending, and what is known of them.
 struct Store {
-    compiler: Compiler,
+    compiler: DagCompiler,
     properties: Properties,
     paths: Paths,
 }
@@ -111,7 +111,7 @@ impl<'a> Evaluator<'a> {
             ending,
             budget,
             stores: Ending::NAMES.map(|(_, ending)| Store {
-                compiler: Compiler::new(ending),
+                compiler: DagCompiler::new(ending),
                 properties: Properties::default(),
                 paths: Paths::default(),
             }),

@@ -1,4 +1,4 @@
-//! The forms of a subject's boards in one case. Each part is compiled once for each value it takes.
+//! The nodes of a subject's boards in one case. Each part is compiled once for each value it takes.
 
 use smallvec::SmallVec;
 
@@ -9,9 +9,9 @@ use crate::game::instance::Heaps;
 use crate::game::{Board, Player};
 use crate::games::operators::Operator;
 use crate::support::error::Result;
-use crate::theory::dag::{Compiler, Form};
+use crate::theory::dag::{DagCompiler, GameNode};
 
-/// A lone board with more moves than this in all is left to the engines, unless its form is needed.
+/// A lone board with more moves than this in all is left to the engines, unless its node is needed.
 const LARGEST_LONE_BOARD: f64 = 4e6;
 /// Lone sums share no states. They are listed up to this many moves between them, and then valued.
 const MOST_MOVES_IN_SUMS: f64 = 1e6;
@@ -19,12 +19,12 @@ const MOST_MOVES_IN_SUMS: f64 = 1e6;
 const STEPS_A_MOVE: f64 = 30.0;
 pub(super) const STEPS_A_MOVE_OF_PARTS: f64 = 300.0;
 
-pub(super) type Forms = SmallVec<[Form; 4]>;
+pub(super) type BoardNodes = SmallVec<[GameNode; 4]>;
 
 #[derive(Clone)]
 pub(super) struct CompiledPart {
     /// Empty if the boards are too large to list, or there are none. The game is then solved whole.
-    pub(super) forms: Forms,
+    pub(super) nodes: BoardNodes,
     /// See [`settled`].
     pub(super) settled: Option<i32>,
 }
@@ -35,18 +35,18 @@ pub(super) fn has_parts(board: &Board) -> bool {
 }
 
 impl Evaluator<'_> {
-    /// All the boards of a subject; with no forms if any is too large to list.
+    /// All the boards of a subject; with no nodes if any is too large to list.
     pub(super) fn boards(&mut self, subject: usize, case: &[i64]) -> Result<CompiledPart> {
         let mut whole = self.compiled_part(subject, 0, case)?;
         for part in 1..self.caches[subject].parts.len() {
-            let forms = self.compiled_part(subject, part, case)?.forms;
-            if forms.is_empty() || whole.forms.is_empty() {
-                whole.forms.clear();
+            let nodes = self.compiled_part(subject, part, case)?.nodes;
+            if nodes.is_empty() || whole.nodes.is_empty() {
+                whole.nodes.clear();
             } else {
-                whole.forms.extend(forms);
+                whole.nodes.extend(nodes);
             }
         }
-        if whole.forms.len() > MOST_BOARDS {
+        if whole.nodes.len() > MOST_BOARDS {
             self.game(subject, case)?;
         }
         Ok(whole)
@@ -68,29 +68,29 @@ impl Evaluator<'_> {
         Ok(compiled)
     }
 
-    /// The form of a part that is one board of a combination.
-    pub(crate) fn form(
+    /// The node of a part that is one board of a combination.
+    pub(crate) fn node(
         &mut self,
         subject: usize,
         part: usize,
         case: &[i64],
-    ) -> Result<Option<Form>> {
-        let forms = self.compiled_part(subject, part, case)?.forms;
-        Ok(forms.first().copied().filter(|_| forms.len() == 1))
+    ) -> Result<Option<GameNode>> {
+        let nodes = self.compiled_part(subject, part, case)?.nodes;
+        Ok(nodes.first().copied().filter(|_| nodes.len() == 1))
     }
 
     /// The store that the boards of combinations are in.
-    pub(crate) fn forms(&self) -> &crate::theory::dag::Forms {
-        &self.stores[self.ending as usize].compiler.forms
+    pub(crate) fn dag(&self) -> &crate::theory::dag::GameDag {
+        &self.stores[self.ending as usize].compiler.dag
     }
 
     fn build(&mut self, subject: usize, index: usize, case: &[i64]) -> Result<CompiledPart> {
         let parts = &self.space.program.subjects[subject].parts;
         let (part, mut compiled) =
-            (&parts[index], CompiledPart { forms: Forms::new(), settled: None });
+            (&parts[index], CompiledPart { nodes: BoardNodes::new(), settled: None });
         let Some(game) = self.admitted(subject, index, case)? else { return Ok(compiled) };
         let lone = game.lone().filter(|_| parts.len() == 1);
-        // A form has no cycles, and the tables take Player 1 to move first.
+        // A node has no cycles, and the tables take Player 1 to move first.
         if game.can_loop() || game.first_turn() == Player::Two {
             return Ok(compiled);
         }
@@ -100,8 +100,8 @@ impl Evaluator<'_> {
             }
             compiled.settled = settled(&game);
         }
-        let forms = self.compile(&game, lone.is_some(), part.composite);
-        compiled.forms = self.unless_too_large(forms)?.unwrap_or_default();
+        let nodes = self.compile(&game, lone.is_some(), part.composite);
+        compiled.nodes = self.unless_too_large(nodes)?.unwrap_or_default();
         Ok(compiled)
     }
 
@@ -137,8 +137,13 @@ impl Evaluator<'_> {
         fits
     }
 
-    pub(super) fn compile(&mut self, game: &Game, lone: bool, composite: bool) -> Result<Forms> {
-        let (budget, mut forms) = (self.budget, Forms::new());
+    pub(super) fn compile(
+        &mut self,
+        game: &Game,
+        lone: bool,
+        composite: bool,
+    ) -> Result<BoardNodes> {
+        let (budget, mut nodes) = (self.budget, BoardNodes::new());
         for board in game.boards() {
             let composite = composite || has_parts(board);
             // Most of a heap's states are listed already, so the estimate only guards the leap.
@@ -146,17 +151,17 @@ impl Evaluator<'_> {
                 * if composite { STEPS_A_MOVE_OF_PARTS } else { STEPS_A_MOVE };
             self.spend(leap)?;
             let compiler = &mut self.store(lone).compiler;
-            let known = compiler.forms.len();
-            let compile = if composite { Compiler::compile_apart } else { Compiler::compile };
-            let form = compile(compiler, board, budget);
-            let (new, bytes) = (compiler.forms.len() - known, compiler.forms.bytes());
+            let known = compiler.dag.len();
+            let compile = if composite { DagCompiler::compile_apart } else { DagCompiler::compile };
+            let node = compile(compiler, board, budget);
+            let (new, bytes) = (compiler.dag.len() - known, compiler.dag.bytes());
             if new <= 16 && !composite {
                 self.work += STEPS_A_MOVE * (30.0 + new as f64 * board.size().moves) - leap;
             }
-            forms.push(form?);
+            nodes.push(node?);
             budget.fit(2.0 * bytes as f64, || "keeping the boards of every case".to_owned())?;
         }
-        Ok(forms)
+        Ok(nodes)
     }
 
     /// `None` for want of memory, which another method may avoid. Under an allowance that is an

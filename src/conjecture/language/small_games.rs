@@ -20,7 +20,7 @@ const WIDEST: usize = 4;
 /// Left's and Right's options, sorted. Each is the number of an earlier game.
 type Options = [Vec<u32>; 2];
 
-/// Games by their form: two are the same only if they have the same options.
+/// Games by their node: two are the same only if they have the same options.
 #[derive(Default)]
 struct Store {
     options: IndexSet<Options, FxBuildHasher>,
@@ -113,7 +113,7 @@ impl Store {
         game as u32
     }
 
-    /// Nim heaps and Take-Away go by their names, which stand for these very forms.
+    /// Nim heaps and Take-Away go by their names, which stand for these very nodes.
     fn name(&self, [left, right]: &Options) -> String {
         let names = |side: &[u32]| -> Vec<&str> {
             side.iter().map(|&game| self.names[game as usize].as_str()).collect()
@@ -287,7 +287,7 @@ impl Rules for Small {
 mod tests {
     use super::*;
     use crate::combined::{Ending, Game};
-    use crate::theory::dag::Compiler;
+    use crate::theory::dag::DagCompiler;
 
     fn games(kind: Kind, measure: Measure, most: usize) -> SmallGames {
         let family = Family { kind, measure, most };
@@ -312,16 +312,16 @@ mod tests {
     }
 
     #[test]
-    fn each_name_reads_back_as_the_same_form() {
-        let (mut compiler, budget) = (Compiler::new(Ending::Exhausted), Budget::default());
+    fn each_name_reads_back_as_the_same_node() {
+        let (mut compiler, budget) = (DagCompiler::new(Ending::Exhausted), Budget::default());
         for all in
             [games(Kind::Impartial, Measure::Nodes, 5), games(Kind::Partisan, Measure::Day, 3)]
         {
             for index in 0..all.len() {
                 let read: Game = all.name(index).parse().unwrap();
-                let forms = [&read.boards()[0], &all.board(index)]
+                let nodes = [&read.boards()[0], &all.board(index)]
                     .map(|board| compiler.compile(board, &budget).unwrap());
-                assert_eq!(forms[0], forms[1], "{read}");
+                assert_eq!(nodes[0], nodes[1], "{read}");
             }
         }
     }

@@ -42,13 +42,13 @@ pub(crate) fn settings<'a>(agents: impl IntoIterator<Item = &'a AgentEntry>) -> 
 }
 
 /// The columns that follow a table's own: the agents' varied settings, then the games' variables.
-pub(crate) struct Varied {
+pub(crate) struct HyperparameterGrid {
     pub(crate) headings: Vec<String>,
     by_agent: Vec<Vec<String>>,
     by_game: Vec<Vec<String>>,
 }
 
-impl Varied {
+impl HyperparameterGrid {
     pub(crate) fn of(design: &Design) -> Self {
         let keys = Vec::from_iter(settings(&design.agents).into_iter().take(MOST_COLUMNS));
         let variables = design.games.iter().flat_map(|entry| entry.parameters.keys());

@@ -76,21 +76,23 @@ impl Work<'_, '_> {
                     let Some((job, solved)) = next(thread.index()) else { return End::Finished };
                     match work(&together, job, &solved) {
                         Ok(()) => {}
-                        Err(_) if together.budget.is_crowded() => return End::Crowded(job),
+                        Err(_) if together.budget.is_out_of_shared_memory() => {
+                            return End::OutOfSharedMemory(job);
+                        }
                         Err(error) => drop(failure.set(error)),
                     }
                 }
                 End::Paused
             });
             failure.get().cloned().map_or(Ok(()), Err)?;
-            if together.budget.is_crowded() {
+            if together.budget.is_out_of_shared_memory() {
                 forget_shared();
                 threads = threads.div_ceil(2);
             } else {
                 threads = all.min(2 * threads);
             }
             for end in &ends {
-                if let &End::Crowded(job) = end {
+                if let &End::OutOfSharedMemory(job) = end {
                     work(self, job, &Solved::new())?;
                 }
             }
@@ -107,5 +109,5 @@ enum End {
     Finished,
     Paused,
     /// This one met the others' memory.
-    Crowded(Job),
+    OutOfSharedMemory(Job),
 }

@@ -16,7 +16,7 @@ use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::migrations::resuming;
 use crate::experiment::store::outcomes::Finished;
 use crate::experiment::store::rows::{CsvRow, VerdictRow};
-use crate::experiment::store::run_store::Ledger;
+use crate::experiment::store::run_store::RunStore;
 use crate::experiment::store::{assembly, integrity, recovery};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
@@ -27,7 +27,7 @@ use crate::verify::Verifier;
 /// What to do about earlier results in the folder.
 #[derive(Clone, Debug, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Earlier {
+pub enum IfExists {
     /// Stop with an error.
     Refuse,
     /// Remove them. Files that this program did not write are left alone.
@@ -47,11 +47,11 @@ pub(crate) fn run(
     experiment: &mut Experiment,
     shard: Option<Shard>,
     path: &Path,
-    earlier: Earlier,
+    earlier: IfExists,
     budget: &Budget,
 ) -> Result<(Completed, usize)> {
     let started = Instant::now();
-    if earlier == Earlier::Resume {
+    if earlier == IfExists::Resume {
         resuming::keep_absolute_paths(experiment, path);
     }
     let experiment = &*experiment;
@@ -59,11 +59,11 @@ pub(crate) fn run(
     Scores::fit(&experiment.design, budget)?;
     let has_results = || [jobs::LOG, VerdictRow::FILE].iter().any(|name| path.join(name).exists());
     let (folder, stored) =
-        if earlier == Earlier::Resume && (Manifest::exists(path) || has_results()) {
+        if earlier == IfExists::Resume && (Manifest::exists(path) || has_results()) {
             let folder = OutFolder::reopen(path, budget)?;
             (folder, Some(read_same(path, &manifest)?))
         } else {
-            let force = earlier == Earlier::Replace;
+            let force = earlier == IfExists::Replace;
             let claim =
                 destination::claim(path, &experiment.design, Writer::Experiment, force, budget)?;
             refuse_inputs_within(&claim, experiment)?;
@@ -80,21 +80,26 @@ pub(crate) fn run(
         }
     }
     let finish = || {
-        let ledger = match &stored {
-            None => Ledger::new(&folder, &manifest, budget),
+        let run_store = match &stored {
+            None => RunStore::new(&folder, &manifest, budget),
             Some(stored) => {
                 let log = JobLog::read(path, stored, budget)?;
                 whole_run
                     .map_or(Ok(()), |stored| recovery::recover(&log, &folder, stored, budget))?;
                 let log = resuming::carry_over(log, &manifest, &folder, budget)?;
-                Ledger::resume(experiment, log, &folder, &manifest, budget)?
+                RunStore::resume(experiment, log, &folder, &manifest, budget)?
             }
         };
         manifest.write(&folder)?;
-        let work =
-            Work { experiment, manifest: &manifest, folder: &folder, ledger: &ledger, budget };
+        let work = Work {
+            experiment,
+            manifest: &manifest,
+            folder: &folder,
+            run_store: &run_store,
+            budget,
+        };
         let found = work.finish()?;
-        Ok((assembly::assemble(&manifest, &folder, |_| &ledger.log, budget)?, found))
+        Ok((assembly::assemble(&manifest, &folder, |_| &run_store.log, budget)?, found))
     };
     let (manifest, found) = finish().map_err(resumable)?;
     let manifest = complete(&folder, manifest, started, budget).map_err(resumable)?;
@@ -150,11 +155,11 @@ pub(crate) fn keep(
     let id = RunId { game: 0, agent: 0, run: 0 };
     let finished =
         Finished { design, aliases, id, seed: design.seed, verifier, run, transfer: &[] };
-    let ledger = Ledger::new(folder, &manifest, budget);
-    ledger.store_run(&finished, started, budget)?;
+    let run_store = RunStore::new(folder, &manifest, budget);
+    run_store.store_run(&finished, started, budget)?;
     complete(
         folder,
-        assembly::assemble(&manifest, folder, |_| &ledger.log, budget)?,
+        assembly::assemble(&manifest, folder, |_| &run_store.log, budget)?,
         started,
         budget,
     )

@@ -13,7 +13,7 @@ use crate::experiment::config::design::RunId;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::outcomes::{self, Finished, RunRows};
 use crate::experiment::store::rows::{CrossPlayRow, Text, rounded};
-use crate::experiment::store::run_store::Ledger;
+use crate::experiment::store::run_store::RunStore;
 use crate::experiment::store::unfinished::{Unfinished, WORTH_KEEPING};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -27,13 +27,13 @@ pub(crate) struct Work<'a, 'l> {
     pub(crate) experiment: &'a Experiment,
     pub(crate) manifest: &'a Manifest,
     pub(crate) folder: &'a OutFolder,
-    pub(crate) ledger: &'a Ledger<'l>,
+    pub(crate) run_store: &'a RunStore<'l>,
     pub(crate) budget: &'a Budget,
 }
 
 impl Work<'_, '_> {
     pub(crate) fn is_done(&self, job: Job) -> bool {
-        self.ledger.was_found(job)
+        self.run_store.was_found(job)
     }
 
     pub(crate) fn check(&self, index: usize) -> Result<()> {
@@ -46,7 +46,7 @@ impl Work<'_, '_> {
         let met_limit = finding.stopped.is_some();
         let mut row = self.experiment.aliases.apply_within(outcomes::claim_row(&finding));
         row.name = Text::from(&self.experiment.design.claims[index]);
-        self.ledger.store(Job::Claim(index), started, met_limit, row)
+        self.run_store.store(Job::Claim(index), started, met_limit, row)
     }
 
     pub(crate) fn train(&self, id: RunId, verifier: &OnceLock<Result<Verifier>>) -> Result<()> {
@@ -91,7 +91,7 @@ impl Work<'_, '_> {
             run: &run,
             transfer,
         };
-        self.ledger.store_run(&finished, started, self.budget).map_err(in_this_run)?;
+        self.run_store.store_run(&finished, started, self.budget).map_err(in_this_run)?;
         unfinished.remove(self.budget)
     }
 
@@ -100,7 +100,7 @@ impl Work<'_, '_> {
         let mut players = Vec::new();
         for (agent, entry) in design.agents.iter().enumerate() {
             let id = RunId { game, agent, run };
-            let rows = self.ledger.log.load::<RunRows>(Job::Run(id), self.budget)?.result;
+            let rows = self.run_store.log.load::<RunRows>(Job::Run(id), self.budget)?.result;
             if !rows.verdict.policy.0.is_empty() {
                 let path = self.folder.path().join(design.policy_file(id));
                 players.push((
@@ -136,6 +136,6 @@ impl Work<'_, '_> {
                 });
             }
         }
-        self.ledger.store(Job::CrossPlay { game, run }, started, false, rows)
+        self.run_store.store(Job::CrossPlay { game, run }, started, false, rows)
     }
 }

@@ -10,7 +10,7 @@ use super::Estimate;
 use super::permutation::{Contest, Finish};
 use crate::agents::Amount;
 use crate::experiment::config::design::{Design, RunId};
-use crate::experiment::config::grid::Varied;
+use crate::experiment::config::grid::HyperparameterGrid;
 use crate::experiment::statistics;
 use crate::experiment::store::memory_limit;
 use crate::experiment::store::outcomes::RunRows;
@@ -224,7 +224,12 @@ impl<'a> Scores<'a> {
         Ok(count)
     }
 
-    pub(crate) fn write(&self, folder: &OutFolder, varied: &Varied, budget: &Budget) -> Result<()> {
+    pub(crate) fn write(
+        &self,
+        folder: &OutFolder,
+        varied: &HyperparameterGrid,
+        budget: &Budget,
+    ) -> Result<()> {
         let mut summary = Table::create(folder, &varied.headings)?;
         let mut comparison = Table::create(folder, &[])?;
         let (agents, pairs) = (self.design.agents.len(), self.pairs());

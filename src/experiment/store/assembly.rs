@@ -12,7 +12,7 @@ use super::outcomes::RunRows;
 use super::rows::{self, ClaimRow, CrossPlayRow};
 use super::run_tables::{RunTables, add_line};
 use super::table::Table;
-use crate::experiment::config::grid::Varied;
+use crate::experiment::config::grid::HyperparameterGrid;
 use crate::experiment::run::jobs::{self, Job};
 use crate::experiment::statistics::comparison::Scores;
 use crate::support::budget::Budget;
@@ -28,7 +28,7 @@ pub(crate) fn assemble<'a>(
     budget: &Budget,
 ) -> Result<Manifest> {
     let design = &manifest.configuration;
-    let varied = &Varied::of(design);
+    let varied = &HyperparameterGrid::of(design);
     let mut runs = RunTables::create(folder, varied)?;
     let (mut cross_play, mut claims) = (Table::create(folder, &[])?, Table::create(folder, &[])?);
     let mut checksums = folder.create(checksum::FILE)?;

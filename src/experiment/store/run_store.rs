@@ -20,7 +20,7 @@ use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::io::output::OutFolder;
 
-pub(crate) struct Ledger<'a> {
+pub(crate) struct RunStore<'a> {
     pub(crate) log: JobLog<'a>,
     folder: &'a OutFolder,
     /// The limit of the whole call, of which a job may get a share.
@@ -30,7 +30,7 @@ pub(crate) struct Ledger<'a> {
     compatibility: Mutex<Compatibility<'a>>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> RunStore<'a> {
     pub(crate) fn new(folder: &'a OutFolder, manifest: &'a Manifest, budget: &Budget) -> Self {
         Self {
             log: JobLog::empty(folder.path(), manifest),

@@ -12,12 +12,12 @@ use super::rows::{
 use super::table::Table;
 use super::{evidence, manifest};
 use crate::experiment::config::design::RunId;
-use crate::experiment::config::grid::Varied;
+use crate::experiment::config::grid::HyperparameterGrid;
 use crate::support::error::Result;
 use crate::support::io::output::{OutFolder, PartialFile};
 
 pub(crate) struct RunTables<'a> {
-    varied: &'a Varied,
+    varied: &'a HyperparameterGrid,
     verdicts: Table<'a, VerdictRow>,
     stats: Table<'a, StatsRow>,
     diagnosis: Table<'a, DiagnosisRow>,
@@ -30,7 +30,7 @@ pub(crate) struct RunTables<'a> {
 }
 
 impl<'a> RunTables<'a> {
-    pub(crate) fn create(folder: &'a OutFolder, varied: &'a Varied) -> Result<Self> {
+    pub(crate) fn create(folder: &'a OutFolder, varied: &'a HyperparameterGrid) -> Result<Self> {
         let more = &varied.headings;
         Ok(Self {
             varied,

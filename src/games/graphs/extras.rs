@@ -4,7 +4,7 @@
 use super::layouts::OPTIONAL;
 use super::spellings;
 use crate::support::error::{Error, Result};
-use crate::support::io::csv_reader::{Record, Sheet};
+use crate::support::io::csv_reader::{CsvReader, Record};
 use crate::support::text;
 
 /// Columns that describe an edge, unless they spell players or results.
@@ -41,7 +41,7 @@ fn spells_a_rule(cell: &str) -> bool {
 }
 
 /// Refuses a column that could be part of the game, and gives whether one holds weights.
-pub(super) fn check_other_columns(sheet: &Sheet<'_>) -> Result<bool> {
+pub(super) fn check_other_columns(sheet: &CsvReader<'_>) -> Result<bool> {
     for (at, heading) in sheet.other_columns().filter(|(_, heading)| !is_remark(heading)) {
         let (mut first, mut is_constant, mut is_empty) = (None::<String>, true, true);
         let (mut are_rules, mut are_numbers, mut are_directions) = (true, true, true);

@@ -2,7 +2,7 @@
 
 use super::extras::{Extras, check_other_columns};
 use crate::support::error::{Error, Result};
-use crate::support::io::csv_reader::Sheet;
+use crate::support::io::csv_reader::CsvReader;
 use crate::support::io::source::Source;
 
 pub(super) const OPTIONAL: [&str; 2] = ["player", "result"];
@@ -32,7 +32,7 @@ const USAGE: &str = "write a CSV file with the header `from,to` and an edge in e
 
 /// A file's table, and the names of its two columns of nodes.
 pub(super) struct Layout<'a> {
-    pub(super) sheet: Sheet<'a>,
+    pub(super) sheet: CsvReader<'a>,
     pub(super) ends: [&'static str; 2],
     /// Whether its edges have weights, which no game uses.
     pub(super) has_weights: bool,
@@ -43,9 +43,9 @@ impl<'a> Layout<'a> {
         // pandas numbers the columns that have no names, after that of its index.
         let numbered = source.text().starts_with(",0,1\n").then_some(["0", "1"]);
         let with_header = |ends: [&'static str; 2]| {
-            Sheet::open(source, &ends, &OPTIONAL).map(|sheet| (sheet, ends))
+            CsvReader::open(source, &ends, &OPTIONAL).map(|sheet| (sheet, ends))
         };
-        let has_both = |ends: &[&'static str; 2]| Sheet::open(source, ends, &[]).is_ok();
+        let has_both = |ends: &[&'static str; 2]| CsvReader::open(source, ends, &[]).is_ok();
         match HEADINGS.into_iter().chain(numbered).find(has_both).map(with_header) {
             Some(found) => found.and_then(Self::named),
             None => {
@@ -56,7 +56,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn named((mut sheet, ends): (Sheet<'a>, [&'static str; 2])) -> Result<Self> {
+    fn named((mut sheet, ends): (CsvReader<'a>, [&'static str; 2])) -> Result<Self> {
         let has_weights = check_other_columns(&sheet)?;
         sheet.add_column("type");
         Ok(Self { sheet, ends, has_weights })
@@ -71,7 +71,7 @@ impl<'a> Layout<'a> {
         let names = first.split('{').next().unwrap_or(first);
         let separator = b"\t,;| ".iter().find(|&&byte| names.trim().contains(char::from(byte)));
         let Some(&separator) = separator else { return Ok(None) };
-        let sheet = Sheet::without_header(source, start, separator, &HEADINGS[0]);
+        let sheet = CsvReader::without_header(source, start, separator, &HEADINGS[0]);
         let (mut opening, mut recurs, mut extras) =
             (None::<[String; 2]>, [false; 2], Extras::default());
         sheet.each_row(|row| {

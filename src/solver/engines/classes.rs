@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::combined::{Game, MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{Board, Player, Status};
 use crate::solver::{Detail, Oracle, Solution};
@@ -10,7 +10,7 @@ use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::theory::classes::certificate::Case;
 use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, rule};
-use crate::theory::dag::Form;
+use crate::theory::dag::GameNode;
 use crate::theory::multisets::multisets;
 
 /// With fewer open boards, or fewer positions, a table is as quick.
@@ -63,13 +63,13 @@ pub(crate) fn solve_in_steps(
         return Ok(None);
     };
     let listed = |ruleset: &Ruleset| match ruleset {
-        Ruleset::Boards(boards) => classes.compiler.forms_by_state(&boards[0], budget).map(Some),
+        Ruleset::Boards(boards) => classes.compiler.nodes_by_state(&boards[0], budget).map(Some),
         _ => Ok(None),
     };
     let listed = classes.rulesets.iter().map(listed).collect::<Result<_>>()?;
     let known = vec![Vec::new(); game.boards().len()];
     let oracle = &mut ByRule { classes, cases, ruleset_of, listed, known, budget };
-    Solution::read(oracle, &mut Referee::new(game)?, "classes", detail).map(Some)
+    Solution::read(oracle, &mut CombinedRules::new(game)?, "classes", detail).map(Some)
 }
 
 /// For boards that have the same rules.
@@ -100,25 +100,25 @@ struct ByRule<'a> {
     cases: &'a [Case],
     /// By board.
     ruleset_of: FxHashMap<usize, usize>,
-    /// By ruleset, unless it is one of heaps: the form of each state by fingerprint.
-    listed: Vec<Option<FxHashMap<u128, Form>>>,
-    /// By the referee's kind of board, and by state.
+    /// By ruleset, unless it is one of heaps: the node of each state by fingerprint.
+    listed: Vec<Option<FxHashMap<u128, GameNode>>>,
+    /// By kind of board, and by state.
     known: Vec<Vec<Option<usize>>>,
     budget: &'a Budget,
 }
 
 impl ByRule<'_> {
-    fn class(&mut self, referee: &Referee, board: usize, id: StateId) -> usize {
-        let known = &mut self.known[referee.kind_of(board)];
+    fn class(&mut self, rules: &CombinedRules, board: usize, id: StateId) -> usize {
+        let known = &mut self.known[rules.kind_of(board)];
         known.resize(known.len().max(id.index() + 1), None);
         *known[id.index()].get_or_insert_with(|| {
-            let (ruleset, arena) = (self.ruleset_of[&board], referee.arena(board));
+            let (ruleset, arena) = (self.ruleset_of[&board], rules.arena(board));
             let class = match &self.listed[ruleset] {
-                Some(forms) => {
-                    self.classes.partition.class_of.get(&forms[&arena.fingerprint(id)]).copied()
+                Some(nodes) => {
+                    self.classes.partition.class_of.get(&nodes[&arena.fingerprint(id)]).copied()
                 }
                 None => {
-                    let now = referee.game().boards()[board].at(arena.instance(id), Status::Open);
+                    let now = rules.game().boards()[board].at(arena.instance(id), Status::Open);
                     Ruleset::of_heap(&now)
                         .and_then(|(_, tokens, phase)| self.classes.class(ruleset, tokens, phase))
                 }
@@ -127,9 +127,9 @@ impl ByRule<'_> {
         })
     }
 
-    fn counts(&mut self, referee: &Referee, position: &PositionKey) -> Vec<i128> {
+    fn counts(&mut self, rules: &CombinedRules, position: &PositionKey) -> Vec<i128> {
         let mut counts = vec![0; self.classes.count()];
-        position.open_boards().for_each(|(board, id)| counts[self.class(referee, board, id)] += 1);
+        position.open_boards().for_each(|(board, id)| counts[self.class(rules, board, id)] += 1);
         counts
     }
 
@@ -139,33 +139,33 @@ impl ByRule<'_> {
 }
 
 impl Oracle for ByRule<'_> {
-    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
+    fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
         self.budget.check()?;
-        let counts = self.counts(referee, position);
+        let counts = self.counts(rules, position);
         Ok(position.lead + self.gain(&counts, player))
     }
 
     /// The boards are counted once, not once for each move.
     fn best_move(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         margin: i32,
     ) -> Result<Option<MoveKey>> {
         let Some(player) = position.player else { return Ok(None) };
-        let (counts, mut moves) = (self.counts(referee, position), Vec::new());
-        referee.moves(position, &mut moves);
+        let (counts, mut moves) = (self.counts(rules, position), Vec::new());
+        rules.moves(position, &mut moves);
         for played in moves {
             self.budget.check()?;
             let (id, mut after) = (position.boards[played.board], counts.clone());
-            after[self.class(referee, played.board, id)] -= 1;
-            let scorer = referee.scorer(played.board);
-            let (next, result) = scorer.play(id, player, played.code);
-            let next = scorer.arena.keep(next);
-            scorer.arena.rewind(0);
+            after[self.class(rules, played.board, id)] -= 1;
+            let cache = rules.cache(played.board);
+            let (next, result) = cache.play(id, player, played.code);
+            let next = cache.arena.keep(next);
+            cache.arena.rewind(0);
             if result.is_none() {
-                after[self.class(referee, played.board, next)] += 1;
+                after[self.class(rules, played.board, next)] += 1;
             }
             let lead = position.lead + result.map_or(0, |result| result.points());
             if lead + self.gain(&after, player.opponent()) == margin {

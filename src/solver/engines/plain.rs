@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::value_iteration::ValueIteration;
-use crate::combined::{Game, MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::solver::Oracle;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -48,7 +48,7 @@ struct Frame {
 }
 
 impl<Key: Hash + Eq, Pack: Fn(&PositionKey) -> Key> Oracle for Plain<Key, Pack> {
-    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
+    fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let (mut stack, mut untried, mut moves) =
             (Vec::<Frame>::new(), Vec::<MoveKey>::new(), Vec::new());
         let mut next = position.clone();
@@ -58,10 +58,10 @@ impl<Key: Hash + Eq, Pack: Fn(&PositionKey) -> Key> Oracle for Plain<Key, Pack> 
                 Some(_) => self.margins.get(&(self.key)(&next)).copied(),
             };
             if margin.is_none() {
-                referee.moves(&next, &mut moves);
+                rules.moves(&next, &mut moves);
                 stack.push(Frame { position: next, first_move: untried.len(), best: i32::MIN });
                 untried.extend(&moves);
-                self.check(referee, stack.capacity(), untried.capacity())?;
+                self.check(rules, stack.capacity(), untried.capacity())?;
                 self.task.set(self.margins.len() as u64);
             }
             next = loop {
@@ -71,7 +71,7 @@ impl<Key: Hash + Eq, Pack: Fn(&PositionKey) -> Key> Oracle for Plain<Key, Pack> 
                 if untried.len() > frame.first_move
                     && let Some(played) = untried.pop()
                 {
-                    break referee.play(&frame.position, played);
+                    break rules.play(&frame.position, played);
                 }
                 margin = Some(sign * frame.best);
                 self.margins.insert((self.key)(&frame.position), sign * frame.best);
@@ -82,20 +82,17 @@ impl<Key: Hash + Eq, Pack: Fn(&PositionKey) -> Key> Oracle for Plain<Key, Pack> 
 }
 
 impl<Key, Pack> Plain<Key, Pack> {
-    fn check(&self, referee: &Referee, frames: usize, moves: usize) -> Result<()> {
-        let boards = referee.game().boards().len();
+    fn check(&self, rules: &CombinedRules, frames: usize, moves: usize) -> Result<()> {
+        let boards = rules.game().boards().len();
         let on_heap = if boards > 4 { 4 * boards + 16 } else { 0 };
         // While a map grows it holds the old table and one twice the size.
         let growing = if self.margins.len() + frames > self.margins.capacity() { 3 } else { 1 };
         let map = self.margins.capacity() * (size_of::<(Key, i32)>() + 4) * growing;
         let stack = frames * size_of::<Frame>() + moves * size_of::<MoveKey>();
-        let bytes = map + (self.margins.len() + frames) * on_heap + 2 * (stack + referee.bytes());
+        let bytes = map + (self.margins.len() + frames) * on_heap + 2 * (stack + rules.bytes());
         self.budget.fit(bytes as f64, || {
             let positions = text::count((self.margins.len() + frames) as f64);
-            format!(
-                "{} has over {positions} positions, and the plain engine already",
-                referee.game()
-            )
+            format!("{} has over {positions} positions, and the plain engine already", rules.game())
         })
     }
 }

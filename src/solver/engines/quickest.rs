@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::combined::{PositionKey, Referee};
+use crate::combined::{CombinedRules, PositionKey};
 use crate::game::Player;
 use crate::support::budget::Budget;
 
@@ -13,7 +13,7 @@ const LONGEST_WIN: usize = 200;
 /// Which of the `positions` let `player` force the end of the game, with `margin` or better, in the
 /// fewest moves. All are `false` if that is out of reach.
 pub(crate) fn quickest_wins(
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     positions: &[PositionKey],
     player: Player,
     margin: i32,
@@ -21,7 +21,7 @@ pub(crate) fn quickest_wins(
 ) -> Vec<bool> {
     let moves_left = MOST_MOVES_TRIED.min((budget.memory() / 1000) as usize);
     let mut search =
-        Search { referee, player, margin, budget, moves_left, known: FxHashMap::default() };
+        Search { rules, player, margin, budget, moves_left, known: FxHashMap::default() };
     let at_depth = |depth| {
         positions.iter().map(|position| search.wins(position, depth)).collect::<Option<Vec<_>>>()
     };
@@ -30,7 +30,7 @@ pub(crate) fn quickest_wins(
 }
 
 struct Search<'a> {
-    referee: &'a mut Referee,
+    rules: &'a mut CombinedRules,
     player: Player,
     margin: i32,
     budget: &'a Budget,
@@ -54,11 +54,11 @@ impl Search<'_> {
             _ => self.budget.check().ok()?,
         }
         let (mut moves, is_own) = (Vec::new(), mover == self.player);
-        self.referee.moves(position, &mut moves);
+        self.rules.moves(position, &mut moves);
         self.moves_left = self.moves_left.checked_sub(moves.len())?;
         let mut wins = !is_own;
         for played in moves {
-            let next = self.referee.play(position, played);
+            let next = self.rules.play(position, played);
             if self.wins(&next, depth - 1)? == is_own {
                 wins = is_own;
                 break;

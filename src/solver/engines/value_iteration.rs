@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::combined::{PositionKey, Referee};
+use crate::combined::{CombinedRules, PositionKey};
 use crate::solver::{Oracle, Value};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -25,13 +25,12 @@ impl ValueIteration {
     }
 
     /// Lists the moves of every position that is new.
-    fn list(&mut self, referee: &mut Referee) -> Result<()> {
+    fn list(&mut self, rules: &mut CombinedRules) -> Result<()> {
         let (task, mut moves) = (self.budget.task("positions", None), Vec::new());
         while let Some(position) = self.positions.get_index(self.values.len()).cloned() {
-            referee.moves(&position, &mut moves);
+            rules.moves(&position, &mut moves);
             for &played in &moves {
-                self.links
-                    .push(self.positions.insert_full(referee.play(&position, played)).0 as u32);
+                self.links.push(self.positions.insert_full(rules.play(&position, played)).0 as u32);
             }
             self.bounds.push(self.links.len());
             // Whoever must do better than endless play has yet to show that they can.
@@ -39,12 +38,12 @@ impl ValueIteration {
             task.add(1);
             let each = size_of::<PositionKey>() + 4 * position.boards.len() + 48;
             let bytes =
-                self.positions.capacity() * each + 4 * self.links.capacity() + referee.bytes();
+                self.positions.capacity() * each + 4 * self.links.capacity() + rules.bytes();
             self.budget.fit(2.0 * bytes as f64, || {
                 let positions = text::count(self.positions.len() as f64);
                 format!(
                     "{} has over {positions} positions, and the plain engine already",
-                    referee.game()
+                    rules.game()
                 )
             })?;
         }
@@ -87,14 +86,14 @@ fn distance(position: &PositionKey, own: Value, after: &[Value]) -> Value {
 }
 
 impl Oracle for ValueIteration {
-    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
-        Ok(self.value(referee, position)?.margin)
+    fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
+        Ok(self.value(rules, position)?.margin)
     }
 
-    fn value(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<Value> {
+    fn value(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<Value> {
         let (known, at) = (self.values.len(), self.positions.insert_full(position.clone()).0);
         if at >= known {
-            self.list(referee)?;
+            self.list(rules)?;
             // While no board is finished the lead stays the same, and so the iteration converges.
             let mut layers = vec![Vec::new(); position.boards.len() + 1];
             (known..self.values.len())

@@ -1,7 +1,7 @@
 //! Solving a game by whatever suits it: values for a lone sum or a large heap, a rule for many
 //! impartial boards, else an engine.
 
-use crate::combined::{Game, Outcome, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, Outcome, PositionKey};
 use crate::game::Board;
 use crate::games::operators::Operator;
 use crate::solver::{self, Detail, Engine, LONGEST_LINE, Solution};
@@ -10,7 +10,7 @@ use crate::support::error::Result;
 use crate::support::limits::Limits;
 use crate::theory::Theory;
 use crate::theory::sum_position::{SumPosition, has_formula};
-use crate::theory::sum_value::{SumValue, Wanted};
+use crate::theory::sum_value::{MoveQuery, SumValue};
 
 /// A huge heap can have more winning moves than anyone could read.
 const MOST_WINNING_MOVES: usize = 100_000;
@@ -65,19 +65,19 @@ pub(crate) fn solve_within(
 
 /// The final margin from each of the referee's `positions`.
 pub(crate) fn margins(
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     positions: &[PositionKey],
     budget: &Budget,
 ) -> Result<Vec<i32>> {
     let is_suited = |board: &Board| board.is_normal() && has_formula(board) && suits_values(board);
-    if !referee.game().lone().is_some_and(is_suited) {
-        return solver::margins(referee, positions, budget);
+    if !rules.game().lone().is_some_and(is_suited) {
+        return solver::margins(rules, positions, budget);
     }
     let theory = &mut Theory::new(budget);
     let margin = |key: &PositionKey| {
         let Some(mover) = key.player else { return Ok(key.lead) };
         budget.check()?;
-        let value = SumPosition::of(&referee.position(key).as_game().boards()[0], theory)?.value;
+        let value = SumPosition::of(&rules.position(key).as_game().boards()[0], theory)?.value;
         let is_lost = value.is_safe_for(mover.opponent(), &mut theory.values)?;
         Ok(key.lead + if is_lost { -mover.sign() } else { mover.sign() })
     };
@@ -102,7 +102,7 @@ fn by_values(game: &Game, board: &Board, detail: Detail, budget: &Budget) -> Res
     let lost = start.value.is_safe_for(first.opponent(), &mut theory.values)?;
     let winner = if lost { first.opponent() } else { first };
     let margin = game.lead + game.player.map_or(0, |_| winner.sign());
-    let wanted = |player, most| Wanted {
+    let wanted = |player, most| MoveQuery {
         player,
         beside: (player == winner).then_some(SumValue::ZERO),
         most,

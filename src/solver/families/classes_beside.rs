@@ -16,17 +16,17 @@ impl Classes {
     pub(crate) fn beside(sets: Vec<Vec<Board>>, others: usize, budget: &Budget) -> Result<Self> {
         let mut classes = Self::new(sets.iter().cloned().map(Ruleset::Boards).collect());
         for (index, boards) in sets.iter().enumerate() {
-            let forms =
+            let nodes =
                 boards.iter().map(|board| Ok(vec![classes.compiler.compile(board, budget)?]));
-            classes.listed[index] = forms.collect::<Result<_>>()?;
+            classes.listed[index] = nodes.collect::<Result<_>>()?;
         }
         let positions = classes.open_positions()?;
-        let merged = Reduced::of_impartial(&classes.compiler.forms);
-        let images: IndexSet<_> = positions.iter().map(|&form| merged.image(form)).collect();
-        let (forms, order) = (&merged.forms, Vec::from_iter(images.iter().copied()));
-        let table = Table::fill(forms, &vec![order.clone(); others + 1], budget)?;
+        let merged = Reduced::of_impartial(&classes.compiler.dag);
+        let images: IndexSet<_> = positions.iter().map(|&node| merged.image(node)).collect();
+        let (dag, order) = (&merged.dag, Vec::from_iter(images.iter().copied()));
+        let table = Table::fill(dag, &vec![order.clone(); others + 1], budget)?;
         // A finished board stands for none.
-        let (choices, mut chosen) = (forms.reachable(&order), vec![0; others]);
+        let (choices, mut chosen) = (dag.reachable(&order), vec![0; others]);
         let (mut class_of, mut split) = (vec![0; order.len()], FxHashMap::default());
         let task = budget.task("combinations compared", None);
         loop {
@@ -34,8 +34,8 @@ impl Classes {
             task.add(1);
             let mut boards: Vec<_> = chosen.iter().chain([&0]).map(|&at| choices[at]).collect();
             split.clear();
-            for (class, &form) in class_of.iter_mut().zip(&order) {
-                boards[others] = form;
+            for (class, &node) in class_of.iter_mut().zip(&order) {
+                boards[others] = node;
                 let next = split.len();
                 *class = *split.entry((*class, table.margin(&boards, Player::One))).or_insert(next);
             }
@@ -44,7 +44,7 @@ impl Classes {
             }
         }
         classes.partition.classes = vec![Vec::new(); split.len()];
-        let class = |form| Some((form, class_of[images.get_index_of(&merged.image(form))?]));
+        let class = |node| Some((node, class_of[images.get_index_of(&merged.image(node))?]));
         classes.partition.class_of = positions.into_iter().filter_map(class).collect();
         classes.partition.beside = others;
         classes.status = Status::NoRule("none is sought for a fixed number of boards".to_owned());

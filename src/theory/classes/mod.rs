@@ -11,7 +11,7 @@ mod tests;
 
 pub(crate) use ruleset::Ruleset;
 
-use super::dag::{Compiler, Form};
+use super::dag::{DagCompiler, GameNode};
 use crate::combined::Ending;
 use crate::support::error::Error;
 use certificate::{Case, Certificate, Repeat};
@@ -22,9 +22,9 @@ pub(crate) const MOST_STEPS: f64 = 3e8;
 
 pub(crate) struct Classes {
     pub(crate) rulesets: Vec<Ruleset>,
-    pub(crate) compiler: Compiler,
-    /// By ruleset: the form of each board, or of each heap from 0 up in each of its phases.
-    pub(crate) listed: Vec<Vec<Vec<Form>>>,
+    pub(crate) compiler: DagCompiler,
+    /// By ruleset: the node of each board, or of each heap from 0 up in each of its phases.
+    pub(crate) listed: Vec<Vec<Vec<GameNode>>>,
     /// By ruleset.
     pub(crate) repeats: Vec<Option<Repeat>>,
     pub(crate) partition: Partition,
@@ -48,8 +48,8 @@ pub(crate) enum Status {
 impl Classes {
     pub(crate) fn new(rulesets: Vec<Ruleset>) -> Self {
         Self {
-            // Where both players can move or neither can, the other ending gives the same forms.
-            compiler: Compiler::new(Ending::Exhausted),
+            // Where both players can move or neither can, the other ending gives the same nodes.
+            compiler: DagCompiler::new(Ending::Exhausted),
             listed: vec![Vec::new(); rulesets.len()],
             repeats: vec![None; rulesets.len()],
             rulesets,
@@ -95,8 +95,9 @@ impl Classes {
 
     /// How many of a ruleset's heaps or boards, from the first on, have been sorted.
     pub(crate) fn reached(&self, ruleset: usize) -> usize {
-        let is_sorted =
-            |form: &Form| *form == Form::FINISHED || self.partition.class_of.contains_key(form);
-        self.listed[ruleset].iter().take_while(|forms| is_sorted(&forms[0])).count()
+        let is_sorted = |node: &GameNode| {
+            *node == GameNode::FINISHED || self.partition.class_of.contains_key(node)
+        };
+        self.listed[ruleset].iter().take_while(|nodes| is_sorted(&nodes[0])).count()
     }
 }

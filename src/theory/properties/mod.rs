@@ -7,7 +7,7 @@ mod whole;
 
 use serde::Serialize;
 
-use super::dag::{Compiler, Form};
+use super::dag::{DagCompiler, GameNode};
 use crate::combined::{Game, Outcome};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -59,18 +59,18 @@ pub struct Analysis {
 
 pub(crate) fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
     game.open_boards().try_for_each(|(_, board)| board.require_an_end("analysed"))?;
-    let mut compiler = Compiler::new(game.ending_in_play());
+    let mut compiler = DagCompiler::new(game.ending_in_play());
     let roots = game.boards().iter().map(|board| compiler.compile(board, budget));
     let roots = roots.collect::<Result<Vec<_>>>()?;
-    let whole = as_one_board(&mut compiler.forms, &roots, game.lead, budget)?;
+    let whole = as_one_board(&mut compiler.dag, &roots, game.lead, budget)?;
     let mut properties = Properties::default();
-    properties.cover(&compiler.forms, budget)?;
-    // A lone game can be lost before it begins, which its form does not record.
-    let form = if game.player.is_some() { whole } else { Form::FINISHED };
-    let (first, facts) = properties.at_start(&compiler.forms, form, game.first_turn());
+    properties.cover(&compiler.dag, budget)?;
+    // A lone game can be lost before it begins, which its node does not record.
+    let node = if game.player.is_some() { whole } else { GameNode::FINISHED };
+    let (first, facts) = properties.at_start(&compiler.dag, node, game.first_turn());
     let margin = game.player.map_or(game.lead, |_| first.sign() * i32::from(facts.value));
     let outcome = Outcome::of_margin(margin);
-    let lengths = Paths::default().lengths(&compiler.forms, &properties, form, first, budget)?;
+    let lengths = Paths::default().lengths(&compiler.dag, &properties, node, first, budget)?;
     let (mut skipping, mut boards) = (None, Vec::<Analysis>::new());
     if game.lone().is_some() {
         skipping = Some(Skipping::list(game, &compiler, &properties, budget)?);
@@ -90,7 +90,7 @@ pub(crate) fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
         outcome,
         impartial: properties.is_impartial(whole),
         tic_tac_toe_effect: facts.has_tic_tac_toe_effect(),
-        skip_and_lose: game.lone().map(|_| properties.skip_and_lose(&compiler.forms, form, first)),
+        skip_and_lose: game.lone().map(|_| properties.skip_and_lose(&compiler.dag, node, first)),
         skip_and_lose_positions: skipping,
         maximum_path: facts.maximum_path,
         maximum_path_lengths: lengths.maximum(),

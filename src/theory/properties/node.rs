@@ -1,13 +1,13 @@
-//! What can be said of each form, worked out from its options.
+//! What can be said of each node, worked out from its options.
 
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::{Form, Forms, Step};
+use crate::theory::dag::{GameDag, GameEdge, GameNode};
 
 /// The facts about a lone board when it is one player's turn, seen by that player.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Facts {
+pub(crate) struct NodeProperties {
     /// 1, 0 or -1 under best play,
     pub(crate) value: i8,
     /// and the worst and best over every way to play.
@@ -20,7 +20,7 @@ pub(crate) struct Facts {
     pub(crate) maximum_path: bool,
 }
 
-impl Facts {
+impl NodeProperties {
     /// The same position, seen by the other player.
     fn turned(self) -> Self {
         let moves_last = [self.moves_last[1], self.moves_last[0]];
@@ -46,50 +46,62 @@ impl Facts {
 
 struct Entry {
     /// By the player whose turn it is; one who has no move skips.
-    facts: [Facts; 2],
-    /// `None` unless the form is impartial.
+    facts: [NodeProperties; 2],
+    /// `None` unless the node is impartial.
     safe_grundy: Option<u32>,
 }
 
-/// The facts about the forms of one store.
+/// The facts about the nodes of one store.
 #[derive(Default)]
 pub(crate) struct Properties(Vec<Entry>);
 
 /// Who moves when it is `player`'s turn.
-pub(super) fn mover(forms: &Forms, form: Form, player: Player) -> Player {
-    if forms.options(form, player).is_empty() { player.opponent() } else { player }
+pub(super) fn mover(dag: &GameDag, node: GameNode, player: Player) -> Player {
+    if dag.options(node, player).is_empty() { player.opponent() } else { player }
 }
 
 impl Properties {
-    /// Catches up with the forms that the store has gained.
-    pub(crate) fn cover(&mut self, forms: &Forms, budget: &Budget) -> Result<()> {
-        budget.fit((2 * forms.len() * size_of::<Entry>() + forms.bytes()) as f64, || {
+    /// Catches up with the nodes that the store has gained.
+    pub(crate) fn cover(&mut self, dag: &GameDag, budget: &Budget) -> Result<()> {
+        budget.fit((2 * dag.len() * size_of::<Entry>() + dag.bytes()) as f64, || {
             "working out the properties of every position".to_owned()
         })?;
-        for form in forms.after(self.0.len()) {
+        for node in dag.after(self.0.len()) {
             budget.check()?;
-            let moving = Player::BOTH.map(|player| self.with_move(forms, form, player));
+            let moving = Player::BOTH.map(|player| self.with_move(dag, node, player));
             let facts = [0, 1].map(|side| {
-                moving[side].or(moving[1 - side].map(Facts::turned)).unwrap_or_default()
+                moving[side].or(moving[1 - side].map(NodeProperties::turned)).unwrap_or_default()
             });
-            self.0.push(Entry { facts, safe_grundy: self.mex(forms, form) });
+            self.0.push(Entry { facts, safe_grundy: self.mex(dag, node) });
         }
         Ok(())
     }
 
     /// The facts after a step, seen by the player who made it.
-    fn after(&self, step: Step, player: Player) -> Facts {
-        if step.to != Form::FINISHED {
+    fn after(&self, step: GameEdge, player: Player) -> NodeProperties {
+        if step.to != GameNode::FINISHED {
             return self.facts(step.to, player.opponent()).turned();
         }
         let (gain, moves_last) = (step.gain, [true, false]);
-        Facts { value: gain, worst: gain, best: gain, moves_last, ..Facts::default() }
+        NodeProperties {
+            value: gain,
+            worst: gain,
+            best: gain,
+            moves_last,
+            ..NodeProperties::default()
+        }
     }
 
-    fn with_move(&self, forms: &Forms, form: Form, player: Player) -> Option<Facts> {
-        let steps = forms.options(form, player);
+    fn with_move(&self, dag: &GameDag, node: GameNode, player: Player) -> Option<NodeProperties> {
+        let steps = dag.options(node, player);
         let value = steps.iter().map(|&step| self.after(step, player).value).max()?;
-        let mut facts = Facts { value, worst: 1, best: -1, shortest: u32::MAX, ..Facts::default() };
+        let mut facts = NodeProperties {
+            value,
+            worst: 1,
+            best: -1,
+            shortest: u32::MAX,
+            ..NodeProperties::default()
+        };
         for &step in steps {
             let next = self.after(step, player);
             facts.worst = facts.worst.min(next.worst);
@@ -104,41 +116,46 @@ impl Properties {
         Some(facts)
     }
 
-    fn mex(&self, forms: &Forms, form: Form) -> Option<u32> {
-        if !forms.is_even_handed(form) {
+    fn mex(&self, dag: &GameDag, node: GameNode) -> Option<u32> {
+        if !dag.is_even_handed(node) {
             return None;
         }
         let steps =
-            forms.options(form, Player::One).iter().filter(|step| step.to != Form::FINISHED);
+            dag.options(node, Player::One).iter().filter(|step| step.to != GameNode::FINISHED);
         steps.map(|step| self.safe_grundy(step.to)).collect::<Option<_>>().map(crate::theory::mex)
     }
 
-    pub(crate) fn facts(&self, form: Form, player: Player) -> Facts {
-        self.0[form.index()].facts[player.index()]
+    pub(crate) fn facts(&self, node: GameNode, player: Player) -> NodeProperties {
+        self.0[node.index()].facts[player.index()]
     }
 
     /// The facts when it is `turn`'s turn, seen by whoever then moves.
-    pub(crate) fn at_start(&self, forms: &Forms, form: Form, turn: Player) -> (Player, Facts) {
-        let first = mover(forms, form, turn);
-        (first, self.facts(form, first))
+    pub(crate) fn at_start(
+        &self,
+        dag: &GameDag,
+        node: GameNode,
+        turn: Player,
+    ) -> (Player, NodeProperties) {
+        let first = mover(dag, node, turn);
+        (first, self.facts(node, first))
     }
 
-    pub(crate) fn is_impartial(&self, form: Form) -> bool {
-        self.safe_grundy(form).is_some()
+    pub(crate) fn is_impartial(&self, node: GameNode) -> bool {
+        self.safe_grundy(node).is_some()
     }
 
-    /// The Grundy value of an impartial form once every move that finishes the board is deleted.
-    pub(crate) fn safe_grundy(&self, form: Form) -> Option<u32> {
-        self.0[form.index()].safe_grundy
+    /// The Grundy value of an impartial node once every move that finishes the board is deleted.
+    pub(crate) fn safe_grundy(&self, node: GameNode) -> Option<u32> {
+        self.0[node.index()].safe_grundy
     }
 
-    /// Whether a second move from `form` wins by force for the player who has just moved to it.
-    pub(super) fn wins_by_moving(&self, forms: &Forms, form: Form, player: Player) -> bool {
-        !forms.options(form, player).is_empty() && self.facts(form, player).value > 0
+    /// Whether a second move from `node` wins by force for the player who has just moved to it.
+    pub(super) fn wins_by_moving(&self, dag: &GameDag, node: GameNode, player: Player) -> bool {
+        !dag.options(node, player).is_empty() && self.facts(node, player).value > 0
     }
 
     /// Whether some two moves running win by force for `player`.
-    pub(crate) fn skip_and_lose(&self, forms: &Forms, form: Form, player: Player) -> bool {
-        forms.options(form, player).iter().any(|step| self.wins_by_moving(forms, step.to, player))
+    pub(crate) fn skip_and_lose(&self, dag: &GameDag, node: GameNode, player: Player) -> bool {
+        dag.options(node, player).iter().any(|step| self.wins_by_moving(dag, step.to, player))
     }
 }

@@ -8,7 +8,7 @@ use crate::combined::graph::Induction;
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 
 /// The lengths of the paths from one position, each set as a row of bits.
 #[derive(Clone, Default)]
@@ -50,34 +50,34 @@ fn extend(bits: &mut Vec<u64>, shorter: &[u64]) {
 /// The lengths found so far, for N-positions and the player who moves in them.
 #[derive(Default)]
 pub(crate) struct Paths {
-    known: FxHashMap<(Form, Player), Lengths>,
+    known: FxHashMap<(GameNode, Player), Lengths>,
     bytes: usize,
 }
 
 impl Paths {
-    /// The lengths from `form` with `first` to move; none unless that player wins.
+    /// The lengths from `node` with `first` to move; none unless that player wins.
     pub(crate) fn lengths(
         &mut self,
-        forms: &Forms,
+        dag: &GameDag,
         properties: &Properties,
-        form: Form,
+        node: GameNode,
         first: Player,
         budget: &Budget,
     ) -> Result<Lengths> {
-        Search { paths: self, forms, properties, budget }.run((form, first))?;
-        Ok(self.known.get(&(form, first)).cloned().unwrap_or_default())
+        Search { paths: self, dag, properties, budget }.run((node, first))?;
+        Ok(self.known.get(&(node, first)).cloned().unwrap_or_default())
     }
 }
 
 struct Search<'a> {
     paths: &'a mut Paths,
-    forms: &'a Forms,
+    dag: &'a GameDag,
     properties: &'a Properties,
     budget: &'a Budget,
 }
 
 impl Induction for Search<'_> {
-    type Node = (Form, Player);
+    type Node = (GameNode, Player);
     /// Where a move leads, and whether it wins the board.
     type Edge = (Self::Node, bool);
 
@@ -89,9 +89,9 @@ impl Induction for Search<'_> {
         self.properties.facts(node.0, node.1).value <= 0 || self.paths.known.contains_key(node)
     }
 
-    fn list(&mut self, &(form, turn): &Self::Node, player: Player, edges: &mut Vec<Self::Edge>) {
-        let steps = self.forms.options(form, player).iter().filter(|_| player == turn);
-        let next = |to| (to, mover(self.forms, to, player.opponent()));
+    fn list(&mut self, &(node, turn): &Self::Node, player: Player, edges: &mut Vec<Self::Edge>) {
+        let steps = self.dag.options(node, player).iter().filter(|_| player == turn);
+        let next = |to| (to, mover(self.dag, to, player.opponent()));
         edges.extend(steps.map(|step| (next(step.to), step.gain > 0)));
     }
 

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::Properties;
 use crate::combined::graph::{MoveGenerator, PositionGraph};
-use crate::combined::{Game, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::Compiler;
+use crate::theory::dag::DagCompiler;
 
 /// More positions than this are counted but not listed.
 const MOST_LISTED: usize = 10_000;
@@ -42,13 +42,13 @@ impl Skipping {
     /// For a lone game whose board `compiler` has compiled.
     pub(super) fn list(
         game: &Game,
-        compiler: &Compiler,
+        compiler: &DagCompiler,
         properties: &Properties,
         budget: &Budget,
     ) -> Result<Self> {
-        let by_state = compiler.forms_by_state(&game.boards()[0], budget)?;
-        let form = |referee: &Referee, position: &PositionKey| {
-            by_state[&referee.arena(0).fingerprint(position.boards[0])]
+        let by_state = compiler.nodes_by_state(&game.boards()[0], budget)?;
+        let node = |rules: &CombinedRules, position: &PositionKey| {
+            by_state[&rules.arena(0).fingerprint(position.boards[0])]
         };
         let mut skipping = Self::default();
         let mut graph = PositionGraph::new(MoveGenerator::new(game, false)?);
@@ -58,39 +58,39 @@ impl Skipping {
         let (mut moves, mut second_moves) = (Vec::new(), Vec::new());
         for row in graph.adjacency.rows() {
             budget.check()?;
-            let (position, referee) = (graph.position(row).clone(), &mut graph.generator.referee);
+            let (position, rules) = (graph.position(row).clone(), &mut graph.generator.rules);
             let Some(player) = position.player else { continue };
             skipping.reachable += 1;
-            referee.moves(&position, &mut moves);
+            rules.moves(&position, &mut moves);
             let mut opening = None;
             for &played in &moves {
-                let next = referee.play(&position, played);
+                let next = rules.play(&position, played);
                 if opening.is_none()
                     && next.player.is_some()
-                    && properties.wins_by_moving(&compiler.forms, form(referee, &next), player)
+                    && properties.wins_by_moving(&compiler.dag, node(rules, &next), player)
                 {
                     opening = Some((played, PositionKey { player: Some(player), ..next.clone() }));
                 }
             }
             let Some((first, again)) = opening else { continue };
-            let decisive = properties.facts(form(referee, &position), player).value <= 0;
+            let decisive = properties.facts(node(rules, &position), player).value <= 0;
             skipping.count += 1;
             skipping.decisive += usize::from(decisive);
             if skipping.positions.len() == MOST_LISTED {
                 continue;
             }
-            referee.moves(&again, &mut second_moves);
+            rules.moves(&again, &mut second_moves);
             let wins = |&second: &_| {
-                let end = referee.play(&again, second);
+                let end = rules.play(&again, second);
                 let value = end.player.map_or(end.lead, |next| {
-                    next.sign() * i32::from(properties.facts(form(referee, &end), next).value)
+                    next.sign() * i32::from(properties.facts(node(rules, &end), next).value)
                 });
                 value == player.sign()
             };
             if let Some(second) = second_moves.iter().copied().find(wins) {
                 skipping.positions.push(Skip {
-                    position: referee.spell(&position),
-                    moves: [referee.move_name(&position, first), referee.move_name(&again, second)],
+                    position: rules.spell(&position),
+                    moves: [rules.move_name(&position, first), rules.move_name(&again, second)],
                     decisive,
                 });
             }

@@ -8,31 +8,31 @@ use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
-use crate::theory::dag::{Form, Forms, Step};
+use crate::theory::dag::{GameDag, GameEdge, GameNode};
 
 /// The open boards, sorted, and Player 1's lead.
-type State = (SmallVec<[Form; 4]>, i32);
+type State = (SmallVec<[GameNode; 4]>, i32);
 
-/// The form whose moves are those of the boards together. Its last move wins, draws or loses it
+/// The node whose moves are those of the boards together. Its last move wins, draws or loses it
 /// as that move does the combined game.
 pub(crate) fn as_one_board(
-    forms: &mut Forms,
-    boards: &[Form],
+    dag: &mut GameDag,
+    boards: &[GameNode],
     lead: i32,
     budget: &Budget,
-) -> Result<Form> {
+) -> Result<GameNode> {
     if let ([board], 0) = (boards, lead) {
         return Ok(*board);
     }
     let start = state(boards.into(), lead);
-    let mut product = Product { forms, known: FxHashMap::default(), boards: boards.len(), budget };
+    let mut product = Product { dag, known: FxHashMap::default(), boards: boards.len(), budget };
     product.run(start.clone())?;
-    Ok(product.known.get(&start).copied().unwrap_or(Form::FINISHED))
+    Ok(product.known.get(&start).copied().unwrap_or(GameNode::FINISHED))
 }
 
 struct Product<'a> {
-    forms: &'a mut Forms,
-    known: FxHashMap<State, Form>,
+    dag: &'a mut GameDag,
+    known: FxHashMap<State, GameNode>,
     boards: usize,
     budget: &'a Budget,
 }
@@ -51,7 +51,7 @@ impl Induction for Product<'_> {
 
     fn list(&mut self, (boards, lead): &State, player: Player, edges: &mut Vec<State>) {
         for at in (0..boards.len()).filter(|&at| at == 0 || boards[at - 1] != boards[at]) {
-            edges.extend(self.forms.options(boards[at], player).iter().map(|step| {
+            edges.extend(self.dag.options(boards[at], player).iter().map(|step| {
                 let mut next = boards.clone();
                 next[at] = step.to;
                 state(next, lead + player.sign() * i32::from(step.gain))
@@ -62,26 +62,29 @@ impl Induction for Product<'_> {
     fn value(&mut self, state: State, edges: [&[State]; 2]) -> Result<()> {
         let mut options = Player::BOTH.map(|player| {
             let step = |next: &State| match self.known.get(next) {
-                Some(&to) => Step { to, gain: 0 },
-                None => Step { to: Form::FINISHED, gain: (player.sign() * next.1).signum() as i8 },
+                Some(&to) => GameEdge { to, gain: 0 },
+                None => GameEdge {
+                    to: GameNode::FINISHED,
+                    gain: (player.sign() * next.1).signum() as i8,
+                },
             };
             edges[player.index()].iter().map(step).collect()
         });
-        self.known.insert(state, self.forms.intern(&mut options));
+        self.known.insert(state, self.dag.intern(&mut options));
         Ok(())
     }
 
     fn fit(&mut self, stack_bytes: usize) -> Result<()> {
         let states = self.known.capacity() + stack_bytes / size_of::<State>();
-        let bytes = states * (size_of::<State>() + 8 + 4 * self.boards) + self.forms.bytes();
+        let bytes = states * (size_of::<State>() + 8 + 4 * self.boards) + self.dag.bytes();
         self.budget.fit(3.0 * bytes as f64, || {
             format!("listing over {} positions", text::count(self.known.len() as f64))
         })
     }
 }
 
-fn state(mut boards: SmallVec<[Form; 4]>, lead: i32) -> State {
-    boards.retain(|form| *form != Form::FINISHED);
+fn state(mut boards: SmallVec<[GameNode; 4]>, lead: i32) -> State {
+    boards.retain(|node| *node != GameNode::FINISHED);
     boards.sort_unstable();
     (boards, lead)
 }

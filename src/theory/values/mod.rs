@@ -42,7 +42,7 @@ enum Shape {
 }
 
 #[derive(Clone, Copy)]
-struct Facts {
+struct Invariants {
     /// The number that play reaches when Left starts, and when Right does.
     stops: [Fixed; 2],
     /// No position of the game has a larger nimber in it.
@@ -52,7 +52,7 @@ struct Facts {
 /// A store of canonical forms, with the comparisons and sums that have been worked out.
 pub(crate) struct Values {
     shapes: IndexSet<Shape, FxBuildHasher>,
-    facts: Vec<Facts>,
+    invariants: Vec<Invariants>,
     at_most: FxHashMap<[Value; 2], bool>,
     sums: FxHashMap<[Value; 2], Value>,
     negatives: FxHashMap<Value, Value>,
@@ -66,7 +66,7 @@ impl Values {
     pub(crate) fn new(budget: &Budget) -> Self {
         let mut values = Self {
             shapes: IndexSet::default(),
-            facts: Vec::new(),
+            invariants: Vec::new(),
             at_most: FxHashMap::default(),
             sums: FxHashMap::default(),
             negatives: FxHashMap::default(),
@@ -85,8 +85,8 @@ impl Values {
     fn intern(&mut self, shape: Shape) -> Value {
         let (index, new) = self.shapes.insert_full(shape);
         if new {
-            self.facts.push(match &self.shapes[index] {
-                Shape::Numeral(numeral) => Facts {
+            self.invariants.push(match &self.shapes[index] {
+                Shape::Numeral(numeral) => Invariants {
                     stops: [numbers::fixed(*numeral); 2],
                     largest_nimber: numeral.nimber | 1,
                 },
@@ -97,20 +97,23 @@ impl Values {
     }
 
     /// The stops are those of a game that is not a number.
-    fn facts_from(&self, options: &[Options; 2]) -> Facts {
-        let facts = |side: usize| options[side].iter().map(|&option| self.facts(option));
-        let left = facts(0).map(|facts| facts.stops[1]).max().unwrap_or(-numbers::ENDLESS);
-        let right = facts(1).map(|facts| facts.stops[0]).min().unwrap_or(numbers::ENDLESS);
-        let nimbers = facts(0).chain(facts(1)).map(|facts| facts.largest_nimber);
-        Facts { stops: [left, right], largest_nimber: nimbers.max().unwrap_or(0) }
+    fn facts_from(&self, options: &[Options; 2]) -> Invariants {
+        let invariants = |side: usize| options[side].iter().map(|&option| self.invariants(option));
+        let left =
+            invariants(0).map(|invariants| invariants.stops[1]).max().unwrap_or(-numbers::ENDLESS);
+        let right =
+            invariants(1).map(|invariants| invariants.stops[0]).min().unwrap_or(numbers::ENDLESS);
+        let nimbers =
+            invariants(0).chain(invariants(1)).map(|invariants| invariants.largest_nimber);
+        Invariants { stops: [left, right], largest_nimber: nimbers.max().unwrap_or(0) }
     }
 
     fn shape(&self, value: Value) -> &Shape {
         &self.shapes[value.0 as usize]
     }
 
-    fn facts(&self, value: Value) -> &Facts {
-        &self.facts[value.0 as usize]
+    fn invariants(&self, value: Value) -> &Invariants {
+        &self.invariants[value.0 as usize]
     }
 
     /// The value as a number plus ups plus a nimber, if it is one.
@@ -133,7 +136,7 @@ impl Values {
 
     /// Every Nim heap from this size on gives the same type when added to `value`.
     pub(crate) fn remote_nimber(&self, value: Value) -> u64 {
-        self.facts(value).largest_nimber + 1
+        self.invariants(value).largest_nimber + 1
     }
 
     fn options(&mut self, value: Value, player: Player) -> Result<Options> {
@@ -171,7 +174,7 @@ impl Values {
 
     #[inline]
     fn fit(&self) -> Result<()> {
-        let forms = self.shapes.capacity() * (size_of::<Shape>() + size_of::<Facts>() + 20);
+        let forms = self.shapes.capacity() * (size_of::<Shape>() + size_of::<Invariants>() + 20);
         let known =
             (self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity()) * 15;
         // Any table may double in the next step.

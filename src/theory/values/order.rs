@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Facts, Value, Values};
+use super::{Invariants, Value, Values};
 use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
@@ -41,7 +41,7 @@ impl fmt::Display for OutcomeClass {
 }
 
 /// Whether one game is at most another, where their stops are enough to tell.
-pub(super) fn by_stops(low: &Facts, high: &Facts) -> Option<bool> {
+pub(super) fn by_stops(low: &Invariants, high: &Invariants) -> Option<bool> {
     if low.stops[0] > high.stops[0] || low.stops[1] > high.stops[1] {
         return Some(false);
     }
@@ -76,7 +76,7 @@ impl Values {
 
     #[inline]
     fn at_most(&mut self, low: Value, high: Value) -> Result<bool> {
-        match by_stops(self.facts(low), self.facts(high)) {
+        match by_stops(self.invariants(low), self.invariants(high)) {
             Some(answer) => Ok(answer),
             None => Ok(low == high || self.at_most_closely(low, high)?),
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::order::by_stops;
-use super::{Facts, Options, Shape, Value, Values, numbers};
+use super::{Invariants, Options, Shape, Value, Values, numbers};
 use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
@@ -11,7 +11,7 @@ use crate::support::error::Result;
 /// A game that is not a number, and whose canonical form is not known yet.
 struct Draft {
     options: [Options; 2],
-    facts: Facts,
+    invariants: Invariants,
     /// Whether a value is at least as good as this game for a player.
     favoured: FxHashMap<(Player, Value), bool>,
 }
@@ -27,11 +27,11 @@ impl Values {
         for player in Player::BOTH {
             options[player.index()] = self.undominated(player, &options[player.index()])?;
         }
-        let facts = self.facts_from(&options);
-        if let Some(number) = self.number_between(&options, &facts)? {
+        let invariants = self.facts_from(&options);
+        if let Some(number) = self.number_between(&options, &invariants)? {
             return Ok(self.numeral(number));
         }
-        let draft = &mut Draft { options, facts, favoured: FxHashMap::default() };
+        let draft = &mut Draft { options, invariants, favoured: FxHashMap::default() };
         let options =
             [self.irreversible(Player::One, draft)?, self.irreversible(Player::Two, draft)?];
         Ok(self.intern(self.recognise(&options).map_or(Shape::Braces(options), Shape::Numeral)))
@@ -56,8 +56,12 @@ impl Values {
 
     /// The simplicity theorem: the game is the simplest number that no option of either player's
     /// is as good as, if there is any.
-    fn number_between(&mut self, options: &[Options; 2], facts: &Facts) -> Result<Option<Numeral>> {
-        let mut bounds = facts.stops;
+    fn number_between(
+        &mut self,
+        options: &[Options; 2],
+        invariants: &Invariants,
+    ) -> Result<Option<Numeral>> {
+        let mut bounds = invariants.stops;
         if bounds[0] > bounds[1] {
             return Ok(None);
         }
@@ -108,8 +112,8 @@ impl Values {
         draft: &mut Draft,
     ) -> Result<bool> {
         let quick = match player {
-            Player::One => by_stops(&draft.facts, self.facts(value)),
-            Player::Two => by_stops(self.facts(value), &draft.facts),
+            Player::One => by_stops(&draft.invariants, self.invariants(value)),
+            Player::Two => by_stops(self.invariants(value), &draft.invariants),
         };
         if let Some(known) = quick.or_else(|| draft.favoured.get(&(player, value)).copied()) {
             return Ok(known);

@@ -50,7 +50,7 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
 
     /// All that the policy can reach from either seat.
     pub(crate) fn whole(query: &'q mut PolicyQuery<'a>, budget: &Budget) -> Result<Self> {
-        let start = query.referee().start();
+        let start = query.rules().start();
         // Without the solved game, it fails before the policy is asked anything.
         query.margin(&start)?;
         let mut reachable = Self::new(query);
@@ -213,7 +213,7 @@ pub(crate) fn probe(
     judged: Option<Player>,
     budget: &Budget,
 ) -> Result<([Outcome; 2], Option<Defeat>)> {
-    let start = query.referee().start();
+    let start = query.rules().start();
     let (mut guaranteed, mut defeat) = ([Outcome::of_margin(query.margin(&start)?); 2], None);
     for seat in Player::BOTH {
         let worst = &mut guaranteed[seat.index()];

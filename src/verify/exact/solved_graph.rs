@@ -33,7 +33,7 @@ impl SolvedGraph {
         let (mut margins, mut distances, can_loop) =
             (Vec::new(), Vec::new(), graph.generator.game().can_loop());
         for row in graph.adjacency.rows() {
-            let value = tablebase.value(&graph.generator.referee, graph.position(row));
+            let value = tablebase.value(&graph.generator.rules, graph.position(row));
             margins.push(value.margin as i16);
             distances.extend(can_loop.then_some(value.distance));
         }
@@ -59,7 +59,7 @@ impl SolvedGraph {
     }
 
     pub(crate) fn spell(&self, row: Row) -> String {
-        self.graph.generator.referee.spell(self.graph.position(row))
+        self.graph.generator.rules.spell(self.graph.position(row))
     }
 
     /// For each of this solved graph's rows, the same position's row in a learner's graph.
@@ -109,7 +109,7 @@ fn estimate(generator: &mut MoveGenerator, budget: &Budget) -> f64 {
     let mut positions = REACHABLE;
     for board in 0..generator.game().boards().len() {
         let alike =
-            |&other: &usize| generator.referee.kind_of(other) == generator.referee.kind_of(board);
+            |&other: &usize| generator.rules.kind_of(other) == generator.rules.kind_of(board);
         // Identical boards make a multiset under symmetry.
         let twins = if generator.symmetry() { (0..board).filter(alike).count() } else { 0 };
         positions *= (generator.count_states(board, most) + twins) as f64 / (1 + twins) as f64;

@@ -65,10 +65,10 @@ impl Verifier {
     }
 
     fn position_in(&self, text: &str, generator: &mut MoveGenerator) -> Result<PositionKey> {
-        let position = generator.referee.key(&self.game().parse_position(text)?);
+        let position = generator.rules.key(&self.game().parse_position(text)?);
         match self.tablebase() {
             Ok(table)
-                if !self.game().resumed && table.find(&generator.referee, &position).is_none() =>
+                if !self.game().resumed && table.find(&generator.rules, &position).is_none() =>
             {
                 Err(Error::input("play never reaches this one"))
             }
@@ -88,14 +88,14 @@ impl PolicyFile {
     ) -> Result<Vec<(usize, Line)>> {
         let mut moves = Vec::new();
         let choices = generator.spread(position, &mut moves);
-        let referee = &generator.referee;
-        let names = Vec::from_iter(moves.iter().map(|&played| referee.move_name(position, played)));
+        let rules = &generator.rules;
+        let names = Vec::from_iter(moves.iter().map(|&played| rules.move_name(position, played)));
         let by_name = FxHashMap::from_iter(names.iter().map(|name| key(name)).zip(&choices));
         let mut found = Vec::new();
         for line in lines {
             let Some(&&choice) = by_name.get(&line.name) else {
                 let cause =
-                    format!("`{}` is an illegal move in {}", line.name, referee.spell(position));
+                    format!("`{}` is an illegal move in {}", line.name, rules.spell(position));
                 return Err(self
                     .place(line)
                     .error(cause)
@@ -115,7 +115,7 @@ impl PolicyFile {
         if self.missing_value.is_none() {
             let cause = format!(
                 "`{name}` has no row in {}: it is played if that means a value of 0, and not if it means never",
-                referee.spell(position)
+                rules.spell(position)
             );
             let help = format!("add a column `{MISSING_VALUE}`, with `0` or `never` in every row");
             return Err(self.place(&lines[0]).error(cause).with_help(help));
@@ -138,7 +138,7 @@ fn in_image(
     let (image, mut moved) = (generator.image(position), Vec::new());
     for (choice, line) in file.choices(generator, position, lines)? {
         let played = generator.move_of(&image, choice);
-        let name = played.map(|played| key(&generator.referee.move_name(&image, played)));
+        let name = played.map(|played| key(&generator.rules.move_name(&image, played)));
         moved.extend(name.map(|name| Line { name, ..line }));
     }
     moved.sort_by(|a, b| a.name.cmp(&b.name));
@@ -149,7 +149,7 @@ fn in_image(
         same
     });
     rescale(&mut moved, |line| &mut line.weight);
-    Ok((key(&generator.referee.spell(&image)), moved))
+    Ok((key(&generator.rules.spell(&image)), moved))
 }
 
 /// The lines of an image that have any weight, with one for each choice.
@@ -160,7 +160,7 @@ fn by_choice(
     lines: &[Line],
 ) -> Option<Vec<Line>> {
     let position = generator.game().parse_position(image).ok()?;
-    let position = generator.referee.key(&position);
+    let position = generator.rules.key(&position);
     let (_, lines) = in_image(file, generator, &position, lines).ok()?;
     Some(lines.into_iter().filter(|line| line.weight > 0.0).collect())
 }

@@ -29,7 +29,7 @@ impl PositionPolicy for PolicyFile {
         let Some(first) = positions.first() else { return Ok(Vec::new()) };
         let generator = &mut MoveGenerator::new(first.as_game(), self.symmetry)?;
         let weigh = |position| {
-            let key = generator.referee.key(position);
+            let key = generator.rules.key(position);
             self.weigh_moves(generator, &key)
         };
         positions.iter().map(weigh).collect()

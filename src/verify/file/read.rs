@@ -12,7 +12,7 @@ use crate::combined::graph::MoveGenerator;
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
-use crate::support::io::csv_reader::{self, Sheet};
+use crate::support::io::csv_reader::{self, CsvReader};
 use crate::support::io::source::{Place, Source};
 use crate::support::text;
 use crate::verify::exact::evaluation::{rescale, weigh_uniformly};
@@ -91,8 +91,9 @@ impl PolicyFile {
             let error = source.place(0..1).error("this is JSON, but a policy is a CSV file");
             return Err(error.with_remedy(Remedy::ExportPolicy));
         }
-        let open =
-            |column| Sheet::open(&source, &["position", "move", column], &["version", "symmetry"]);
+        let open = |column| {
+            CsvReader::open(&source, &["position", "move", column], &["version", "symmetry"])
+        };
         let column = WEIGHTS
             .into_iter()
             .chain(VALUES)
@@ -192,7 +193,7 @@ impl PolicyFile {
         image: &PositionKey,
         weights: &mut [f64],
     ) -> Result<Option<u32>> {
-        let spelled = generator.referee.spell(image);
+        let spelled = generator.rules.spell(image);
         let Some((index, _, lines)) = self.positions.get_full(&key(&spelled)) else {
             return Ok(None);
         };

@@ -52,16 +52,16 @@ impl Verifier {
     pub(crate) fn positions(&self, budget: &Budget) -> Result<impl Iterator<Item = PositionRow>> {
         let solved_graph = self.solved_graph(false, budget)?;
         let (valued, graph) = (solved_graph.valued(), &solved_graph.graph);
-        let (mut referee, mut moves) = (graph.generator.referee.clone(), Vec::new());
+        let (mut rules, mut moves) = (graph.generator.rules.clone(), Vec::new());
         Ok(graph.adjacency.rows().flat_map(move |row| {
             let (position, spelled) = (graph.position(row), solved_graph.spell(row));
             let outcome = |row| Outcome::of_margin(valued.margin(row));
-            referee.moves(position, &mut moves);
+            rules.moves(position, &mut moves);
             let rows =
                 moves.iter().zip(graph.adjacency.links(row)).map(|(&played, &next)| PositionRow {
                     position: spelled.clone(),
                     player: position.player.map_or(0, |player| player.index() + 1),
-                    name: referee.move_name(position, played),
+                    name: rules.move_name(position, played),
                     next: solved_graph.spell(next),
                     outcome: outcome(next),
                     optimal: outcome(next) == outcome(row),
@@ -201,10 +201,10 @@ fn write_graph(
             continue;
         }
         let position = graph.position(row);
-        let spelled = generator.referee.spell(position);
+        let spelled = generator.rules.spell(position);
         for (choice, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
             if let Some(played) = generator.move_of(position, choice) {
-                rows.add(&spelled, &generator.referee.move_name(position, played), weight)?;
+                rows.add(&spelled, &generator.rules.move_name(position, played), weight)?;
             }
         }
     }

@@ -43,7 +43,7 @@ pub(super) fn search(
     budget: &Budget,
 ) -> Result<u64> {
     let wave = query.batch_size().min((most / FEWEST_BATCHES).max(1) as usize);
-    let bytes_before = query.referee().bytes();
+    let bytes_before = query.rules().bytes();
     let (seen, origins, stack) = Default::default();
     let mut adversary = Adversary { query, seat, seen, origins, stack, moves: 0 };
     adversary.follow(along);
@@ -52,7 +52,7 @@ pub(super) fn search(
         budget.check()?;
         if adversary.stack.is_empty() {
             // It sees no cycles, so where there can be some it has proved nothing.
-            if adversary.query.referee().move_cap.is_some() {
+            if adversary.query.rules().move_cap.is_some() {
                 break;
             }
             defeats.exhaust(seat);
@@ -72,12 +72,12 @@ impl Adversary<'_, '_> {
     /// Puts the start and the positions of a game on the stack.
     fn follow(&mut self, line: &[MoveKey]) {
         let generator = &mut self.query.graph.generator;
-        let (mut position, mut moves) = (generator.referee.start(), Vec::new());
+        let (mut position, mut moves) = (generator.rules.start(), Vec::new());
         let mut images = vec![(generator.start(), 0)];
         for played in line {
             let choices = generator.spread(&position, &mut moves);
             let Some(at) = moves.iter().position(|legal| legal == played) else { break };
-            position = generator.referee.play(&position, *played);
+            position = generator.rules.play(&position, *played);
             images.push((generator.image(&position), choices[at]));
         }
         let mut parent = 0;
@@ -129,6 +129,6 @@ impl Adversary<'_, '_> {
 
     fn bytes(&mut self) -> usize {
         let own = self.seen.len() * BYTES_FOR_EACH_POSITION + self.moves * BYTES_FOR_EACH_MOVE;
-        own + self.query.referee().bytes()
+        own + self.query.rules().bytes()
     }
 }

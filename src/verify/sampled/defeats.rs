@@ -3,7 +3,7 @@
 
 use super::evidence::{LostGame, PlayedMove};
 use crate::combined::graph::Line;
-use crate::combined::{Game, MoveKey, Outcome, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, Outcome};
 use crate::game::Player;
 use crate::solver::LONGEST_LINE;
 use crate::support::budget::Budget;
@@ -87,18 +87,18 @@ impl Defeats {
 
     /// The worst game in each judged seat, unless it is too long to draw.
     pub(super) fn lost_games(&self, game: &Game, budget: &Budget) -> Result<Vec<LostGame>> {
-        let (mut referee, mut games) = (Referee::new(game)?, Vec::new());
+        let (mut rules, mut games) = (CombinedRules::new(game)?, Vec::new());
         for seat in Player::or_both(self.judged) {
             let line = self.lines[seat.index()].as_ref();
             let Some(line) = line.filter(|line| line.len() <= LONGEST_LINE) else { continue };
             let (mut position, mut steps) = (game.start(), Vec::new());
             for &played in line {
                 budget.check()?;
-                let before = referee.key(&position);
+                let before = rules.key(&position);
                 position = position.after_key(played);
                 steps.push(PlayedMove {
                     player: before.player.map_or(0, |player| player.index() as u8 + 1),
-                    name: referee.move_name(&before, played),
+                    name: rules.move_name(&before, played),
                     boards: position.draw(),
                 });
             }

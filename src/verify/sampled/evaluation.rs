@@ -6,7 +6,7 @@ use super::games::sample;
 use super::late_positions::LatePositions;
 use super::{adversary, search_opponent};
 use crate::agents::Baseline;
-use crate::combined::{MoveKey, Referee};
+use crate::combined::{CombinedRules, MoveKey};
 use crate::game::Player;
 use crate::solver::{BoundedSolver, LONGEST_LINE};
 use crate::support::budget::Budget;
@@ -114,7 +114,7 @@ impl Verifier {
         if let Strategy::File(file) = strategy {
             verification.coverage = Some(file.coverage(&query.usage));
         }
-        let cut = query.referee().move_cap.map_or(String::new(), |cap| {
+        let cut = query.rules().move_cap.map_or(String::new(), |cap| {
             format!("; sampled games are cut off after {cap} moves, and scored by the lead")
         });
         verification.is_out_of_time = late.is_some();
@@ -227,10 +227,10 @@ impl Trial<'_> {
             }
         }
 
-        let (referee, effort) = (Referee::new(verifier.game())?, u64::from(verifier.effort));
+        let (rules, effort) = (CombinedRules::new(verifier.game())?, u64::from(verifier.effort));
         let memory = &budget.with_memory(for_search(budget).memory() / 2);
         evidence.late_positions =
-            BoundedSolver::with(&referee, verifier.tablebase().ok(), memory, |solver| {
+            BoundedSolver::with(&rules, verifier.tablebase().ok(), memory, |solver| {
                 LatePositions { query, solver, defeats, effort, budget }.judge(games, random)
             })?;
 

@@ -2,7 +2,7 @@
 
 use crate::agents::{draw, endless_game};
 use crate::combined::graph::PositionSet;
-use crate::combined::{Game, LONGEST_GAME, MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, LONGEST_GAME, MoveKey, PositionKey};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -42,7 +42,7 @@ impl PolicyQuery<'_> {
             if weights.is_none() && !self.is_uniform(position) {
                 return self.weigh_moves(position).map(|(moves, weights)| (moves, Some(weights)));
             }
-            self.referee().moves(position, &mut moves);
+            self.rules().moves(position, &mut moves);
             Ok((moves, weights))
         };
         positions.iter().map(odds).collect()
@@ -71,7 +71,7 @@ fn pick_many(
 
 /// Some games that have gone alike so far.
 struct Branch {
-    /// Each query has a referee of its own, so each keeps its own copy of the position.
+    /// Each query has state caches of its own, so each keeps its own copy of the position.
     positions: Vec<PositionKey>,
     games: u32,
     line: Vec<MoveKey>,
@@ -81,11 +81,11 @@ struct Branch {
 
 impl Branch {
     /// Whether its forced moves have gone round a cycle, which they then do for ever.
-    fn is_endless(&self, referee: &mut Referee) -> bool {
-        let (mut position, mut met) = (referee.start(), PositionSet::default());
+    fn is_endless(&self, rules: &mut CombinedRules) -> bool {
+        let (mut position, mut met) = (rules.start(), PositionSet::default());
         self.forced > 0
             && self.line.iter().zip((0..self.line.len()).rev()).any(|(&played, later)| {
-                position = referee.play(&position, played);
+                position = rules.play(&position, played);
                 later <= self.forced && !met.insert(position.clone()).1
             })
     }
@@ -113,11 +113,11 @@ pub(crate) fn sample(
     budget: &Budget,
     mut seen: impl FnMut(&[MoveKey], Option<i32>),
 ) -> Result<Sample> {
-    let positions = queries.iter_mut().map(|query| query.referee().start()).collect();
+    let positions = queries.iter_mut().map(|query| query.rules().start()).collect();
     let mut pending = vec![Branch { positions, games, line: Vec::new(), forced: 0 }];
     let mut sample = Sample::default();
     let (batch, last, mut wave) = (queries[0].batch_size(), queries.len() - 1, Vec::new());
-    let cap = queries[0].referee().move_cap;
+    let cap = queries[0].rules().move_cap;
     let asked = |branch: &Branch| {
         let mover = branch.positions[0].player.filter(|_| cap != Some(branch.line.len() as u64));
         mover.map(|mover| if mover == seat { 0 } else { last })
@@ -144,7 +144,7 @@ pub(crate) fn sample(
                 let (result, games) = (tally_index(lead, seat), f64::from(branch.games));
                 sample.all[result] += games;
                 sample.different += 1;
-                if player.is_some() && !branch.is_endless(queries[0].referee()) {
+                if player.is_some() && !branch.is_endless(queries[0].rules()) {
                     sample.cut_off[result] += games;
                 }
                 seen(&branch.line, player.is_none().then_some(lead));
@@ -167,7 +167,7 @@ pub(crate) fn sample(
                 };
                 line.push(played);
                 let each = queries.iter_mut().zip(&branch.positions);
-                let next = each.map(|(query, position)| query.referee().play(position, played));
+                let next = each.map(|(query, position)| query.rules().play(position, played));
                 pending.push(Branch { positions: next.collect(), games, line, forced });
             }
         }

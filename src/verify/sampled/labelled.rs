@@ -2,7 +2,7 @@
 
 use super::evidence::{Accuracy, AccuracySums};
 use crate::agents::Baseline;
-use crate::combined::{MoveKey, Outcome, Position, PositionKey, Referee};
+use crate::combined::{CombinedRules, MoveKey, Outcome, Position, PositionKey};
 use crate::game::Player;
 use crate::solver::BoundedSolver;
 use crate::support::budget::Budget;
@@ -38,8 +38,8 @@ impl Verifier {
             return Err(Error::input("`follow` depends on the last move, which a position lacks"));
         }
         for Label { position, place, .. } in labels.iter().filter(|_| policy.needs_table()) {
-            let key = query.referee().key(position);
-            if self.tablebase()?.find(query.referee(), &key).is_none() {
+            let key = query.rules().key(position);
+            if self.tablebase()?.find(query.rules(), &key).is_none() {
                 return Err(
                     place.error("play never reaches this position, so `perfect` has no move")
                 );
@@ -52,14 +52,11 @@ impl Verifier {
             for (labels, shares) in labels.chunks(batch).zip(shares.chunks_mut(batch)) {
                 budget.check()?;
                 query.forget_all_but(std::iter::empty(), budget)?;
-                let keys =
-                    Vec::from_iter(labels.iter().map(|it| query.referee().key(&it.position)));
+                let keys = Vec::from_iter(labels.iter().map(|it| query.rules().key(&it.position)));
                 let answers = query.weigh_real(&Vec::from_iter(&keys))?;
                 for (at, (moves, weights)) in answers.into_iter().enumerate() {
-                    let (referee, label) = (query.referee(), &labels[at]);
-                    if let Some(keeps) =
-                        label.keeps(solver, referee, &keys[at], &moves, &weights)?
-                    {
+                    let (rules, label) = (query.rules(), &labels[at]);
+                    if let Some(keeps) = label.keeps(solver, rules, &keys[at], &moves, &weights)? {
                         shares[at] = Some(sums.add(&weights, &keeps));
                     }
                     task.add(1);
@@ -67,9 +64,9 @@ impl Verifier {
             }
             Ok(())
         };
-        let (referee, memory) = (Referee::new(self.game())?, budget.memory() / 2);
+        let (rules, memory) = (CombinedRules::new(self.game())?, budget.memory() / 2);
         let judged = BoundedSolver::with(
-            &referee,
+            &rules,
             self.tablebase().ok(),
             &budget.with_memory(memory),
             judge_all,
@@ -89,30 +86,30 @@ impl Label {
     fn check_best_moves(
         &self,
         solver: &mut BoundedSolver<'_>,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         moves: &[MoveKey],
     ) -> Result<()> {
         let (Some(listed), Some(mover)) = (&self.best_moves, position.player) else {
             return Ok(());
         };
-        let mut best = position.lead * mover.sign() + referee.game().most_points() as i32;
+        let mut best = position.lead * mover.sign() + rules.game().most_points() as i32;
         loop {
-            match reaches(solver, referee, position, mover, best)? {
+            match reaches(solver, rules, position, mover, best)? {
                 Some(true) => break,
                 Some(false) => best -= 1,
                 None => return Ok(()),
             }
         }
         for &played in moves {
-            let next = referee.play(position, played);
+            let next = rules.play(position, played);
             let fault =
-                match (reaches(solver, referee, &next, mover, best)?, listed.contains(&played)) {
+                match (reaches(solver, rules, &next, mover, best)?, listed.contains(&played)) {
                     (Some(true), false) => "is not listed, but keeps the margin",
                     (Some(false), true) => "is listed, but does not keep the margin",
                     _ => continue,
                 };
-            let name = referee.move_name(position, played);
+            let name = rules.move_name(position, played);
             return Err(self
                 .place
                 .error(format!("the label is false: the move `{name}` {fault}"))
@@ -125,7 +122,7 @@ impl Label {
     fn keeps(
         &self,
         solver: &mut BoundedSolver<'_>,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         moves: &[MoveKey],
         weights: &[f64],
@@ -134,8 +131,7 @@ impl Label {
         let mut value = self.outcome.map(|outcome| outcome.value_for(mover));
         solver.allow(WORK_FOR_A_CHECK);
         if let Some(label) = value
-            && let Some(found) =
-                solver.value(referee, position, mover, 1)?.filter(|&it| it != label)
+            && let Some(found) = solver.value(rules, position, mover, 1)?.filter(|&it| it != label)
         {
             let truth = Outcome::of_margin(found * mover.sign()).in_words();
             return Err(self
@@ -144,7 +140,7 @@ impl Label {
                 .with_help("`outcome` and `margin` are Player 1's, and `score` is the mover's"));
         }
         solver.allow(WORK_FOR_A_CHECK);
-        self.check_best_moves(solver, referee, position, moves)?;
+        self.check_best_moves(solver, rules, position, moves)?;
         solver.allow(u64::MAX);
         // With one point at stake and no lead, the margin is the outcome.
         let is_lone = position.lead == 0 && self.position.as_game().most_points() == 1;
@@ -158,10 +154,10 @@ impl Label {
                 continue;
             }
             if value.is_none() {
-                value = solver.value(referee, position, mover, 1)?;
+                value = solver.value(rules, position, mover, 1)?;
             }
-            let next = referee.play(position, *played);
-            let kept = value.map(|value| solver.secures(referee, &next, mover, value));
+            let next = rules.play(position, *played);
+            let kept = value.map(|value| solver.secures(rules, &next, mover, value));
             match kept.transpose()?.flatten() {
                 None => return Ok(None),
                 kept => keeps.push(kept),
@@ -174,13 +170,13 @@ impl Label {
 /// Whether best play puts `player` at least `margin` points ahead, if the solver can tell.
 fn reaches(
     solver: &mut BoundedSolver<'_>,
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     position: &PositionKey,
     player: Player,
     margin: i32,
 ) -> Result<Option<bool>> {
     if margin >= 0 {
-        return solver.secures(referee, position, player, margin);
+        return solver.secures(rules, position, player, margin);
     }
-    Ok(solver.secures(referee, position, player.opponent(), 1 - margin)?.map(|is_held| !is_held))
+    Ok(solver.secures(rules, position, player.opponent(), 1 - margin)?.map(|is_held| !is_held))
 }

@@ -62,7 +62,7 @@ impl LatePositions<'_, '_, '_> {
 
     /// The solver's allowance, from that of a narrow game at an effort of 1.
     fn work(&mut self, usual: u64) -> u64 {
-        let width = self.query.referee().game().width();
+        let width = self.query.rules().game().width();
         ((usual * self.effort) as f64 / (width / WIDTH).powi(2).clamp(1.0, 8.0)) as u64
     }
 
@@ -75,15 +75,15 @@ impl LatePositions<'_, '_, '_> {
     ) -> Result<Vec<Sample<'g>>> {
         let mut games = Vec::from_iter(games.iter().filter(|game| game.line.len() > depths.start));
         games.shuffle(random.generator());
-        let (referee, mut moves) = (self.query.referee(), Vec::new());
+        let (rules, mut moves) = (self.query.rules(), Vec::new());
         let (mut samples, mut taken) = (Vec::new(), FxHashSet::default());
         for PlayedGame { seat, line } in games {
             self.budget.check()?;
-            let (mut position, mut turns) = (referee.start(), Vec::new());
+            let (mut position, mut turns) = (rules.start(), Vec::new());
             for (depth, &played) in line.iter().enumerate().take(depths.end) {
-                let next = referee.play(&position, played);
+                let next = rules.play(&position, played);
                 if depth >= depths.start && position.player == Some(*seat) {
-                    referee.moves(&position, &mut moves);
+                    rules.moves(&position, &mut moves);
                     turns.extend(
                         (moves.len() > 1).then_some(Sample { history: &line[..depth], position }),
                     );
@@ -139,14 +139,14 @@ impl LatePositions<'_, '_, '_> {
     /// What each legal move is worth to the mover.
     fn values(&mut self, position: &PositionKey) -> Result<Option<Vec<i32>>> {
         let work = self.work(WORK_FOR_A_POSITION);
-        let (referee, mut moves) = (self.query.referee(), Vec::new());
+        let (rules, mut moves) = (self.query.rules(), Vec::new());
         let Some(mover) = position.player else { return Ok(None) };
         self.solver.allow(work);
-        let Some(best) = self.solver.value(referee, position, mover, 1)? else { return Ok(None) };
-        referee.moves(position, &mut moves);
+        let Some(best) = self.solver.value(rules, position, mover, 1)? else { return Ok(None) };
+        rules.moves(position, &mut moves);
         let value = |&played: &MoveKey| {
-            let next = referee.play(position, played);
-            self.solver.value(referee, &next, mover, best).transpose()
+            let next = rules.play(position, played);
+            self.solver.value(rules, &next, mover, best).transpose()
         };
         moves.iter().map(value).collect::<Option<Result<_>>>().transpose()
     }
@@ -159,7 +159,7 @@ impl LatePositions<'_, '_, '_> {
         while let Some(mover) = position.player {
             self.budget.check()?;
             let mut chosen = None;
-            if line.len() as u64 >= self.query.referee().longest_game() {
+            if line.len() as u64 >= self.query.rules().longest_game() {
                 return Ok(());
             }
             if mover == seat {
@@ -167,11 +167,11 @@ impl LatePositions<'_, '_, '_> {
                 let likeliest = moves.into_iter().zip(weights).max_by(|a, b| a.1.total_cmp(&b.1));
                 chosen = likeliest.map(|(played, _)| played);
             } else {
-                let referee = self.query.referee();
-                referee.moves(&position, &mut moves);
+                let rules = self.query.rules();
+                rules.moves(&position, &mut moves);
                 for &played in &moves {
-                    let next = referee.play(&position, played);
-                    if self.solver.secures(referee, &next, mover, -value)? == Some(true) {
+                    let next = rules.play(&position, played);
+                    if self.solver.secures(rules, &next, mover, -value)? == Some(true) {
                         chosen = Some(played);
                         break;
                     }
@@ -179,7 +179,7 @@ impl LatePositions<'_, '_, '_> {
             }
             let Some(played) = chosen else { return Ok(()) };
             line.push(played);
-            position = self.query.referee().play(&position, played);
+            position = self.query.rules().play(&position, played);
         }
         self.defeats.note(seat, &line, Some(position.lead));
         Ok(())

@@ -40,7 +40,7 @@ pub(super) fn play(
     budget: &Budget,
     mut seen: impl FnMut(&[MoveKey], Option<i32>),
 ) -> Result<[f64; 3]> {
-    let mut playing = vec![(query.referee().start(), Vec::new()); games as usize];
+    let mut playing = vec![(query.rules().start(), Vec::new()); games as usize];
     let (mut tally, task) = ([0.0; 3], budget.task("games against search", Some(games.into())));
     while !playing.is_empty() {
         query.forget_all_but(playing.iter_mut().map(|(position, _)| position), budget)?;
@@ -51,13 +51,13 @@ pub(super) fn play(
             budget.check()?;
             let played = match (position.player == Some(seat)).then(|| answers.next()).flatten() {
                 Some((moves, weights)) => draw(weights.iter().copied(), random).map(|at| moves[at]),
-                None => best_move(query.referee(), position, SIMULATIONS.into(), random, budget)?,
+                None => best_move(query.rules(), position, SIMULATIONS.into(), random, budget)?,
             };
             let played = played.ok_or_else(|| Error::input("the game is over"))?;
-            *position = query.referee().play(position, played);
+            *position = query.rules().play(position, played);
             line.push(played);
         }
-        let cap = query.referee().move_cap;
+        let cap = query.rules().move_cap;
         let is_over = |(position, line): &mut (PositionKey, Vec<_>)| {
             position.player.is_none() || cap == Some(line.len() as u64)
         };

@@ -9,8 +9,8 @@ use crate::common::{cgames, fails, json, rows, text};
 
 #[test]
 fn a_sweep_writes_its_table_its_heat_map_and_a_conjecture_that_checks() {
-    let desk = tempfile::tempdir().unwrap();
-    let out = desk.path().join("out");
+    let workspace = tempfile::tempdir().unwrap();
+    let out = workspace.path().join("out");
     let arguments = ["sweep", "cupcake(m) & poison(n)", "--for", "m=1..9", "--for", "n=1..7"];
     let arguments = [&arguments[..], &["--out", out.to_str().unwrap()]].concat();
     let swept = json(&arguments);
@@ -73,12 +73,12 @@ fn a_parameter_can_range_over_games() {
 
 #[test]
 fn a_runs_conclusions_suggest_a_rule_that_the_truth_judges() {
-    let desk = tempfile::tempdir().unwrap();
+    let workspace = tempfile::tempdir().unwrap();
     let experiment = "runs = 1\nepisodes = 3000\nagents = ['q', 'random']\n\
         [[games]]\ngame = 'cupcake(n)'\nfor = { n = '1..9' }";
-    fs::write(desk.path().join("small.toml"), experiment).unwrap();
-    cgames(&["run", "small.toml", "--out", "run"]).current_dir(&desk).assert().success();
-    let (run, out) = (desk.path().join("run"), desk.path().join("out"));
+    fs::write(workspace.path().join("small.toml"), experiment).unwrap();
+    cgames(&["run", "small.toml", "--out", "run"]).current_dir(&workspace).assert().success();
+    let (run, out) = (workspace.path().join("run"), workspace.path().join("out"));
     let swept = json(&["sweep", run.to_str().unwrap(), "--out", out.to_str().unwrap()]);
     let learned = &swept["sweeps"][0]["conjecture"];
     assert_eq!(

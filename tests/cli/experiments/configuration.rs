@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Desk, SMALL};
+use super::{SMALL, Workspace};
 use crate::common::{fails, json};
 
-fn resolved(desk: &Desk) -> Value {
-    desk.run("out", &["--dry-run"])["configuration"].take()
+fn resolved(workspace: &Workspace) -> Value {
+    workspace.run("out", &["--dry-run"])["configuration"].take()
 }
 
 fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
@@ -15,7 +15,7 @@ fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
 
 #[test]
 fn variables_and_lists_make_grids() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         r#"
         [[games]]
         game = "nim(m) & nim(n)"
@@ -35,7 +35,7 @@ fn variables_and_lists_make_grids() {
         win = 5
         "#,
     );
-    let design = resolved(&desk);
+    let design = resolved(&workspace);
     let games = [
         "nim(1) & nim(1)",
         "nim(1) & nim(2)",
@@ -55,13 +55,13 @@ fn variables_and_lists_make_grids() {
     assert_eq!(column(&design["agents"], "name"), agents);
     let settings = &design["agents"][2]["settings"];
     assert_eq!([&settings["epsilon"], &settings["alpha"]], [0.3, 0.5]);
-    assert!(!desk.path("out").exists());
+    assert!(!workspace.path("out").exists());
 }
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let desk = Desk::with(SMALL);
-    let clean = resolved(&desk);
+    let workspace = Workspace::with(SMALL);
+    let clean = resolved(&workspace);
     let windows = format!("\u{feff}{}", SMALL.replace('\n', "\r\n"));
     let pasted = SMALL
         .replace(" \"", " “")
@@ -73,8 +73,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
         windows.into_bytes(),
         pasted.into_bytes(),
     ] {
-        desk.write("experiment.toml", bytes);
-        assert_eq!(resolved(&desk), clean);
+        workspace.write("experiment.toml", bytes);
+        assert_eq!(resolved(&workspace), clean);
     }
 }
 
@@ -101,13 +101,13 @@ fn a_mistake_is_named_at_its_line_before_anything_is_written() {
         ("\"q\"", "'q'\nepsilon = [0.1, 7]", ["line 14", "epsilon"]),
         ("\"q\"", "'q'\nepsilon = []", ["line 14", "empty"]),
     ] {
-        let desk = Desk::with(&SMALL.replacen(right, wrong, 1));
-        desk.refuses("out", &[], &parts);
-        assert!(!desk.path("out").exists());
+        let workspace = Workspace::with(&SMALL.replacen(right, wrong, 1));
+        workspace.refuses("out", &[], &parts);
+        assert!(!workspace.path("out").exists());
     }
-    Desk::with("").refuses("out", &[], &["nothing to run"]);
+    Workspace::with("").refuses("out", &[], &["nothing to run"]);
     let list = format!("{:?}", (1..=40).collect::<Vec<_>>());
-    Desk::with(&format!("{SMALL}win = {list}\ndraw = {list}")).refuses(
+    Workspace::with(&format!("{SMALL}win = {list}\ndraw = {list}")).refuses(
         "out",
         &[],
         &["1,000 agents"],

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::stored::{version_1, version_1_jobs};
-use super::{Desk, assert_refused, files};
+use super::{Workspace, assert_refused, files};
 use crate::common::{cgames, json, project};
 
 /// Nine jobs with every kind of file: six runs, two rounds of cross-play and a claim.
@@ -37,15 +37,20 @@ const EDITED: Damage = |bytes| {
 };
 const ALL: [Damage; 5] = [REMOVED, EMPTIED, CUT_IN_A_LINE, CUT_AT_A_LINE, EDITED];
 
-fn desk() -> Desk {
-    let desk = Desk::with(EVERY_FILE);
-    desk.write("claims.toml", "[[claims]]\nname = 'a'\ngame = 'tic'\nthen = 'margin < 2'");
-    desk
+fn workspace() -> Workspace {
+    let workspace = Workspace::with(EVERY_FILE);
+    workspace.write("claims.toml", "[[claims]]\nname = 'a'\ngame = 'tic'\nthen = 'margin < 2'");
+    workspace
 }
 
 /// Damages each stored file of `folder` in turn, in a copy named `damaged`, and gives its name.
-fn for_each_file(desk: &Desk, folder: &str, damages: &[Damage], check: impl Fn(&str)) -> usize {
-    let (root, mut count) = (desk.path(folder), 0);
+fn for_each_file(
+    workspace: &Workspace,
+    folder: &str,
+    damages: &[Damage],
+    check: impl Fn(&str),
+) -> usize {
+    let (root, mut count) = (workspace.path(folder), 0);
     for file in files(&root) {
         let name = file.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
         if [".cgames", "plots", "report.html"].iter().any(|drawn| name.starts_with(drawn)) {
@@ -54,8 +59,8 @@ fn for_each_file(desk: &Desk, folder: &str, damages: &[Damage], check: impl Fn(&
         let whole = fs::read(&file).unwrap();
         for damaged in damages.iter().map(|damage| damage(&whole)) {
             if damaged.as_ref() != Some(&whole) {
-                desk.copy(&root, "damaged");
-                let copy = desk.path("damaged").join(&name);
+                workspace.copy(&root, "damaged");
+                let copy = workspace.path("damaged").join(&name);
                 damaged.map_or_else(|| fs::remove_file(&copy), |it| fs::write(&copy, it)).unwrap();
                 check(&name);
             }
@@ -65,27 +70,30 @@ fn for_each_file(desk: &Desk, folder: &str, damages: &[Damage], check: impl Fn(&
     count
 }
 
-fn assert_not_read(desk: &Desk, name: &str) {
+fn assert_not_read(workspace: &Workspace, name: &str) {
     for command in ["report", "sweep"] {
-        assert_refused(cgames(&[command, &desk.at("damaged")]).assert(), name);
+        assert_refused(cgames(&[command, &workspace.at("damaged")]).assert(), name);
     }
 }
 
 #[test]
 fn a_damaged_file_is_named_by_report_and_sweep() {
-    let desk = desk();
-    desk.run("whole", &[]);
+    let workspace = workspace();
+    workspace.run("whole", &[]);
     // Nine tables, the checksums, the manifest, six policies and four learners.
-    assert_eq!(for_each_file(&desk, "whole", &ALL, |name| assert_not_read(&desk, name)), 21);
+    assert_eq!(
+        for_each_file(&workspace, "whole", &ALL, |name| assert_not_read(&workspace, name)),
+        21
+    );
 }
 
 #[test]
 fn resuming_a_complete_folder_does_the_jobs_of_a_damaged_file_again() {
-    let desk = desk();
-    desk.run("whole", &[]);
-    for_each_file(&desk, "whole", &[CUT_AT_A_LINE], |name| {
+    let workspace = workspace();
+    workspace.run("whole", &[]);
+    for_each_file(&workspace, "whole", &[CUT_AT_A_LINE], |name| {
         let kept = match name {
-            "manifest.json" => return desk.refuses("damaged", &["--resume"], &[name]),
+            "manifest.json" => return workspace.refuses("damaged", &["--resume"], &[name]),
             "checksums.jsonl" => 0,
             "verdicts.csv" => 1,
             "stats.csv" | "diagnosis.csv" | "openings.csv" | "refutations.jsonl" => 3,
@@ -93,24 +101,24 @@ fn resuming_a_complete_folder_does_the_jobs_of_a_damaged_file_again() {
             "summary.csv" | "comparison.csv" => 9,
             _ => 8,
         };
-        assert_eq!(desk.run("damaged", &["--resume"])["resumed"], kept, "{name}");
-        desk.assert_same("whole", "damaged");
+        assert_eq!(workspace.run("damaged", &["--resume"])["resumed"], kept, "{name}");
+        workspace.assert_same("whole", "damaged");
     });
 }
 
 #[test]
 fn a_damaged_shard_is_not_merged_until_it_is_resumed() {
-    let desk = desk();
-    desk.run("whole", &[]);
-    desk.run("first", &["--shard", "1/2"]);
-    desk.run("second", &["--shard", "2/2"]);
-    for_each_file(&desk, "first", &ALL, |name| {
-        assert_refused(desk.merge(["second", "damaged"]), name);
-        assert!(!desk.path("merged").exists());
+    let workspace = workspace();
+    workspace.run("whole", &[]);
+    workspace.run("first", &["--shard", "1/2"]);
+    workspace.run("second", &["--shard", "2/2"]);
+    for_each_file(&workspace, "first", &ALL, |name| {
+        assert_refused(workspace.merge(["second", "damaged"]), name);
+        assert!(!workspace.path("merged").exists());
         if name != "manifest.json" {
-            desk.run("damaged", &["--shard", "1/2", "--resume"]);
+            workspace.run("damaged", &["--shard", "1/2", "--resume"]);
             let results = |out| {
-                let mut files = desk.results(out);
+                let mut files = workspace.results(out);
                 // These depend on how long the jobs took.
                 files.retain(|name, _| {
                     !name.starts_with("jobs") && name != Path::new("checksums.jsonl")
@@ -122,58 +130,61 @@ fn a_damaged_shard_is_not_merged_until_it_is_resumed() {
             assert!(results("first") == results("damaged"), "{name}");
         }
     });
-    desk.copy(&desk.path("first"), "damaged");
-    desk.write("damaged/jobs/results.jsonl", "{\"sha256\":");
-    desk.run("damaged", &["--shard", "1/2", "--resume"]);
-    desk.merge(["second", "damaged"]).success();
-    desk.assert_same("whole", "merged");
+    workspace.copy(&workspace.path("first"), "damaged");
+    workspace.write("damaged/jobs/results.jsonl", "{\"sha256\":");
+    workspace.run("damaged", &["--shard", "1/2", "--resume"]);
+    workspace.merge(["second", "damaged"]).success();
+    workspace.assert_same("whole", "merged");
 }
 
 #[test]
 fn a_version_1_folder_is_held_against_its_manifest() {
-    let desk = version_1();
-    let check = |name: &str| assert_not_read(&desk, name);
-    assert_eq!(for_each_file(&desk, "run", &[REMOVED, EMPTIED, CUT_IN_A_LINE], check), 26);
+    let workspace = version_1();
+    let check = |name: &str| assert_not_read(&workspace, name);
+    assert_eq!(for_each_file(&workspace, "run", &[REMOVED, EMPTIED, CUT_IN_A_LINE], check), 26);
     // Nothing says how many rows a policy had.
-    for_each_file(&desk, "run", &[CUT_AT_A_LINE], |name| {
+    for_each_file(&workspace, "run", &[CUT_AT_A_LINE], |name| {
         if !name.starts_with("policies") {
             check(name);
         }
     });
-    desk.copy(&desk.path("run"), "damaged");
-    desk.write("damaged/verdicts.csv", desk.read("run/verdicts.csv").replace(",wrong,", ",sound,"));
+    workspace.copy(&workspace.path("run"), "damaged");
+    workspace.write(
+        "damaged/verdicts.csv",
+        workspace.read("run/verdicts.csv").replace(",wrong,", ",sound,"),
+    );
     check("verdicts.csv");
 }
 
 #[test]
 fn a_version_1_folder_with_a_cut_policy_resumes_that_run_alone() {
-    let desk = version_1();
+    let workspace = version_1();
     let policy = "run/policies/1-hexapawn-poison-2_1-q_run-1.csv";
-    let before = desk.read(policy);
-    desk.write("stats.csv", desk.read("run/stats.csv"));
-    desk.write(policy, &before[..before.len() - 3]);
+    let before = workspace.read(policy);
+    workspace.write("stats.csv", workspace.read("run/stats.csv"));
+    workspace.write(policy, &before[..before.len() - 3]);
     let configuration = project("tests/fixtures/experiment-v1.toml").display().to_string();
     let resumed =
-        json(&["run", &configuration, "--out", &desk.at("run"), "--resume", "--plots", "0"]);
+        json(&["run", &configuration, "--out", &workspace.at("run"), "--resume", "--plots", "0"]);
     assert_eq!(resumed["resumed"].as_u64(), resumed["jobs"].as_u64().map(|jobs| jobs - 1));
-    assert_eq!(desk.read(policy), before);
-    desk.assert_extends("run/stats.csv", "stats.csv");
+    assert_eq!(workspace.read(policy), before);
+    workspace.assert_extends("run/stats.csv", "stats.csv");
 }
 
 #[test]
 fn a_damaged_version_1_shard_is_not_merged() {
-    let desk = version_1_jobs();
-    for_each_file(&desk, "shard-1", &[REMOVED, EMPTIED, CUT_IN_A_LINE], |name| {
-        assert_refused(desk.merge(["damaged", "shard-2"]), name);
+    let workspace = version_1_jobs();
+    for_each_file(&workspace, "shard-1", &[REMOVED, EMPTIED, CUT_IN_A_LINE], |name| {
+        assert_refused(workspace.merge(["damaged", "shard-2"]), name);
     });
 }
 
 #[test]
 fn a_version_1_policy_that_lacks_rows_plays_no_cross_play() {
-    let desk = version_1_jobs();
+    let workspace = version_1_jobs();
     let policy = "unfinished/policies/1-domineering-2-3-nim-2_1-q_run-1.csv";
-    let whole = desk.read(policy);
-    desk.write(policy, CUT_AT_A_LINE(whole.as_bytes()).unwrap());
-    assert_eq!(desk.run("unfinished", &["--resume"])["resumed"], 2);
-    assert_eq!(desk.read(policy), whole);
+    let whole = workspace.read(policy);
+    workspace.write(policy, CUT_AT_A_LINE(whole.as_bytes()).unwrap());
+    assert_eq!(workspace.run("unfinished", &["--resume"])["resumed"], 2);
+    assert_eq!(workspace.read(policy), whole);
 }

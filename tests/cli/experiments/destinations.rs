@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Desk, SMALL, assert_refused, files};
+use super::{SMALL, Workspace, assert_refused, files};
 use crate::common::{json, rows};
 
 const TRAIN: [&str; 6] = ["train", "nim(3)", "--agent", "q", "--episodes", "20"];
@@ -11,9 +11,9 @@ const ENDLESS: [&str; 6] = ["train", "nim(3)", "--agent", "q", "--episodes", "1e
 
 #[test]
 fn force_removes_no_input_and_no_other_commands_results() {
-    let desk = Desk::with(SMALL);
-    desk.run("run", &[]);
-    let before = desk.results("run");
+    let workspace = Workspace::with(SMALL);
+    workspace.run("run", &[]);
+    let before = workspace.results("run");
     for command in [
         &["sweep", "run"][..],
         &["sweep", "nim(n)", "--for", "n=1..3"],
@@ -24,33 +24,34 @@ fn force_removes_no_input_and_no_other_commands_results() {
         &ENDLESS,
     ] {
         for flags in [&["--out", "run"][..], &["--out", "run", "--force"]] {
-            let refused = desk.cgames(&[command, flags].concat());
+            let refused = workspace.cgames(&[command, flags].concat());
             assert!(!String::from_utf8_lossy(&refused.get_output().stderr).contains("--force"));
             assert_refused(refused, "results of another command");
         }
     }
     let save = ["--save", "run/stats.csv", "--force"];
-    assert_refused(desk.cgames(&[&ENDLESS[..], &save].concat()), "among the results");
-    let policy = &rows(&desk.path("run/verdicts.csv"))[0]["policy"];
-    desk.write("experiment.toml", format!("{SMALL}opponent = 'run/{policy}'"));
-    desk.refuses("run", &["--force"], &["among the results to be replaced"]);
-    assert!(desk.results("run") == before);
+    assert_refused(workspace.cgames(&[&ENDLESS[..], &save].concat()), "among the results");
+    let policy = &rows(&workspace.path("run/verdicts.csv"))[0]["policy"];
+    workspace.write("experiment.toml", format!("{SMALL}opponent = 'run/{policy}'"));
+    workspace.refuses("run", &["--force"], &["among the results to be replaced"]);
+    assert!(workspace.results("run") == before);
 }
 
 #[test]
 fn a_command_that_fails_leaves_the_earlier_results() {
-    let desk = Desk::with("");
+    let workspace = Workspace::with("");
     let sweep =
-        |range| desk.cgames(&["sweep", "nim(n)", "--for", range, "--out", "out", "--force"]);
+        |range| workspace.cgames(&["sweep", "nim(n)", "--for", range, "--out", "out", "--force"]);
     sweep("n=1..3").success();
-    let before = desk.results("out");
+    let before = workspace.results("out");
     assert_refused(sweep("n=1.."), "needs an end");
-    assert!(before.len() == 4 && desk.results("out") == before);
+    assert!(before.len() == 4 && workspace.results("out") == before);
 }
 
 #[test]
 fn a_users_file_in_the_way_is_refused_before_any_work() {
-    let desk = Desk::with("episodes = 1e12\nlearners = true\ngames = ['nim(3)']\nagents = ['q']");
+    let workspace =
+        Workspace::with("episodes = 1e12\nlearners = true\ngames = ['nim(3)']\nagents = ['q']");
     for name in [
         "plots/agents.png",
         "plots/curves_1-nim-3.pdf",
@@ -58,77 +59,82 @@ fn a_users_file_in_the_way_is_refused_before_any_work() {
         "learners/1-nim-3_1-q_run-1.json",
         "report.html",
     ] {
-        let _ = fs::remove_dir_all(desk.path("out"));
-        fs::create_dir_all(desk.path("out").join(name).parent().unwrap()).unwrap();
-        desk.write(&format!("out/{name}"), "mine");
+        let _ = fs::remove_dir_all(workspace.path("out"));
+        fs::create_dir_all(workspace.path("out").join(name).parent().unwrap()).unwrap();
+        workspace.write(&format!("out/{name}"), "mine");
         for flags in [&[][..], &["--force"], &["--resume"]] {
-            desk.refuses("out", flags, &["already exists"]);
+            workspace.refuses("out", flags, &["already exists"]);
         }
-        assert_refused(desk.cgames(&[&ENDLESS[..], &["--out", "out"]].concat()), "already exists");
-        assert_eq!(files(&desk.path("out")), [desk.path("out").join(name)]);
+        assert_refused(
+            workspace.cgames(&[&ENDLESS[..], &["--out", "out"]].concat()),
+            "already exists",
+        );
+        assert_eq!(files(&workspace.path("out")), [workspace.path("out").join(name)]);
     }
 }
 
 #[test]
 fn a_file_that_was_edited_is_kept_under_another_name() {
-    let desk = Desk::with(SMALL);
-    desk.run("out", &[]);
-    let before = desk.results("out");
+    let workspace = Workspace::with(SMALL);
+    workspace.run("out", &[]);
+    let before = workspace.results("out");
     let edit = |name: &str| {
-        let edited = desk.read(name) + "a note\n";
-        desk.write(name, &edited);
+        let edited = workspace.read(name) + "a note\n";
+        workspace.write(name, &edited);
         edited
     };
     let plot = edit("out/plots/agents.svg");
-    let reported = json(&["report", &desk.at("out"), "--plots", "0"]);
+    let reported = json(&["report", &workspace.at("out"), "--plots", "0"]);
     assert!(reported["warnings"][0].as_str().unwrap().contains("agents.kept.svg"));
     let verdicts = edit("out/verdicts.csv");
-    desk.run("out", &["--resume"]);
+    workspace.run("out", &["--resume"]);
     let stats = edit("out/stats.csv");
-    desk.run("out", &["--force"]);
+    workspace.run("out", &["--force"]);
     for (name, text) in [
         ("plots/agents.kept.svg", plot),
         ("verdicts.kept.csv", verdicts),
         ("stats.kept.csv", stats),
     ] {
-        assert_eq!(desk.read(&format!("out/{name}")), text);
-        fs::remove_file(desk.path("out").join(name)).unwrap();
+        assert_eq!(workspace.read(&format!("out/{name}")), text);
+        fs::remove_file(workspace.path("out").join(name)).unwrap();
     }
-    assert!(desk.results("out") == before);
+    assert!(workspace.results("out") == before);
 }
 
 #[test]
 fn a_learner_that_cannot_be_saved_is_refused_before_training() {
-    let desk = Desk::with("");
+    let workspace = Workspace::with("");
     let long = "x".repeat(300);
     for path in ["experiment.toml/q.json", "folder/", ".", &long] {
-        desk.cgames(&[&ENDLESS[..], &["--save", path, "--force"]].concat()).code(2);
+        workspace.cgames(&[&ENDLESS[..], &["--save", path, "--force"]].concat()).code(2);
     }
-    desk.write("opponent.csv", "position,move,weight\n[3] P1 lead 0,take 3,1\n");
+    workspace.write("opponent.csv", "position,move,weight\n[3] P1 lead 0,take 3,1\n");
     let flags = ["--opponent", "opponent.csv", "--save", "./opponent.csv", "--force"];
-    assert_refused(desk.cgames(&[&ENDLESS[..], &flags].concat()), "is the opponent's policy");
-    assert_eq!(files(&desk.path("")).len(), 2);
+    assert_refused(workspace.cgames(&[&ENDLESS[..], &flags].concat()), "is the opponent's policy");
+    assert_eq!(files(&workspace.path("")).len(), 2);
 }
 
 #[test]
 fn training_on_in_a_folder_keeps_the_learner_that_was_loaded() {
-    let desk = Desk::with("");
-    desk.cgames(&[&TRAIN[..], &["--out", "out"]].concat()).success();
+    let workspace = Workspace::with("");
+    workspace.cgames(&[&TRAIN[..], &["--out", "out"]].concat()).success();
     let learner = "out/learners/1-nim-3_1-q_run-1.json";
-    let loaded = desk.read(learner);
-    desk.cgames(&[&TRAIN[..], &["--load", learner, "--out", "out", "--force"]].concat()).success();
-    assert_eq!(desk.read(&learner.replace(".json", ".kept.json")), loaded);
-    assert!(desk.read(learner).contains(r#""episodes":40"#));
+    let loaded = workspace.read(learner);
+    workspace
+        .cgames(&[&TRAIN[..], &["--load", learner, "--out", "out", "--force"]].concat())
+        .success();
+    assert_eq!(workspace.read(&learner.replace(".json", ".kept.json")), loaded);
+    assert!(workspace.read(learner).contains(r#""episodes":40"#));
 }
 
 #[test]
 fn a_model_whose_policy_no_file_can_hold_is_kept_as_a_learner() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         "episodes = 5\ncheckpoints = 1\ngames = ['connect(4,4,4)']\nagents = [{ kind = 'ntuple', length = 3 }]",
     );
-    desk.run("out", &["--memory", "20M"]);
-    assert_eq!(rows(&desk.path("out/verdicts.csv"))[0]["policy"], "");
-    let learner = desk.at("out/learners/1-connect-4-4-4_1-ntuple_run-1.json");
+    workspace.run("out", &["--memory", "20M"]);
+    assert_eq!(rows(&workspace.path("out/verdicts.csv"))[0]["policy"], "");
+    let learner = workspace.at("out/learners/1-connect-4-4-4_1-ntuple_run-1.json");
     let hint =
         ["train", "connect(4,4,4)", "--load", &learner, "--episodes", "0", "--memory", "20M"];
     assert_eq!(json(&hint)["episodes"], 5);

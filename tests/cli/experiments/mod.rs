@@ -48,13 +48,13 @@ kind = "menace"
 "#;
 
 /// A temporary folder with `experiment.toml` in it.
-struct Desk(tempfile::TempDir);
+struct Workspace(tempfile::TempDir);
 
-impl Desk {
+impl Workspace {
     fn with(configuration: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("experiment.toml", configuration);
-        desk
+        let workspace = Self(tempfile::tempdir().unwrap());
+        workspace.write("experiment.toml", configuration);
+        workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::stored::version_1;
-use super::{Desk, SMALL, files};
+use super::{SMALL, Workspace, files};
 use crate::common::{cgames, json, rows};
 
 /// Each piece of `page` that lies between `open` and the next `close`.
@@ -19,11 +19,11 @@ pub(super) fn plain(markup: &str) -> String {
     roxmltree::Document::parse(&xml).unwrap().root_element().text().unwrap_or("").to_owned()
 }
 
-fn page_of(configuration: &str) -> (Desk, String) {
-    let desk = Desk::with(configuration);
-    desk.run("out", &[]);
-    let page = desk.read("out/report.html");
-    (desk, page)
+fn page_of(configuration: &str) -> (Workspace, String) {
+    let workspace = Workspace::with(configuration);
+    workspace.run("out", &[]);
+    let page = workspace.read("out/report.html");
+    (workspace, page)
 }
 
 fn best(page: &str) -> String {
@@ -32,8 +32,8 @@ fn best(page: &str) -> String {
 
 #[test]
 fn a_game_is_counted_under_every_verdict_that_its_runs_have() {
-    let (desk, page) = page_of(&SMALL.replace("runs = 3", "runs = 8").replace("300", "60"));
-    let verdicts = rows(&desk.path("out/verdicts.csv"));
+    let (workspace, page) = page_of(&SMALL.replace("runs = 3", "runs = 8").replace("300", "60"));
+    let verdicts = rows(&workspace.path("out/verdicts.csv"));
     let games = |agent: &str, verdict: &str| -> BTreeSet<&String> {
         let chosen =
             verdicts.iter().filter(|row| row["agent"] == agent && row["verdict"] == verdict);
@@ -48,9 +48,10 @@ fn a_game_is_counted_under_every_verdict_that_its_runs_have() {
 
 #[test]
 fn a_version_1_run_gets_its_mean_and_worst_exploitability_and_its_right_moves() {
-    let desk = version_1();
-    json(&["report", &desk.at("run")]);
-    let (page, verdicts) = (desk.read("run/report.html"), rows(&desk.path("run/verdicts.csv")));
+    let workspace = version_1();
+    json(&["report", &workspace.at("run")]);
+    let (page, verdicts) =
+        (workspace.read("run/report.html"), rows(&workspace.path("run/verdicts.csv")));
     let table = between(&page, "Agent, best first", "</table>")[0];
     for agent in ["q", "menace", "mcts", "bounds"] {
         let own = verdicts.iter().filter(|row| row["agent"] == agent);
@@ -103,10 +104,10 @@ agents = [{ kind = "q", name = "a" }, { kind = "q", name = "b" }]
 /// Three runs against three can be dealt out in only 20 ways, so no lead is beyond chance.
 #[test]
 fn neither_of_two_identical_agents_is_called_the_best() {
-    let (desk, page) = page_of(&format!("seed = 4{TWINS}"));
+    let (workspace, page) = page_of(&format!("seed = 4{TWINS}"));
     assert!(best(&page).starts_with("a did best on these games, but its lead may be chance"));
     assert!(best(&page).contains("a run of a is sound in fewer steps is 88.9%"));
-    for row in rows(&desk.path("out/comparison.csv")) {
+    for row in rows(&workspace.path("out/comparison.csv")) {
         let [low, high] = ["low", "high"].map(|end| row[end].parse::<f64>().unwrap());
         assert!(low < 0.5 && high > 0.5, "{row:?}");
     }
@@ -114,11 +115,11 @@ fn neither_of_two_identical_agents_is_called_the_best() {
 
 #[test]
 fn the_page_takes_no_interval_from_an_older_folder() {
-    let desk = version_1();
-    let narrow = desk.read("run/comparison.csv").replace("0.0,,", "0.0,0.0,0.123");
-    desk.write("run/comparison.csv", narrow);
-    json(&["report", &desk.at("run")]);
-    assert!(!desk.read("run/report.html").contains("0% to 12.3%"));
+    let workspace = version_1();
+    let narrow = workspace.read("run/comparison.csv").replace("0.0,,", "0.0,0.0,0.123");
+    workspace.write("run/comparison.csv", narrow);
+    json(&["report", &workspace.at("run")]);
+    assert!(!workspace.read("run/report.html").contains("0% to 12.3%"));
 }
 
 #[test]
@@ -137,29 +138,30 @@ fn a_quicker_learner_is_found_where_all_runs_end_sound() {
 
 #[test]
 fn claims_stay_in_the_order_of_their_file() {
-    let desk = Desk::with("conjectures = [\"claims.toml\"]");
+    let workspace = Workspace::with("conjectures = [\"claims.toml\"]");
     let claim = |name: &str, outcome: &str| {
         format!(
             "[[claims]]\nname = \"{name}\"\ngame = \"nim(1)\"\nthen = \"outcome == {outcome}\"\n"
         )
     };
-    desk.write("claims.toml", claim("first", "N") + &claim("second", "P") + &claim("third", "N"));
-    desk.run("out", &[]);
-    let page = desk.read("out/report.html");
+    workspace
+        .write("claims.toml", claim("first", "N") + &claim("second", "P") + &claim("third", "N"));
+    workspace.run("out", &[]);
+    let page = workspace.read("out/report.html");
     assert_eq!(between(&page, "\"><td><b>", "</b>"), ["first", "second", "third"]);
     assert!(page.contains("<a href=\"#claim-2\">second</a>"));
 }
 
 #[test]
 fn every_link_has_its_target_and_every_game_its_counts_in_words() {
-    let (desk, page) = page_of(&SMALL.replace("300", "30"));
+    let (workspace, page) = page_of(&SMALL.replace("300", "30"));
     let links = between(&page, "href=\"#", "\"");
     assert!(links.iter().any(|link| link.starts_with("game-")));
     for link in links {
         assert_eq!(page.matches(&format!(" id=\"{link}\"")).count(), 1, "{link}");
     }
     let mut counts = HashMap::<_, usize>::new();
-    for row in rows(&desk.path("out/verdicts.csv")) {
+    for row in rows(&workspace.path("out/verdicts.csv")) {
         *counts
             .entry((row["parameters"].replace("n=", ""), row["verdict"].clone()))
             .or_default() += 1;
@@ -172,7 +174,7 @@ fn every_link_has_its_target_and_every_game_its_counts_in_words() {
 
 #[test]
 fn a_grid_of_agents_has_titles_that_differ_and_no_pile_of_bands() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         r#"
         runs = 3
         episodes = 20
@@ -185,16 +187,16 @@ fn a_grid_of_agents_has_titles_that_differ_and_no_pile_of_bands() {
         schedule = ["constant", "linear"]
         "#,
     );
-    json(&["run", &desk.at("experiment.toml"), "--out", &desk.at("out")]);
+    json(&["run", &workspace.at("experiment.toml"), "--out", &workspace.at("out")]);
     let texts = |name: &str| -> Vec<String> {
-        let svg = desk.read(&format!("out/plots/{name}.svg"));
+        let svg = workspace.read(&format!("out/plots/{name}.svg"));
         between(&svg, "<text", "</text>")
             .iter()
             .map(|text| plain(&format!("<{text}")).trim().to_owned())
             .collect()
     };
     let curves = texts("curves_1-hexapawn").join(" ");
-    for agent in desk.manifest("out")["configuration"]["agents"].as_array().unwrap() {
+    for agent in workspace.manifest("out")["configuration"]["agents"].as_array().unwrap() {
         assert!(
             curves.contains(&format!("{}: training", agent["name"].as_str().unwrap())),
             "{curves}"
@@ -204,14 +206,14 @@ fn a_grid_of_agents_has_titles_that_differ_and_no_pile_of_bands() {
     assert_eq!(BTreeSet::from_iter(labels).len(), 8);
     let name = "exploitability_1-games-without-variables";
     assert_eq!(texts(name)[0], "Exploitability: hexapawn and nim(4)");
-    assert!(!desk.read(&format!("out/plots/{name}.svg")).contains("<polygon"));
+    assert!(!workspace.read(&format!("out/plots/{name}.svg")).contains("<polygon"));
 }
 
 #[test]
 fn with_no_verified_run_no_agents_are_compared() {
-    let desk = Desk::with("episodes = 2\ngames = [\"hex(8)\"]\nagents = [\"q\"]");
-    assert_eq!(desk.run("out", &["--memory", "40M"])["verdicts"]["unverified"], 1);
-    let (page, plots) = (desk.read("out/report.html"), files(&desk.path("out/plots")));
+    let workspace = Workspace::with("episodes = 2\ngames = [\"hex(8)\"]\nagents = [\"q\"]");
+    assert_eq!(workspace.run("out", &["--memory", "40M"])["verdicts"]["unverified"], 1);
+    let (page, plots) = (workspace.read("out/report.html"), files(&workspace.path("out/plots")));
     assert_eq!(best(&page), "No learner's run could be verified, so none can be called best.");
     assert!(!page.contains("0 of 0") && !plots.iter().any(|plot| plot.ends_with("agents.png")));
 }
@@ -220,23 +222,25 @@ fn with_no_verified_run_no_agents_are_compared() {
 fn letters_that_a_png_cannot_show_are_named_in_a_warning() {
     let run = |name: &str| {
         let agents = format!("agents = [{{ kind = \"q\", name = \"{name}\" }}]");
-        let desk = Desk::with(&format!("episodes = 5\ngames = [\"poison(4)\"]\n{agents}"));
-        let run = cgames(&["run", &desk.at("experiment.toml"), "--out", &desk.at("out")]).unwrap();
-        (String::from_utf8(run.stderr).unwrap(), desk.read("out/plots/agents.svg"))
+        let workspace =
+            Workspace::with(&format!("episodes = 5\ngames = [\"poison(4)\"]\n{agents}"));
+        let run = cgames(&["run", &workspace.at("experiment.toml"), "--out", &workspace.at("out")])
+            .unwrap();
+        (String::from_utf8(run.stderr).unwrap(), workspace.read("out/plots/agents.svg"))
     };
     let (warning, plot) = run("井字棋 学习");
     assert!(warning.contains("warning: ") && warning.contains("`井字棋学习`"), "{warning}");
     assert!(plot.contains("井字棋 学习 (agent 1, q)"));
     assert!(!run("Ученик café").0.contains("warning"));
 
-    let desk = Desk::with("");
-    desk.write("棋.csv", "from,to\na,b\n");
+    let workspace = Workspace::with("");
+    workspace.write("棋.csv", "from,to\na,b\n");
     for command in [
         ["train", "graph('棋.csv')", "--agent", "random"],
         ["sweep", "graph('棋.csv') & nim(n)", "--for", "n=1..2"],
     ] {
         let mut run = cgames(&command);
-        let run = run.args(["--out", command[0]]).current_dir(desk.path("")).unwrap();
+        let run = run.args(["--out", command[0]]).current_dir(workspace.path("")).unwrap();
         assert!(String::from_utf8(run.stderr).unwrap().contains("lacks the letters `棋`"));
     }
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::Desk;
+use super::Workspace;
 use super::page::{between, plain};
 use crate::common::{BINARY, json, rows};
 
@@ -52,22 +52,23 @@ fn commands(page: &str, section: &str) -> Vec<String> {
 }
 
 /// Follows the report of `out` in a new folder that has only the files that the report lists.
-fn assert_repeats(desk: &Desk) {
-    let (page, fresh) = (desk.read("out/report.html"), Desk::with(""));
+fn assert_repeats(workspace: &Workspace) {
+    let (page, fresh) = (workspace.read("out/report.html"), Workspace::with(""));
     let section = between(&page, "<section id=\"repeat\">", "</section>")[0];
     for file in between(section, "<li><code>", "</code>").into_iter().map(plain) {
-        fresh.write(&file, desk.read(&file));
+        fresh.write(&file, workspace.read(&file));
     }
     let file = plain(between(section, "data-download=\"", "\"")[0]);
     fresh.write(&file, plain(between(section, "<pre id=\"configuration\">", "</pre>")[0]));
     let again = shell(&commands(&page, "repeat")[0], &fresh.path(""));
     let again = again["out"].as_str().unwrap();
     for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "refutations.jsonl"] {
-        assert_eq!(desk.read(&format!("out/{file}")), fresh.read(&format!("{again}/{file}")));
+        assert_eq!(workspace.read(&format!("out/{file}")), fresh.read(&format!("{again}/{file}")));
     }
-    assert_eq!(desk.manifest("out")["configuration"], fresh.manifest(again)["configuration"]);
+    assert_eq!(workspace.manifest("out")["configuration"], fresh.manifest(again)["configuration"]);
 
-    let (verdicts, commands) = (rows(&desk.path("out/verdicts.csv")), commands(&page, "games"));
+    let (verdicts, commands) =
+        (rows(&workspace.path("out/verdicts.csv")), commands(&page, "games"));
     assert_eq!(verdicts.len(), commands.len());
     for (row, command) in verdicts.iter().zip(commands) {
         let trained = shell(&command, &fresh.path(""));
@@ -82,51 +83,53 @@ fn assert_repeats(desk: &Desk) {
 
 #[test]
 fn an_experiment_and_each_of_its_runs_repeat_from_the_report() {
-    let desk = Desk::with(AWKWARD);
-    desk.write(GRAPH.0, GRAPH.1);
-    desk.write(
+    let workspace = Workspace::with(AWKWARD);
+    workspace.write(GRAPH.0, GRAPH.1);
+    workspace.write(
         "claims.toml",
         "[[claims]]\nname = \"one\"\ngame = \"nim(1)\"\nthen = \"outcome == N\"\n",
     );
-    desk.run("out", &["--seed", &u64::MAX.to_string()]);
-    assert_repeats(&desk);
+    workspace.run("out", &["--seed", &u64::MAX.to_string()]);
+    assert_repeats(&workspace);
 }
 
 #[test]
 fn so_does_one_against_a_policy_file() {
     let agents = format!("agents = [{{ kind = \"mcts\", opponent = \"{}\" }}]", OPPONENT.0);
-    let desk = Desk::with(&format!("seed = 5\nepisodes = 9\ngames = [\"nim(6)\"]\n{agents}"));
-    desk.write(OPPONENT.0, OPPONENT.1);
-    desk.run("out", &[]);
-    assert_repeats(&desk);
+    let workspace =
+        Workspace::with(&format!("seed = 5\nepisodes = 9\ngames = [\"nim(6)\"]\n{agents}"));
+    workspace.write(OPPONENT.0, OPPONENT.1);
+    workspace.run("out", &[]);
+    assert_repeats(&workspace);
 }
 
 #[test]
 fn the_report_of_train_gives_that_command_and_no_configuration() {
-    let desk = Desk::with("");
+    let workspace = Workspace::with("");
     let command = ["train", "hexapawn", "--agent", "q", "--episodes", "20", "--seed", "7"];
-    let first = json(&[&command[..], &["--out", &desk.at("out")]].concat());
-    let page = desk.read("out/report.html");
+    let first = json(&[&command[..], &["--out", &workspace.at("out")]].concat());
+    let page = workspace.read("out/report.html");
     assert_eq!(commands(&page, "repeat"), [format!("cgames {}", command.join(" "))]);
     assert!(!page.contains("id=\"configuration\""));
-    let again = shell(&commands(&page, "repeat")[0], &desk.path(""));
+    let again = shell(&commands(&page, "repeat")[0], &workspace.path(""));
     assert_eq!(again["self_play"], first["self_play"]);
 }
 
 #[test]
 fn a_memory_limit_that_decided_a_verdict_is_part_of_the_commands() {
-    let desk = Desk::with("episodes = 3\ngames = [\"hexapawn & tictactoe\"]\nagents = [\"q\"]");
-    desk.run("out", &["--memory", "16M"]);
-    let page = desk.read("out/report.html");
+    let workspace =
+        Workspace::with("episodes = 3\ngames = [\"hexapawn & tictactoe\"]\nagents = [\"q\"]");
+    workspace.run("out", &["--memory", "16M"]);
+    let page = workspace.read("out/report.html");
     for section in ["repeat", "games"] {
         assert!(commands(&page, section)[0].contains(" --memory 16M "), "{section}");
     }
-    assert_repeats(&desk);
+    assert_repeats(&workspace);
 }
 
 #[test]
 fn games_whose_variables_cannot_be_written_again_are_given_by_name() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         r#"
         episodes = 5
         agents = ["q"]
@@ -136,11 +139,12 @@ fn games_whose_variables_cannot_be_written_again_are_given_by_name() {
         ]
         "#,
     );
-    desk.run("out", &[]);
-    let page = desk.read("out/report.html");
-    desk.write("experiment.toml", plain(between(&page, "id=\"configuration\">", "</pre>")[0]));
-    desk.run("again", &[]);
-    let [first, again] = ["out", "again"].map(|out| rows(&desk.path(&format!("{out}/stats.csv"))));
+    workspace.run("out", &[]);
+    let page = workspace.read("out/report.html");
+    workspace.write("experiment.toml", plain(between(&page, "id=\"configuration\">", "</pre>")[0]));
+    workspace.run("again", &[]);
+    let [first, again] =
+        ["out", "again"].map(|out| rows(&workspace.path(&format!("{out}/stats.csv"))));
     // Only the columns of the lost variables are lacking.
     let is_same = |(first, again): (&HashMap<_, _>, &HashMap<_, _>)| {
         again.iter().all(|(name, cell)| first[name] == *cell)

@@ -6,18 +6,18 @@ use std::path::Path;
 use ab_glyph::{Font, FontRef};
 
 use super::stored::version_1;
-use super::{Desk, SMALL, files};
+use super::{SMALL, Workspace, files};
 use crate::common::{fails, json, rows};
 
 #[test]
 fn a_version_1_run_is_drawn_and_opens_with_its_wrong_conclusions() {
-    let desk = version_1();
-    let result = json(&["report", &desk.at("run")]);
-    let verdicts = rows(&desk.path("run/verdicts.csv"));
+    let workspace = version_1();
+    let result = json(&["report", &workspace.at("run")]);
+    let verdicts = rows(&workspace.path("run/verdicts.csv"));
     let wrong: Vec<_> = verdicts.iter().filter(|row| row["verdict"] == "wrong").collect();
     assert_eq!(result["verdicts"]["wrong"], wrong.len());
 
-    let page = desk.read("run/report.html");
+    let page = workspace.read("run/report.html");
     let opening = &page[page.find("<main>").unwrap()..page.find("</pre></div>").unwrap()];
     assert!(!opening.contains("<svg") && opening.contains("concluded wrongly"));
     let first = wrong.iter().min_by_key(|row| row["agent"] != "q").unwrap();
@@ -41,27 +41,27 @@ fn a_newer_or_damaged_run_is_refused() {
         ("stats.csv", ",menace,", ",dennis,", "`dennis`"),
         ("refutations.jsonl", "{", "[", "refutations.jsonl"),
     ] {
-        let (desk, file) = (version_1(), format!("run/{file}"));
-        desk.write(&file, desk.read(&file).replacen(whole, damaged, 1));
-        fails(&["report", &desk.at("run"), "--plots", "3"], 2, &[cause]);
+        let (workspace, file) = (version_1(), format!("run/{file}"));
+        workspace.write(&file, workspace.read(&file).replacen(whole, damaged, 1));
+        fails(&["report", &workspace.at("run"), "--plots", "3"], 2, &[cause]);
     }
 }
 
 #[test]
 fn redrawing_gives_the_same_files() {
-    let desk = Desk::with(SMALL);
-    desk.run("first", &[]);
-    desk.run("second", &[]);
-    fs::remove_file(desk.path("second/report.html")).unwrap();
-    json(&["report", &desk.at("second"), "--plots", "1"]);
-    json(&["report", &desk.at("second"), "--plots", "0"]);
-    desk.assert_same("first", "second");
+    let workspace = Workspace::with(SMALL);
+    workspace.run("first", &[]);
+    workspace.run("second", &[]);
+    fs::remove_file(workspace.path("second/report.html")).unwrap();
+    json(&["report", &workspace.at("second"), "--plots", "1"]);
+    json(&["report", &workspace.at("second"), "--plots", "0"]);
+    workspace.assert_same("first", "second");
 }
 
 #[test]
 fn no_text_in_a_plot_overlaps_or_runs_off_it() {
     let long = "an agent with a name that goes on and on for far too long";
-    let desk = Desk::with(&format!(
+    let workspace = Workspace::with(&format!(
         r#"
         runs = 2
         episodes = 20
@@ -76,8 +76,8 @@ fn no_text_in_a_plot_overlaps_or_runs_off_it() {
         agents = [{{ kind = "menace" }}, {{ kind = "random" }}, {{ kind = "q", name = "{long}", epsilon = [0.1, 0.2, 0.3] }}]
         "#
     ));
-    json(&["run", &desk.at("experiment.toml"), "--out", &desk.at("out"), "--plots", "8"]);
-    let plots = files(&desk.path("out/plots"));
+    json(&["run", &workspace.at("experiment.toml"), "--out", &workspace.at("out"), "--plots", "8"]);
+    let plots = files(&workspace.path("out/plots"));
     for kind in ["grid_", "curves_", "exploitability_", "openings_", "agents", "until-sound"] {
         assert!(
             plots.iter().any(|plot| plot.file_name().unwrap().to_str().unwrap().starts_with(kind)),
@@ -92,11 +92,12 @@ fn no_text_in_a_plot_overlaps_or_runs_off_it() {
 
 #[test]
 fn every_figure_has_the_size_that_is_asked_for_in_each_format() {
-    let desk = Desk::with(&SMALL.replace("kind = \"q\"", "kind = \"q\"\nalpha = [0.5, 1]"));
-    desk.run("out", &[]);
+    let workspace =
+        Workspace::with(&SMALL.replace("kind = \"q\"", "kind = \"q\"\nalpha = [0.5, 1]"));
+    workspace.run("out", &[]);
     for (size, height) in [("3.5x2.5in", Some(240)), ("8.89cm", None)] {
-        json(&["report", &desk.at("out"), "--plots", "1", "--figure-size", size]);
-        let plots = files(&desk.path("out/plots"));
+        json(&["report", &workspace.at("out"), "--plots", "1", "--figure-size", size]);
+        let plots = files(&workspace.path("out/plots"));
         assert!(plots.len() >= 3 * 8);
         for plot in plots.iter().filter(|plot| plot.extension().unwrap() == "svg") {
             assert_text_is_clear(plot);
@@ -111,7 +112,7 @@ fn every_figure_has_the_size_that_is_asked_for_in_each_format() {
             assert!(String::from_utf8_lossy(&pdf).contains(&page), "{plot:?}");
         }
     }
-    fails(&["report", &desk.at("out"), "--figure-size", "6x4"], 2, &["unit"]);
+    fails(&["report", &workspace.at("out"), "--figure-size", "6x4"], 2, &["unit"]);
 }
 
 fn assert_text_is_clear(path: &Path) {
@@ -159,11 +160,11 @@ fn assert_text_is_clear(path: &Path) {
 #[test]
 fn equal_runs_give_equal_plots_in_every_format() {
     // Bands over the runs are see-through, which gives a PDF resources of its own.
-    let desk =
-        Desk::with("runs = 4\nepisodes = 50\ngames = ['hexapawn']\nagents = ['q', 'menace']");
+    let workspace =
+        Workspace::with("runs = 4\nepisodes = 50\ngames = ['hexapawn']\nagents = ['q', 'menace']");
     for out in ["first", "second"] {
-        desk.cgames(&["run", "experiment.toml", "--out", out]).success();
+        workspace.cgames(&["run", "experiment.toml", "--out", out]).success();
     }
-    assert!(desk.path("first/plots/curves_1-hexapawn.pdf").exists());
-    desk.assert_same("first", "second");
+    assert!(workspace.path("first/plots/curves_1-hexapawn.pdf").exists());
+    workspace.assert_same("first", "second");
 }

@@ -4,35 +4,35 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{Desk, SMALL, files};
+use super::{SMALL, Workspace, files};
 use crate::common::{cgames, json, json_with_code, project, reference, rows};
 
 #[test]
 fn the_same_seed_gives_the_same_bytes_at_any_thread_count() {
-    let desk = Desk::with(SMALL);
-    desk.run("one", &["--threads", "1"]);
-    desk.run("two", &["--threads", "2"]);
-    desk.run("five", &["--threads", "5"]);
-    desk.assert_same("one", "two");
-    desk.assert_same("one", "five");
-    desk.run("reseeded", &["--seed", "2"]);
-    assert_ne!(desk.read("one/stats.csv"), desk.read("reseeded/stats.csv"));
+    let workspace = Workspace::with(SMALL);
+    workspace.run("one", &["--threads", "1"]);
+    workspace.run("two", &["--threads", "2"]);
+    workspace.run("five", &["--threads", "5"]);
+    workspace.assert_same("one", "two");
+    workspace.assert_same("one", "five");
+    workspace.run("reseeded", &["--seed", "2"]);
+    assert_ne!(workspace.read("one/stats.csv"), workspace.read("reseeded/stats.csv"));
 }
 
 #[test]
 fn a_row_can_be_trained_again_from_its_seed_and_verified_from_its_policy() {
-    let desk = Desk::with(SMALL);
-    desk.run("out", &[]);
-    let verdicts = rows(&desk.path("out/verdicts.csv"));
+    let workspace = Workspace::with(SMALL);
+    workspace.run("out", &[]);
+    let verdicts = rows(&workspace.path("out/verdicts.csv"));
     assert_eq!(verdicts.len(), 18);
-    assert_eq!(rows(&desk.path("out/stats.csv")).len(), 18 * 4);
+    assert_eq!(rows(&workspace.path("out/stats.csv")).len(), 18 * 4);
     for row in verdicts.iter().step_by(4) {
         // Theorem 2 of the paper.
         assert_eq!(row["true_outcome"], "D");
         let (game, agent) = (&row["game"], &row["agent"]);
         let trained =
             json(&["train", game, "--agent", agent, "--episodes", "300", "--seed", &row["seed"]]);
-        let policy = desk.at(&format!("out/{}", row["policy"]));
+        let policy = workspace.at(&format!("out/{}", row["policy"]));
         let verified = json_with_code(
             &["verify", game, "--policy", &policy],
             (row["verdict"] != "sound").into(),
@@ -47,9 +47,9 @@ fn a_row_can_be_trained_again_from_its_seed_and_verified_from_its_policy() {
 
 #[test]
 fn adding_a_game_or_an_agent_changes_no_other_run() {
-    let desk = Desk::with(SMALL);
-    desk.run("few", &[]);
-    desk.write(
+    let workspace = Workspace::with(SMALL);
+    workspace.run("few", &[]);
+    workspace.write(
         "experiment.toml",
         SMALL.replace("1..3", "1..4").replacen(
             "[[agents]]",
@@ -57,17 +57,18 @@ fn adding_a_game_or_an_agent_changes_no_other_run() {
             1,
         ),
     );
-    desk.run("more", &[]);
-    let more = desk.read("more/stats.csv");
-    assert!(desk.read("few/stats.csv").lines().all(|line| more.contains(line)));
+    workspace.run("more", &[]);
+    let more = workspace.read("more/stats.csv");
+    assert!(workspace.read("few/stats.csv").lines().all(|line| more.contains(line)));
 }
 
 #[test]
 fn baselines_give_known_figures_in_every_table() {
-    let desk =
-        Desk::with("runs = 4\ngames = ['tictactoe']\nagents = ['perfect', 'random', 'follow']");
-    desk.run("out", &[]);
-    let table = |name: &str| rows(&desk.path("out").join(name));
+    let workspace = Workspace::with(
+        "runs = 4\ngames = ['tictactoe']\nagents = ['perfect', 'random', 'follow']",
+    );
+    workspace.run("out", &[]);
+    let table = |name: &str| rows(&workspace.path("out").join(name));
     let near = |cell: &str, known: f64| {
         assert!((cell.parse::<f64>().unwrap() - known).abs() < 1e-6, "{cell}")
     };
@@ -92,40 +93,48 @@ fn baselines_give_known_figures_in_every_table() {
 #[test]
 fn cross_play_counts_the_games_that_differ() {
     // Perfect play takes both tokens. Random play may also take one, and leave the other.
-    let desk = Desk::with("games = ['cupcake(2)']\nagents = ['perfect', 'random']");
-    desk.run("out", &[]);
-    let games = rows(&desk.path("out/cross_play.csv")).into_iter().map(|row| row["games"].clone());
+    let workspace = Workspace::with("games = ['cupcake(2)']\nagents = ['perfect', 'random']");
+    workspace.run("out", &[]);
+    let games =
+        rows(&workspace.path("out/cross_play.csv")).into_iter().map(|row| row["games"].clone());
     assert_eq!(Vec::from_iter(games), ["1", "1", "2", "2"]);
 }
 
 #[test]
 fn the_manifest_records_the_solvers_part_in_training() {
     let agents = "[{ kind = 'q' }, { kind = 'menace', opponent = 'Perfect' }, { kind = 'mcts', stop = 'sound' }]";
-    let desk =
-        Desk::with(&format!("episodes = 50\npolicies = false\ngames = ['tic']\nagents = {agents}"));
-    desk.run("out", &[]);
-    let manifest = desk.manifest("out");
+    let workspace = Workspace::with(&format!(
+        "episodes = 50\npolicies = false\ngames = ['tic']\nagents = {agents}"
+    ));
+    workspace.run("out", &[]);
+    let manifest = workspace.manifest("out");
     let uses = json!([
         { "agent": "menace", "through": ["opponent = perfect"] },
         { "agent": "mcts", "through": ["stop = sound"] },
     ]);
     assert_eq!(manifest["solver_in_training"], uses);
     assert_eq!(manifest["configuration"]["agents"][0]["settings"]["opponent"], "self");
-    assert!(!desk.path("out/policies").exists());
+    assert!(!workspace.path("out/policies").exists());
 }
 
 #[test]
 fn a_game_too_large_to_solve_is_trained_and_left_unverified() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         "episodes = 20\ncheckpoints = 2\ngames = ['copies(hex(6), 3)']\nagents = ['q', 'menace']",
     );
-    let result =
-        json(&["run", &desk.at("experiment.toml"), "--out", &desk.at("out"), "--memory", "50M"]);
+    let result = json(&[
+        "run",
+        &workspace.at("experiment.toml"),
+        "--out",
+        &workspace.at("out"),
+        "--memory",
+        "50M",
+    ]);
     assert_eq!(result["verdicts"]["unverified"], 2);
-    let page = desk.read("out/report.html");
+    let page = workspace.read("out/report.html");
     assert!(page.contains("No run could be verified") && page.contains("prove 2 runs unsound"));
     assert_eq!(page.matches("class=\"stepper\"").count(), 4);
-    let evidence = rows(&desk.path("out/evidence.csv"));
+    let evidence = rows(&workspace.path("out/evidence.csv"));
     for (at, row) in evidence.iter().enumerate() {
         let wins = &result["agents"][at]["evidence"]["random_wins"];
         assert_eq!((row["unsound"].as_str(), &row["random_wins"]), ("true", &wins.to_string()));
@@ -135,9 +144,10 @@ fn a_game_too_large_to_solve_is_trained_and_left_unverified() {
 
 #[test]
 fn beaten_runs_of_a_game_too_large_to_list_still_count() {
-    let desk = Desk::with("runs = 2\nepisodes = 1\ngames = ['hex(5)']\nagents = ['random']");
-    desk.run("out", &[]);
-    for row in rows(&desk.path("out/summary.csv")) {
+    let workspace =
+        Workspace::with("runs = 2\nepisodes = 1\ngames = ['hex(5)']\nagents = ['random']");
+    workspace.run("out", &[]);
+    for row in rows(&workspace.path("out/summary.csv")) {
         let cells = ["unverified", "never_sound", "exploitability_iqm"].map(|name| &row[name]);
         assert_eq!(cells, ["0", "2", ""]);
     }
@@ -145,58 +155,62 @@ fn beaten_runs_of_a_game_too_large_to_list_still_count() {
 
 #[test]
 fn an_experiment_can_be_claims_alone() {
-    let desk = Desk::with("conjectures = 'claims.toml'");
+    let workspace = Workspace::with("conjectures = 'claims.toml'");
     let claim = |name: &str, then: &str| {
         format!(
             "[[claims]]\nname = '{name}'\ngame = 'poison(n)'\nfor = {{ n = '1..9' }}\nthen = '{then}'\n"
         )
     };
-    desk.write(
+    workspace.write(
         "claims.toml",
         claim("right", "(outcome == P) == (n % 3 == 1)") + &claim("=<b>", "outcome == P"),
     );
-    desk.run("out", &[]);
-    let claims = rows(&desk.path("out/claims.csv"));
+    workspace.run("out", &[]);
+    let claims = rows(&workspace.path("out/claims.csv"));
     assert_eq!(
         [&claims[0]["verdict"], &claims[1]["verdict"], &claims[1]["name"]],
         ["holds", "refuted", "'=<b>"]
     );
     assert!(claims[1]["counterexample"].contains("n = 2"));
-    assert!(desk.read("out/report.html").contains("<b>=&lt;b&gt;</b>"));
+    assert!(workspace.read("out/report.html").contains("<b>=&lt;b&gt;</b>"));
 }
 
 #[test]
 fn results_are_replaced_only_with_force_and_the_users_files_never() {
-    let desk = Desk::with(SMALL);
-    desk.run("out", &[]);
-    let before = desk.results("out");
-    desk.refuses("out", &[], &["already holds results", "--force", "--resume"]);
-    assert!(desk.results("out") == before);
+    let workspace = Workspace::with(SMALL);
+    workspace.run("out", &[]);
+    let before = workspace.results("out");
+    workspace.refuses("out", &[], &["already holds results", "--force", "--resume"]);
+    assert!(workspace.results("out") == before);
 
-    desk.write("out/notes.txt", "mine");
-    desk.write("out/policies/mine.csv", "mine");
-    desk.write("experiment.toml", "episodes = 10\ngames = ['tic']\nagents = ['q']");
-    desk.run("out", &["--force"]);
-    assert_eq!([desk.read("out/notes.txt"), desk.read("out/policies/mine.csv")], ["mine"; 2]);
-    assert_eq!(files(&desk.path("out/policies")).len(), 2, "old policies are left");
+    workspace.write("out/notes.txt", "mine");
+    workspace.write("out/policies/mine.csv", "mine");
+    workspace.write("experiment.toml", "episodes = 10\ngames = ['tic']\nagents = ['q']");
+    workspace.run("out", &["--force"]);
+    assert_eq!(
+        [workspace.read("out/notes.txt"), workspace.read("out/policies/mine.csv")],
+        ["mine"; 2]
+    );
+    assert_eq!(files(&workspace.path("out/policies")).len(), 2, "old policies are left");
 
-    fs::create_dir(desk.path("theirs")).unwrap();
-    desk.write("theirs/stats.csv", "mine");
-    desk.refuses("theirs", &[], &["stats.csv already exists"]);
+    fs::create_dir(workspace.path("theirs")).unwrap();
+    workspace.write("theirs/stats.csv", "mine");
+    workspace.refuses("theirs", &[], &["stats.csv already exists"]);
 }
 
 #[test]
 fn names_stay_text_and_inside_the_folder() {
     let name = "=1+1</title><script>alert(1)</script>/../../../x";
-    let desk = Desk::with(&format!(
+    let workspace = Workspace::with(&format!(
         "name = '../../{name}'\nepisodes = 2\ngames = ['-1 & hexapawn']\n[[agents]]\nkind = 'q'\nname = '{name}'"
     ));
-    cgames(&["run", "experiment.toml"]).current_dir(desk.path("")).assert().success();
-    let [out] = &fs::read_dir(desk.path("data/runs")).unwrap().flatten().collect::<Vec<_>>()[..]
+    cgames(&["run", "experiment.toml"]).current_dir(workspace.path("")).assert().success();
+    let [out] =
+        &fs::read_dir(workspace.path("data/runs")).unwrap().flatten().collect::<Vec<_>>()[..]
     else {
         panic!()
     };
-    assert_eq!(files(&desk.path("")).len(), files(&out.path()).len() + 1);
+    assert_eq!(files(&workspace.path("")).len(), files(&out.path()).len() + 1);
     for path in files(&out.path()) {
         match path.extension().and_then(|extension| extension.to_str()) {
             Some("html" | "svg") => {
@@ -219,15 +233,15 @@ fn names_stay_text_and_inside_the_folder() {
 
 #[test]
 fn every_column_and_key_is_explained() {
-    let desk = Desk::with(&format!("conjectures = 'claims.toml'\n{SMALL}"));
-    desk.write("claims.toml", "[[claims]]\nname = 'a'\ngame = 'tic'\nthen = 'margin < 2'");
-    desk.run("out", &[]);
+    let workspace = Workspace::with(&format!("conjectures = 'claims.toml'\n{SMALL}"));
+    workspace.write("claims.toml", "[[claims]]\nname = 'a'\ngame = 'tic'\nthen = 'margin < 2'");
+    workspace.run("out", &[]);
     let page = fs::read_to_string(project("docs/formats.md")).unwrap();
-    let manifest = desk.manifest("out");
+    let manifest = workspace.manifest("out");
     let objects = [&manifest, &manifest["timings"], &manifest["configuration"]];
     let mut names: Vec<String> =
         objects.iter().flat_map(|object| object.as_object().unwrap().keys().cloned()).collect();
-    for (file, bytes) in desk.results("out") {
+    for (file, bytes) in workspace.results("out") {
         if file.iter().count() == 1 && file.extension().unwrap() == "csv" {
             names.push(file.display().to_string());
             names.extend(
@@ -249,9 +263,9 @@ fn every_column_and_key_is_explained() {
 fn the_papers_experiment_finds_the_reference_outcomes() {
     let paper = fs::read_to_string(project("experiments/paper.toml")).unwrap();
     let games = &paper[paper.find("[[games]]").unwrap()..paper.find("[[agents]]").unwrap()];
-    let desk = Desk::with(&format!("policies = false\nagents = ['random']\n{games}"));
-    desk.run("out", &[]);
-    let verdicts = rows(&desk.path("out/verdicts.csv"));
+    let workspace = Workspace::with(&format!("policies = false\nagents = ['random']\n{games}"));
+    workspace.run("out", &[]);
+    let verdicts = rows(&workspace.path("out/verdicts.csv"));
     let mut compared = 0;
     for known in reference("margins-paper.csv").iter().filter(|row| row["ending"] == "blocked") {
         if let Some(row) = verdicts.iter().find(|row| row["game"] == known["game"]) {
@@ -264,19 +278,21 @@ fn the_papers_experiment_finds_the_reference_outcomes() {
 
 #[test]
 fn a_run_has_as_many_checkpoints_as_were_asked_for() {
-    let desk = Desk::with("episodes = 2000\ncheckpoints = 500\ngames = ['nim(3)']\nagents = ['q']");
-    desk.run("run", &[]);
+    let workspace =
+        Workspace::with("episodes = 2000\ncheckpoints = 500\ngames = ['nim(3)']\nagents = ['q']");
+    workspace.run("run", &[]);
     let train = ["train", "nim(3)", "--agent", "q", "--episodes", "2000", "--checkpoints", "500"];
-    cgames(&train).args(["--out", &desk.at("train")]).assert().success();
+    cgames(&train).args(["--out", &workspace.at("train")]).assert().success();
     for out in ["run", "train"] {
-        assert_eq!(rows(&desk.path(out).join("stats.csv")).len(), 500);
+        assert_eq!(rows(&workspace.path(out).join("stats.csv")).len(), 500);
     }
 }
 
 #[test]
 fn too_many_runs_for_the_memory_are_refused_before_the_first() {
-    let desk = Desk::with("runs = 1_000_000\ngames = ['nim(3)']\nagents = ['q']");
-    let run = ["run", &desk.at("experiment.toml"), "--out", &desk.at("out"), "--memory", "20M"];
+    let workspace = Workspace::with("runs = 1_000_000\ngames = ['nim(3)']\nagents = ['q']");
+    let run =
+        ["run", &workspace.at("experiment.toml"), "--out", &workspace.at("out"), "--memory", "20M"];
     crate::common::fails(&run, 3, &["the results of all runs", "--memory"]);
-    assert!(!desk.path("out").exists());
+    assert!(!workspace.path("out").exists());
 }

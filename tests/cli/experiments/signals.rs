@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use nix::sys::signal::{self, SigHandler, Signal};
 use nix::unistd::Pid;
 
-use super::Desk;
+use super::Workspace;
 use super::faults::wait_for;
 use crate::common::BINARY;
 
@@ -60,10 +60,10 @@ fn ignored_signals_stay_ignored() {
 
 #[test]
 fn a_hang_up_that_is_not_ignored_stops_a_run() {
-    let desk = Desk::with("episodes = 1e12\ngames = ['hexapawn']\nagents = ['q']");
-    let run = ["run", &desk.at("experiment.toml"), "--out", &desk.at("out")];
+    let workspace = Workspace::with("episodes = 1e12\ngames = ['hexapawn']\nagents = ['q']");
+    let run = ["run", &workspace.at("experiment.toml"), "--out", &workspace.at("out")];
     let mut child = heeding_signals().args(run).spawn().unwrap();
-    wait_for(&mut child, &desk.path("out"), 1);
+    wait_for(&mut child, &workspace.path("out"), 1);
     send(&child, Signal::SIGHUP);
     assert_eq!(child.wait().unwrap().code(), Some(3));
 }

@@ -1,20 +1,20 @@
 //! What version 1 of each format stored must open in every later release.
 
-use super::{Desk, assert_refused};
+use super::{Workspace, assert_refused};
 use crate::common::{cgames, json, project, rows};
 
 /// A copy of the run folder that version 0.1.0 wrote.
-pub(super) fn version_1() -> Desk {
-    let desk = Desk::with("");
-    desk.copy(&project("tests/fixtures/run-v1"), "run");
-    desk
+pub(super) fn version_1() -> Workspace {
+    let workspace = Workspace::with("");
+    workspace.copy(&project("tests/fixtures/run-v1"), "run");
+    workspace
 }
 
 #[test]
 fn version_1_policies_and_learners_play_as_they_did() {
-    let desk = version_1();
-    for row in rows(&desk.path("run/verdicts.csv")) {
-        let policy = desk.at(&format!("run/{}", row["policy"]));
+    let workspace = version_1();
+    for row in rows(&workspace.path("run/verdicts.csv")) {
+        let policy = workspace.at(&format!("run/{}", row["policy"]));
         let learner = policy.replace("policies", "learners").replace(".csv", ".json");
         for command in [
             ["verify", &row["game"], "--policy", &policy].as_slice(),
@@ -45,25 +45,25 @@ fn a_version_1_configuration_and_conjecture_still_mean_the_same() {
 }
 
 /// Shards and an unfinished run of version 0.1.0, which has a file for each job and no checksums.
-pub(super) fn version_1_jobs() -> Desk {
-    let desk = Desk::with("");
-    desk.copy(&project("tests/fixtures/jobs-v1"), "");
-    desk
+pub(super) fn version_1_jobs() -> Workspace {
+    let workspace = Workspace::with("");
+    workspace.copy(&project("tests/fixtures/jobs-v1"), "");
+    workspace
 }
 
 #[test]
 fn version_1_jobs_resume_and_merge_to_the_results_of_a_new_run() {
-    let desk = version_1_jobs();
-    desk.run("new", &[]);
-    desk.merge(["shard-1", "shard-2"]).success();
-    assert_eq!(desk.run("unfinished", &["--resume"])["resumed"], 3);
-    assert!(!desk.path("unfinished/jobs").exists());
-    desk.run("new-2", &["--shard", "2/2"]);
+    let workspace = version_1_jobs();
+    workspace.run("new", &[]);
+    workspace.merge(["shard-1", "shard-2"]).success();
+    assert_eq!(workspace.run("unfinished", &["--resume"])["resumed"], 3);
+    assert!(!workspace.path("unfinished/jobs").exists());
+    workspace.run("new-2", &["--shard", "2/2"]);
     for out in ["merged", "unfinished"] {
         for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "comparison.csv"] {
             // Those jobs did not count their steps, or their games of cross-play.
             let without_steps = |out: &str| {
-                let mut rows = rows(&desk.path(&format!("{out}/{file}")));
+                let mut rows = rows(&workspace.path(&format!("{out}/{file}")));
                 rows.retain(|row| row.get("measure").is_none_or(|name| !name.contains("steps")));
                 for row in &mut rows {
                     row.retain(|name, _| {
@@ -75,10 +75,10 @@ fn version_1_jobs_resume_and_merge_to_the_results_of_a_new_run() {
             };
             assert_eq!(without_steps(out), without_steps("new"));
         }
-        assert_eq!(rows(&desk.path(&format!("{out}/verdicts.csv")))[0]["steps"], "");
-        assert!(desk.read(&format!("{out}/report.html")).contains("cost is counted in games"));
+        assert_eq!(rows(&workspace.path(&format!("{out}/verdicts.csv")))[0]["steps"], "");
+        assert!(workspace.read(&format!("{out}/report.html")).contains("cost is counted in games"));
     }
-    desk.merge(["shard-1", "new-2"]).success();
+    workspace.merge(["shard-1", "new-2"]).success();
 }
 
 #[test]
@@ -89,38 +89,38 @@ fn version_1_shards_that_a_memory_limit_made_differ_are_not_merged() {
 
 #[test]
 fn a_negated_game_has_one_name_in_every_file_and_solve_takes_it() {
-    let desk = version_1_jobs();
-    desk.run("new", &[]);
+    let workspace = version_1_jobs();
+    workspace.run("new", &[]);
     let name = "(-domineering(2,3) & nim(2))";
     for file in
         ["verdicts", "stats", "diagnosis", "openings", "summary", "comparison", "cross_play"]
     {
-        assert_eq!(rows(&desk.path(&format!("new/{file}.csv")))[0]["game"], name, "{file}");
+        assert_eq!(rows(&workspace.path(&format!("new/{file}.csv")))[0]["game"], name, "{file}");
     }
-    assert!(desk.read("new/refutations.jsonl").starts_with(&format!(r#"{{"game":"{name}""#)));
-    assert_eq!(desk.manifest("new")["configuration"]["games"][0]["game"], name);
+    assert!(workspace.read("new/refutations.jsonl").starts_with(&format!(r#"{{"game":"{name}""#)));
+    assert_eq!(workspace.manifest("new")["configuration"]["games"][0]["game"], name);
     let (now, then) =
-        (rows(&desk.path("new/verdicts.csv")), rows(&desk.path("shard-1/verdicts.csv")));
+        (rows(&workspace.path("new/verdicts.csv")), rows(&workspace.path("shard-1/verdicts.csv")));
     assert_eq!(now[0]["seed"], then[0]["seed"]);
     assert_eq!(json(&["solve", name])["margin"].to_string(), then[0]["true_margin"]);
-    let page = desk.read("new/report.html");
-    json(&["report", &desk.at("new"), "--plots", "0"]);
-    assert!(page == desk.read("new/report.html"));
+    let page = workspace.read("new/report.html");
+    json(&["report", &workspace.at("new"), "--plots", "0"]);
+    assert!(page == workspace.read("new/report.html"));
 }
 
 /// One of each format, as the release a9532ff wrote it. Its `ntuple` learned by another rule.
-fn second_release() -> Desk {
-    let desk = Desk::with("");
-    desk.copy(&project("tests/fixtures/a9532ff"), "");
-    desk
+fn second_release() -> Workspace {
+    let workspace = Workspace::with("");
+    workspace.copy(&project("tests/fixtures/a9532ff"), "");
+    workspace
 }
 
 #[test]
 fn the_second_releases_run_is_reported_and_its_policies_and_learners_play_as_they_did() {
-    let desk = second_release();
-    assert_eq!(json(&["report", &desk.at("run"), "--plots", "0"])["runs"], 12);
-    for row in rows(&desk.path("run/verdicts.csv")) {
-        let policy = desk.at(&format!("run/{}", row["policy"]));
+    let workspace = second_release();
+    assert_eq!(json(&["report", &workspace.at("run"), "--plots", "0"])["runs"], 12);
+    for row in rows(&workspace.path("run/verdicts.csv")) {
+        let policy = workspace.at(&format!("run/{}", row["policy"]));
         let learner = policy.replace("policies", "learners").replace(".csv", ".json");
         for source in [["--policy", &policy], ["--load", &learner]] {
             let printed =
@@ -140,37 +140,44 @@ fn the_second_releases_run_is_reported_and_its_policies_and_learners_play_as_the
 
 #[test]
 fn the_second_releases_conjecture_and_certificate_still_check() {
-    let desk = second_release();
-    assert_eq!(json(&["check", &desk.at("conjecture.toml")])["claims"][0]["verdict"], "holds");
-    assert_eq!(json(&["classes", "--check", &desk.at("certificate.json")])["accepted"], true);
+    let workspace = second_release();
+    assert_eq!(json(&["check", &workspace.at("conjecture.toml")])["claims"][0]["verdict"], "holds");
+    assert_eq!(json(&["classes", "--check", &workspace.at("certificate.json")])["accepted"], true);
 }
 
 #[test]
 fn unfinished_runs_of_a_learner_that_has_changed_are_done_again() {
-    let desk = second_release();
-    desk.run("new", &[]);
-    assert_ne!(desk.read("new/verdicts.csv"), desk.read("run/verdicts.csv"));
+    let workspace = second_release();
+    workspace.run("new", &[]);
+    assert_ne!(workspace.read("new/verdicts.csv"), workspace.read("run/verdicts.csv"));
     // It has the claim and eleven runs, of which four are of `ntuple`.
-    assert_eq!(desk.run("unfinished", &["--resume"])["resumed"], 8);
+    assert_eq!(workspace.run("unfinished", &["--resume"])["resumed"], 8);
     for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "claims.csv"] {
-        assert_eq!(desk.read(&format!("unfinished/{file}")), desk.read(&format!("new/{file}")));
+        assert_eq!(
+            workspace.read(&format!("unfinished/{file}")),
+            workspace.read(&format!("new/{file}"))
+        );
     }
     // A finished run is left as it is.
-    let (before, resumed) = (desk.read("run/verdicts.csv"), desk.run("run", &["--resume"]));
-    assert_eq!((&resumed["resumed"], desk.read("run/verdicts.csv")), (&resumed["jobs"], before));
+    let (before, resumed) =
+        (workspace.read("run/verdicts.csv"), workspace.run("run", &["--resume"]));
+    assert_eq!(
+        (&resumed["resumed"], workspace.read("run/verdicts.csv")),
+        (&resumed["jobs"], before)
+    );
 }
 
 #[test]
 fn shards_from_before_a_learner_changed_merge_with_each_other_but_not_with_later_ones() {
-    let desk = second_release();
-    desk.merge(["shard-1", "shard-2"]).success();
-    assert_eq!(desk.read("merged/verdicts.csv"), desk.read("run/verdicts.csv"));
-    json(&["report", &desk.at("merged"), "--plots", "0"]);
+    let workspace = second_release();
+    workspace.merge(["shard-1", "shard-2"]).success();
+    assert_eq!(workspace.read("merged/verdicts.csv"), workspace.read("run/verdicts.csv"));
+    json(&["report", &workspace.at("merged"), "--plots", "0"]);
 
-    desk.run("new", &[]);
-    desk.run("new-2", &["--shard", "2/2"]);
-    assert_refused(desk.merge(["shard-1", "new-2"]), "before a learner changed");
-    desk.run("shard-1", &["--shard", "1/2", "--resume"]);
-    desk.merge(["shard-1", "new-2"]).success();
-    desk.assert_same("new", "merged");
+    workspace.run("new", &[]);
+    workspace.run("new-2", &["--shard", "2/2"]);
+    assert_refused(workspace.merge(["shard-1", "new-2"]), "before a learner changed");
+    workspace.run("shard-1", &["--shard", "1/2", "--resume"]);
+    workspace.merge(["shard-1", "new-2"]).success();
+    workspace.assert_same("new", "merged");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Desk;
+use super::Workspace;
 use crate::common::{json, rows, text};
 
 const GRID: &str = r#"
@@ -24,10 +24,10 @@ fn number(row: &HashMap<String, String>, column: &str) -> f64 {
 
 #[test]
 fn a_budget_in_steps_gives_every_learner_the_same_work() {
-    let desk = Desk::with(GRID);
-    let summary = desk.run("out", &[]);
+    let workspace = Workspace::with(GRID);
+    let summary = workspace.run("out", &[]);
     let (verdicts, stats) =
-        (rows(&desk.path("out/verdicts.csv")), rows(&desk.path("out/stats.csv")));
+        (rows(&workspace.path("out/verdicts.csv")), rows(&workspace.path("out/stats.csv")));
     for (run, checkpoints) in verdicts.iter().zip(stats.chunks(3)) {
         assert_eq!(
             Vec::from_iter(checkpoints.iter().map(|row| &row["checkpoint"])),
@@ -43,10 +43,10 @@ fn a_budget_in_steps_gives_every_learner_the_same_work() {
     let games = |agent: usize| summary["agents"][agent]["episodes"].as_f64().unwrap();
     assert!(games(0) > 3.0 * games(2), "a deeper search pays for it in games");
     for file in ["diagnosis", "openings", "summary", "comparison"] {
-        assert!(number(&rows(&desk.path(&format!("out/{file}.csv")))[0], "steps") >= 300.0);
+        assert!(number(&rows(&workspace.path(&format!("out/{file}.csv")))[0], "steps") >= 300.0);
     }
-    assert_eq!(rows(&desk.path("out/cross_play.csv"))[0]["steps_1"], verdicts[0]["steps"]);
-    assert!(rows(&desk.path("out/comparison.csv")).iter().any(|row| row["measure"] == "area"));
+    assert_eq!(rows(&workspace.path("out/cross_play.csv"))[0]["steps_1"], verdicts[0]["steps"]);
+    assert!(rows(&workspace.path("out/comparison.csv")).iter().any(|row| row["measure"] == "area"));
 
     let again = json(&[
         "train",
@@ -68,7 +68,7 @@ fn a_budget_in_steps_gives_every_learner_the_same_work() {
     let cells = |run: usize| varied.map(|column| verdicts[run][column].as_str());
     assert_eq!(cells(6), ["mcts", "16", "false", "", "3"]);
     assert_eq!(cells(14 + 10), ["menace", "", "true", "4", "4"]);
-    let map = desk.read("out/plots/settings_1-mcts_exploitability.svg");
+    let map = workspace.read("out/plots/settings_1-mcts_exploitability.svg");
     let mean =
         (number(&verdicts[6], "exploitability") + number(&verdicts[7], "exploitability")) / 2.0;
     assert!(map.contains("simulations") && map.contains(&format!("\n{mean:.3}\n")), "{mean}");
@@ -76,19 +76,25 @@ fn a_budget_in_steps_gives_every_learner_the_same_work() {
 
 #[test]
 fn a_lead_that_took_more_steps_is_not_called_the_best() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         r#"runs = 10
         episodes = 300
         games = ["hexapawn & poison(4)"]
         agents = [{ kind = "mcts", simulations = 64 }, { kind = "menace" }]"#,
     );
-    let printed =
-        text(&["run", &desk.at("experiment.toml"), "--out", &desk.at("out"), "--plots", "0"]);
-    let page = desk.read("out/report.html");
+    let printed = text(&[
+        "run",
+        &workspace.at("experiment.toml"),
+        "--out",
+        &workspace.at("out"),
+        "--plots",
+        "0",
+    ]);
+    let page = workspace.read("out/report.html");
     assert!(page.contains("mcts did best on these games, but at a higher cost"));
-    assert!(rows(&desk.path("out/comparison.csv")).iter().all(|row| row["measure"] != "area"));
+    assert!(rows(&workspace.path("out/comparison.csv")).iter().all(|row| row["measure"] != "area"));
 
-    let verdicts = rows(&desk.path("out/verdicts.csv"));
+    let verdicts = rows(&workspace.path("out/verdicts.csv"));
     let lucky = verdicts.iter().filter(|row| row["verdict"] == "lucky" && row["agent"] == "menace");
     let worst = lucky.map(|row| number(row, "exploitability")).reduce(f64::max).unwrap();
     assert!([printed, page].iter().all(|shown| shown.contains(&format!(" to {worst:.3})"))));
@@ -96,7 +102,7 @@ fn a_lead_that_took_more_steps_is_not_called_the_best() {
 
 #[test]
 fn a_table_carries_over_to_the_heaps_that_it_has_seen_and_no_further() {
-    let desk = Desk::with(
+    let workspace = Workspace::with(
         r#"runs = 2
         episodes = 500
         agents = [{ kind = "q", starts = 0.5 }, "random"]
@@ -106,8 +112,8 @@ fn a_table_carries_over_to_the_heaps_that_it_has_seen_and_no_further() {
         for = { n = [7, 8] }
         transfer = [{ game = "cupcake(n + k)", for = { k = [-3, 30] } }]"#,
     );
-    let summary = desk.run("out", &[]);
-    let judged = rows(&desk.path("out/transfer.csv"));
+    let summary = workspace.run("out", &[]);
+    let judged = rows(&workspace.path("out/transfer.csv"));
     assert_eq!((judged.len(), &summary["agents"][0]["transfer"]["judged"]), (24, &12.into()));
     let names = Vec::from_iter(judged[..3].iter().map(|row| &row["judged_on"]));
     assert_eq!(names, ["cupcake(4)", "cupcake(37)", "(-cupcake(2))"]);
@@ -121,15 +127,15 @@ fn a_table_carries_over_to_the_heaps_that_it_has_seen_and_no_further() {
         (judged[6]["agent"].as_str(), number(&judged[6], "exploitability")),
         ("random", 0.75)
     );
-    assert!(desk.read("out/report.html").contains("Trained on cupcake(8), judged elsewhere"));
+    assert!(workspace.read("out/report.html").contains("Trained on cupcake(8), judged elsewhere"));
 
-    desk.run("first", &["--shard", "1/2"]);
-    desk.run("second", &["--shard", "2/2", "--threads", "1"]);
-    desk.merge(["first", "second"]).success();
-    desk.assert_same("out", "merged");
-    desk.write("merged/transfer.csv", "");
-    desk.run("merged", &["--resume"]);
-    desk.assert_same("out", "merged");
+    workspace.run("first", &["--shard", "1/2"]);
+    workspace.run("second", &["--shard", "2/2", "--threads", "1"]);
+    workspace.merge(["first", "second"]).success();
+    workspace.assert_same("out", "merged");
+    workspace.write("merged/transfer.csv", "");
+    workspace.run("merged", &["--resume"]);
+    workspace.assert_same("out", "merged");
 }
 
 #[test]
@@ -149,6 +155,6 @@ fn a_faulty_budget_or_transfer_is_refused() {
             "over the limit",
         ),
     ] {
-        Desk::with(lines).refuses("out", &[], &[cause]);
+        Workspace::with(lines).refuses("out", &[], &[cause]);
     }
 }

@@ -1,6 +1,6 @@
 //! `cgames train`.
 
-use super::Desk;
+use super::Workspace;
 use crate::common::{fails, json, rows, text};
 
 const GAME: &str = "hexapawn & poison(4)";
@@ -28,14 +28,14 @@ fn an_untrained_learner_is_refuted_and_diagnosed() {
 #[test]
 fn a_saved_learner_goes_on_as_if_unbroken() {
     for agent in ["q", "menace", "mcts", "bounds"] {
-        let desk = Desk::with("");
-        let (whole, parts) = (desk.at("whole.json"), desk.at("parts.json"));
+        let workspace = Workspace::with("");
+        let (whole, parts) = (workspace.at("whole.json"), workspace.at("parts.json"));
         let start = ["train", GAME, "--agent", agent, "--seed", "7", "--set", "symmetry=false"];
         let unbroken = json(&[&start[..], &["--episodes", "300", "--save", &whole]].concat());
         json(&[&start[..], &["--episodes", "100", "--save", &parts]].concat());
         let continued =
             json(&["train", GAME, "--episodes", "200", "--load", &parts, "--save", &parts]);
-        assert!(desk.read("whole.json") == desk.read("parts.json"), "{agent}");
+        assert!(workspace.read("whole.json") == workspace.read("parts.json"), "{agent}");
         for key in ["episodes", "seed", "best_response", "table_size"] {
             assert_eq!(continued[key], unbroken[key], "{agent}");
         }
@@ -46,8 +46,8 @@ fn a_saved_learner_goes_on_as_if_unbroken() {
 
 #[test]
 fn the_folder_is_a_run_whose_policy_can_be_an_opponent() {
-    let desk = Desk::with("");
-    let out = desk.at("out");
+    let workspace = Workspace::with("");
+    let out = workspace.at("out");
     let first = json(&[
         "train",
         GAME,
@@ -60,8 +60,11 @@ fn the_folder_is_a_run_whose_policy_can_be_an_opponent() {
         "--out",
         &out,
     ]);
-    assert_eq!(first["verdict"], rows(&desk.path("out/verdicts.csv"))[0]["verdict"]);
-    assert_eq!(desk.manifest("out")["solver_in_training"][0]["through"][0], "opponent = perfect");
+    assert_eq!(first["verdict"], rows(&workspace.path("out/verdicts.csv"))[0]["verdict"]);
+    assert_eq!(
+        workspace.manifest("out")["solver_in_training"][0]["through"][0],
+        "opponent = perfect"
+    );
     let second = [
         "train",
         GAME,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::combined::environment::board_encoder::Encoder;
-use crate::combined::{Encoding, Game, PositionKey, Referee};
+use crate::combined::{CombinedRules, Encoding, Game, PositionKey};
 use crate::game::{Board, Layout, Player};
 use crate::support::error::{Error, Result};
 
@@ -88,7 +88,7 @@ impl Input {
     #[inline]
     pub(super) fn read(
         &self,
-        referee: &Referee,
+        rules: &CombinedRules,
         position: &PositionKey,
         player: Player,
         cells: &mut [u8],
@@ -97,7 +97,7 @@ impl Input {
         for (board, id) in position.open_boards() {
             let Some(reader) = &self.readers[board] else { continue };
             cells[reader.open] = 1;
-            let (arena, own) = (referee.arena(board), &mut cells[reader.cells.clone()]);
+            let (arena, own) = (rules.arena(board), &mut cells[reader.cells.clone()]);
             let Some(Window { size, sources }) = &reader.window else {
                 reader.encoder.observe_in(arena, id, player, own);
                 continue;

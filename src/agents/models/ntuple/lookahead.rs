@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::network::{Accumulator, Network};
 use crate::agents::Reward;
-use crate::combined::{Game, MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::Player;
 use crate::support::error::Result;
 
@@ -11,7 +11,7 @@ use crate::support::error::Result;
 const GREATEST_ESTIMATE: f64 = 0.9999;
 
 pub(super) struct Lookahead<'a> {
-    pub(super) referee: Referee,
+    pub(super) rules: CombinedRules,
     input: &'a Input,
     reward: Reward,
     most_points: usize,
@@ -20,7 +20,7 @@ pub(super) struct Lookahead<'a> {
     cells: Vec<u8>,
     /// The moves of the last position that was looked at.
     pub(super) moves: Vec<MoveKey>,
-    /// The position after each. Their boards are scratch states of the referee.
+    /// The position after each. Their boards are scratch states.
     pub(super) after: Vec<PositionKey>,
     /// The value of each for its mover.
     pub(super) values: Vec<f64>,
@@ -40,7 +40,7 @@ impl<'a> Lookahead<'a> {
         (reward, most_points): (Reward, usize),
     ) -> Result<Self> {
         Ok(Self {
-            referee: Referee::new(game)?,
+            rules: CombinedRules::new(game)?,
             input,
             reward,
             most_points,
@@ -71,7 +71,7 @@ impl<'a> Lookahead<'a> {
         position: &PositionKey,
         side: Player,
     ) -> &[u32] {
-        self.input.read(&self.referee, position, side, &mut self.cells);
+        self.input.read(&self.rules, position, side, &mut self.cells);
         let accumulator = &mut self.accumulators[side.index()];
         accumulator.go_to(network, &self.cells);
         &accumulator.indices
@@ -80,7 +80,7 @@ impl<'a> Lookahead<'a> {
     /// Makes and values every move of a position, at one step each.
     #[inline]
     pub(super) fn look(&mut self, network: &Network, position: &PositionKey) {
-        self.referee.moves(position, &mut self.moves);
+        self.rules.moves(position, &mut self.moves);
         self.after.clear();
         self.values.clear();
         let Some(mover) = position.player else { return };
@@ -88,11 +88,11 @@ impl<'a> Lookahead<'a> {
         self.indices(network, position, mover.opponent());
         for &played in &self.moves {
             let mut next = position.clone();
-            self.referee.advance(&mut next, played);
+            self.rules.advance(&mut next, played);
             self.values.push(match next.player {
                 None => self.reward(&next, mover),
                 Some(side) => {
-                    self.input.read(&self.referee, &next, side, &mut self.cells);
+                    self.input.read(&self.rules, &next, side, &mut self.cells);
                     let output = self.accumulators[side.index()].output_at(network, &self.cells);
                     let value = estimate(output, self.reward(&next, side));
                     // After a skip the same player moves again.

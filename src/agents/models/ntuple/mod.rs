@@ -112,9 +112,9 @@ impl NTuple {
         let scale = (self.options.reward, self.game.most_points());
         let mut lookahead = Lookahead::new(first.as_game(), &self.input, &self.network, scale)?;
         let value = |position| {
-            let key = lookahead.referee.key(position);
+            let key = lookahead.rules.key(position);
             lookahead.look(&self.network, &key);
-            lookahead.referee.retain(&mut [key]);
+            lookahead.rules.retain(&mut [key]);
             // Another game may have greater margins.
             lookahead.values.iter().map(|value| value.clamp(-1.0, 1.0)).collect()
         };
@@ -138,7 +138,7 @@ impl Model for NTuple {
             turns: Vec::new(),
             indices: Vec::new(),
         };
-        self_play.lookahead.referee.move_cap = game.move_cap(self.options.max_moves);
+        self_play.lookahead.rules.move_cap = game.move_cap(self.options.max_moves);
         let trained = training
             .play_games(&self.options, self.seed, self.games, |pairing| self_play.play(pairing))?;
         self.games += trained.games.unwrap_or(0);

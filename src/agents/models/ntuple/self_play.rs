@@ -49,14 +49,14 @@ pub(super) struct Turn {
 impl SelfPlay<'_> {
     /// Plays and learns from one game, and gives its margin and its steps.
     pub(super) fn play(&mut self, pairing: Pairing<'_>) -> Result<(i32, u64)> {
-        let (mut position, mut steps) = (self.lookahead.referee.start(), 0);
+        let (mut position, mut steps) = (self.lookahead.rules.start(), 0);
         if pairing.exploring {
             (position, steps) = self.random_position(position, pairing.random)?;
         }
         let epsilon = self.rates.epsilon.0 * self.rates.schedule.share(pairing.episodes);
-        for length in 0..=self.lookahead.referee.longest_game() {
+        for length in 0..=self.lookahead.rules.longest_game() {
             self.budget.check()?;
-            position.player.take_if(|_| self.lookahead.referee.move_cap == Some(length));
+            position.player.take_if(|_| self.lookahead.rules.move_cap == Some(length));
             if position.player.is_none() || self.indices.len() > MOST_INDICES {
                 self.learn();
             }
@@ -64,11 +64,11 @@ impl SelfPlay<'_> {
             self.indices.extend(self.lookahead.indices(self.network, &position, player));
             self.lookahead.look(self.network, &position);
             let lead = self.lookahead.reward(&position, player);
-            let Lookahead { referee, moves, after, values, .. } = &mut self.lookahead;
+            let Lookahead { rules, moves, after, values, .. } = &mut self.lookahead;
             let (best, random) = (highest(values), &mut *pairing.random);
             let choice = match &pairing.opponent {
                 Some((seat, opponent)) if *seat == player => {
-                    opponent.reply(&referee.position(&position), moves, random)?
+                    opponent.reply(&rules.position(&position), moves, random)?
                 }
                 _ if random.unit() < epsilon => random.below(moves.len()),
                 _ => {
@@ -79,7 +79,7 @@ impl SelfPlay<'_> {
             self.turns.push(Turn { player, lead, best, greedy: values[choice] == best });
             steps += moves.len() as u64;
             position = after.swap_remove(choice);
-            referee.retain(std::slice::from_mut(&mut position));
+            rules.retain(std::slice::from_mut(&mut position));
         }
         Err(endless_game())
     }
@@ -91,20 +91,20 @@ impl SelfPlay<'_> {
         start: PositionKey,
         random: &mut Random,
     ) -> Result<(PositionKey, u64)> {
-        let Lookahead { referee, moves, .. } = &mut self.lookahead;
+        let Lookahead { rules, moves, .. } = &mut self.lookahead;
         let mut both = [start.clone(), start];
-        for length in 0..=referee.longest_game() {
+        for length in 0..=rules.longest_game() {
             self.budget.check()?;
             let [position, chosen] = &mut both;
-            if position.player.is_none() || referee.move_cap == Some(length) {
+            if position.player.is_none() || rules.move_cap == Some(length) {
                 return Ok((chosen.clone(), length));
             }
             if random.below(length as usize + 1) == 0 {
                 chosen.clone_from(position);
             }
-            referee.moves(position, moves);
-            referee.advance(position, moves[random.below(moves.len())]);
-            referee.retain(&mut both);
+            rules.moves(position, moves);
+            rules.advance(position, moves[random.below(moves.len())]);
+            rules.retain(&mut both);
         }
         Err(endless_game())
     }

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use crate::agents::position_policy::{check_rows, check_weights, in_seat, uniform_weights};
 use crate::agents::{PositionPolicy, Prior};
-use crate::combined::{MoveKey, Position, PositionKey, Referee};
+use crate::combined::{CombinedRules, MoveKey, Position, PositionKey};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -22,29 +22,29 @@ const SIMULATIONS_AT_ONCE: u64 = 1 << 14;
 /// The policy that plays the move which a search finds best. Each search starts from nothing and
 /// from the same random numbers, so a position always gets the same move.
 #[derive(Clone)]
-pub(crate) struct Search<G> {
+pub(crate) struct Puct<G> {
     /// Without one, moves are valued by random playouts alone.
     pub(crate) guide: Option<G>,
     pub(crate) simulations: u64,
 }
 
-impl<'a, G: Deref<Target = dyn PositionPolicy + 'a>> Search<G> {
+impl<'a, G: Deref<Target = dyn PositionPolicy + 'a>> Puct<G> {
     fn search_all(&self, positions: &[Position], budget: &Budget) -> Result<Vec<Vec<f64>>> {
         let guide = self.guide.as_deref();
         let at_once = guide.map_or(1, |_| (SIMULATIONS_AT_ONCE / self.simulations.max(1)).max(1));
         let mut all = Vec::with_capacity(positions.len());
         for roots in positions.chunks(at_once as usize) {
-            let referee = &mut Referee::new(roots[0].as_game())?;
-            let plant = |root| Tree::new(referee.key(root), Random::new(0));
+            let rules = &mut CombinedRules::new(roots[0].as_game())?;
+            let plant = |root| Tree::new(rules.key(root), Random::new(0));
             let mut trees: Vec<_> = roots.iter().map(plant).collect();
-            grow(&mut trees, referee, guide, self.simulations, budget)?;
+            grow(&mut trees, rules, guide, self.simulations, budget)?;
             all.extend(trees.iter().map(Tree::weights));
         }
         Ok(all)
     }
 }
 
-impl<'a, G: Deref<Target = dyn PositionPolicy + 'a> + Send + Sync> PositionPolicy for Search<G> {
+impl<'a, G: Deref<Target = dyn PositionPolicy + 'a> + Send + Sync> PositionPolicy for Puct<G> {
     fn weights(&self, positions: &[Position], budget: &Budget) -> Result<Vec<Vec<f64>>> {
         in_seat(self.seat(), positions, |own| self.search_all(own, budget), uniform_weights)
     }
@@ -60,20 +60,20 @@ impl<'a, G: Deref<Target = dyn PositionPolicy + 'a> + Send + Sync> PositionPolic
 
 /// The move of a search with nothing learned, which draws on `random`; `None` if the game is over.
 pub(crate) fn best_move(
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     position: &PositionKey,
     simulations: u64,
     random: &mut Random,
     budget: &Budget,
 ) -> Result<Option<MoveKey>> {
     let mut trees = [Tree::new(position.clone(), Random::new(random.below(usize::MAX) as u64))];
-    grow(&mut trees, referee, None, simulations, budget)?;
+    grow(&mut trees, rules, None, simulations, budget)?;
     Ok(trees[0].best_move())
 }
 
 fn grow(
     trees: &mut [Tree],
-    referee: &mut Referee,
+    rules: &mut CombinedRules,
     guide: Option<&dyn PositionPolicy>,
     simulations: u64,
     budget: &Budget,
@@ -87,9 +87,9 @@ fn grow(
         waiting.clear();
         leaves.clear();
         for (index, tree) in trees.iter_mut().enumerate().filter(|(_, tree)| !tree.is_settled()) {
-            if let Some(leaf) = tree.descend(referee) {
+            if let Some(leaf) = tree.descend(rules) {
                 waiting.push(index);
-                leaves.extend(guide.map(|_| referee.position(leaf)));
+                leaves.extend(guide.map(|_| rules.position(leaf)));
             }
         }
         let priors = match guide {
@@ -98,11 +98,11 @@ fn grow(
         };
         check_rows(priors.len(), leaves.len())?;
         for (at, &index) in waiting.iter().enumerate() {
-            referee.moves(trees[index].leaf(), &mut moves);
+            rules.moves(trees[index].leaf(), &mut moves);
             let prior: Option<&Prior> = priors.get(at);
             prior
                 .map_or(Ok(()), |prior| check_weights(&prior.weights, moves.len(), &leaves[at]))?;
-            trees[index].expand(referee, &moves, prior)?;
+            trees[index].expand(rules, &moves, prior)?;
         }
         // Arrays that grow may briefly take twice their size.
         let bytes = 2 * trees.iter().map(Tree::bytes).sum::<usize>();
@@ -120,11 +120,11 @@ mod tests {
     fn a_search_blocks_a_line_whatever_its_random_numbers() {
         let game: Game = "connect(6,7,4)".parse().unwrap();
         let position = game.start().after("drop a, drop g, drop a, drop g, drop a").unwrap();
-        let referee = &mut Referee::new(&game).unwrap();
-        let (key, random) = (referee.key(&position), &mut Random::new(1));
+        let rules = &mut CombinedRules::new(&game).unwrap();
+        let (key, random) = (rules.key(&position), &mut Random::new(1));
         for _ in 0..10 {
-            let played = best_move(referee, &key, 300, random, &Budget::default()).unwrap();
-            assert_eq!(referee.move_name(&key, played.unwrap()), "drop a");
+            let played = best_move(rules, &key, 300, random, &Budget::default()).unwrap();
+            assert_eq!(rules.move_name(&key, played.unwrap()), "drop a");
         }
     }
 }

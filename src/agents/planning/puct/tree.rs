@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::agents::{Prior, endless_game};
-use crate::combined::{MoveKey, PositionKey, Referee};
+use crate::combined::{CombinedRules, MoveKey, PositionKey};
 use crate::support::error::Result;
 use crate::support::random::Random;
 
@@ -68,7 +68,7 @@ impl Tree {
     }
 
     /// Runs a simulation. If it comes to a new position, gives that, and waits for [`Self::expand`].
-    pub(super) fn descend(&mut self, referee: &mut Referee) -> Option<&PositionKey> {
+    pub(super) fn descend(&mut self, rules: &mut CombinedRules) -> Option<&PositionKey> {
         self.path.clear();
         let mut at = 0;
         while !self.nodes[at].proved {
@@ -78,7 +78,7 @@ impl Tree {
             }
             let edge = self.select(&self.nodes[at]);
             self.edges[edge].visits += 1;
-            at = self.follow(at, edge, referee);
+            at = self.follow(at, edge, rules);
         }
         self.back_up();
         None
@@ -91,7 +91,7 @@ impl Tree {
     /// Values the leaf by its likeliest move, or else by a random playout, and ends the simulation.
     pub(super) fn expand(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         moves: &[MoveKey],
         prior: Option<&Prior>,
     ) -> Result<()> {
@@ -114,7 +114,7 @@ impl Tree {
             Some((_, Some(value))) => node.sign * *value as f32,
             _ => {
                 let (margin, _) =
-                    referee.playout(position, &mut self.random).ok_or_else(endless_game)?;
+                    rules.playout(position, &mut self.random).ok_or_else(endless_game)?;
                 margin.signum() as f32
             }
         };
@@ -143,7 +143,7 @@ impl Tree {
         Some(edges.reduce(|best, edge| if merit(edge) > merit(best) { edge } else { best })?.played)
     }
 
-    /// The memory in use, with the states that the referee keeps for it.
+    /// The memory in use, with the states that the rules keep for it.
     pub(super) fn bytes(&self) -> usize {
         let node = size_of::<(PositionKey, Node)>() + 4 * self.position(0).boards.len() + 100;
         self.nodes.len() * node + self.edges.len() * size_of::<Edge>()
@@ -175,12 +175,12 @@ impl Tree {
             .map_or(0, |best| best.0)
     }
 
-    fn follow(&mut self, from: usize, edge: usize, referee: &mut Referee) -> usize {
+    fn follow(&mut self, from: usize, edge: usize, rules: &mut CombinedRules) -> usize {
         if let Some(child) = self.edges[edge].child {
             return child as usize;
         }
-        let next = referee.play(self.position(from), self.edges[edge].played);
-        let entry = self.nodes.entry((next, referee.move_cap.map_or(0, |_| self.path.len())));
+        let next = rules.play(self.position(from), self.edges[edge].played);
+        let entry = self.nodes.entry((next, rules.move_cap.map_or(0, |_| self.path.len())));
         let child = entry.index();
         entry.or_insert_with_key(|(position, _)| Node::new(position));
         self.edges[edge].child = Some(child as u32);

@@ -1,7 +1,7 @@
 //! Games that are stepped by asking their rules.
 
 use super::{Observations, Stepper};
-use crate::combined::{Encoding, MoveKey, Position, PositionKey, Referee, Scratch};
+use crate::combined::{CombinedRules, Encoding, MoveKey, Position, PositionKey, Scratch};
 use crate::support::error::Result;
 use crate::support::random::Random;
 
@@ -10,7 +10,7 @@ const STEPS_BETWEEN_COLLECTIONS: u32 = 4;
 
 pub(super) struct ByRules {
     encoding: Encoding,
-    referee: Referee,
+    rules: CombinedRules,
     start: PositionKey,
     /// Their boards are scratch states, so no state is hashed.
     games: Vec<PositionKey>,
@@ -22,16 +22,16 @@ pub(super) struct ByRules {
 }
 
 impl ByRules {
-    pub(super) fn new(encoding: &Encoding, mut referee: Referee, count: usize) -> Self {
-        let (encoding, start) = (encoding.clone(), referee.start());
+    pub(super) fn new(encoding: &Encoding, mut rules: CombinedRules, count: usize) -> Self {
+        let (encoding, start) = (encoding.clone(), rules.start());
         let (games, (scratch, chosen, steps)) = (vec![start.clone(); count], Default::default());
-        Self { encoding, referee, start, games, scratch, bounds: vec![0; count + 1], chosen, steps }
+        Self { encoding, rules, start, games, scratch, bounds: vec![0; count + 1], chosen, steps }
     }
 }
 
 impl Stepper for ByRules {
     fn position(&self, game: usize) -> Position {
-        self.referee.position(&self.games[game])
+        self.rules.position(&self.games[game])
     }
 
     fn restart(&mut self, game: usize) {
@@ -39,12 +39,12 @@ impl Stepper for ByRules {
     }
 
     fn place(&mut self, game: usize, position: &Position) -> bool {
-        self.games[game] = self.referee.key(position);
+        self.games[game] = self.rules.key(position);
         position.player().is_some()
     }
 
     fn observe(&mut self) -> Result<Observations> {
-        let Self { encoding, referee, games, scratch, bounds, .. } = self;
+        let Self { encoding, rules, games, scratch, bounds, .. } = self;
         let width = encoding.action_count()?;
         let mut mask = vec![false; games.len() * width];
         scratch.forget_moves();
@@ -52,12 +52,12 @@ impl Stepper for ByRules {
             games.iter().zip(mask.chunks_exact_mut(width)).zip(&mut bounds[1..])
         {
             let first = scratch.actions.len();
-            encoding.number_moves(referee, key, scratch)?;
+            encoding.number_moves(rules, key, scratch)?;
             scratch.actions[first..].iter().for_each(|&action| row[action] = true);
             *end = scratch.actions.len();
         }
         let players = games.iter().map(PositionKey::player_number).collect();
-        Ok(Observations { observations: encoding.observe_keys(referee, games), mask, players })
+        Ok(Observations { observations: encoding.observe_keys(rules, games), mask, players })
     }
 
     fn random_actions(&self, random: &mut Random) -> Vec<i64> {
@@ -77,7 +77,7 @@ impl Stepper for ByRules {
             self.chosen.push(*self.scratch.moves.get(found).ok_or(game)?);
         }
         let play = |(key, &played): (&mut PositionKey, _)| {
-            self.referee.advance(key, played);
+            self.rules.advance(key, played);
             let margin = key.player.is_none().then_some(key.lead);
             if margin.is_some() {
                 key.clone_from(&self.start);
@@ -87,7 +87,7 @@ impl Stepper for ByRules {
         let margins = self.games.iter_mut().zip(&self.chosen).map(play).collect();
         self.steps = (self.steps + 1) % STEPS_BETWEEN_COLLECTIONS;
         if self.steps == 0 {
-            self.referee.retain(&mut self.games);
+            self.rules.retain(&mut self.games);
         }
         Ok(margins)
     }

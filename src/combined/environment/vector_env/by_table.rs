@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Observations, Stepper};
-use crate::combined::{Encoding, Position, PositionKey, Referee, Scratch};
+use crate::combined::{CombinedRules, Encoding, Position, PositionKey, Scratch};
 use crate::support::error::Result;
 use crate::support::random::Random;
 
 pub(super) struct ByTable {
-    referee: Referee,
+    rules: CombinedRules,
     /// Those in which somebody is to move, the start first.
     keys: IndexSet<PositionKey, FxBuildHasher>,
     rows: Observations,
@@ -33,24 +33,24 @@ impl ByTable {
     /// `None` if the table would be larger than `most_bytes`.
     pub(super) fn new(
         encoding: &Encoding,
-        mut referee: Referee,
+        mut rules: CombinedRules,
         count: usize,
         most_bytes: usize,
     ) -> Result<Option<Self>> {
         let (size, width) = (encoding.observation_size(), encoding.action_count()?);
         let row = 4 * size + (1 + size_of::<Option<Link>>()) * width + size_of::<PositionKey>();
-        let mut met = IndexSet::<_, FxBuildHasher>::from_iter([referee.start()]);
+        let mut met = IndexSet::<_, FxBuildHasher>::from_iter([rules.start()]);
         let (mut links, mut scratch) = (Vec::new(), Scratch::default());
         while let Some(key) = met.get_index(links.len() / width).cloned() {
-            if met.len() * row + referee.bytes() > most_bytes {
+            if met.len() * row + rules.bytes() > most_bytes {
                 return Ok(None);
             }
             let first = links.len();
             links.resize(first + width, None);
             scratch.forget_moves();
-            encoding.number_moves(&referee, &key, &mut scratch)?;
+            encoding.number_moves(&rules, &key, &mut scratch)?;
             for (&played, action) in scratch.moves.iter().zip(&scratch.actions) {
-                let after = referee.play(&key, played);
+                let after = rules.play(&key, played);
                 let (margin, is_last) = (after.lead as i16, after.player.is_none());
                 let next = if is_last { 0 } else { met.insert_full(after).0 as u32 };
                 links[first + action] = Some(Link { next, margin, is_last });
@@ -58,11 +58,11 @@ impl ByTable {
         }
         let keys = Vec::from_iter(met.iter().cloned());
         let rows = Observations {
-            observations: encoding.observe_keys(&referee, &keys),
+            observations: encoding.observe_keys(&rules, &keys),
             mask: links.iter().map(Option::is_some).collect(),
             players: keys.iter().map(PositionKey::player_number).collect(),
         };
-        Ok(Some(Self { referee, keys: met, rows, links, size, width, games: vec![0; count] }))
+        Ok(Some(Self { rules, keys: met, rows, links, size, width, games: vec![0; count] }))
     }
 
     fn gather<T: Copy>(&self, table: &[T], width: usize) -> Vec<T> {
@@ -76,7 +76,7 @@ impl ByTable {
 
 impl Stepper for ByTable {
     fn position(&self, game: usize) -> Position {
-        self.referee.position(&self.keys[self.games[game] as usize])
+        self.rules.position(&self.keys[self.games[game] as usize])
     }
 
     fn restart(&mut self, game: usize) {
@@ -84,7 +84,7 @@ impl Stepper for ByTable {
     }
 
     fn place(&mut self, game: usize, position: &Position) -> bool {
-        let found = self.keys.get_index_of(&self.referee.key(position));
+        let found = self.keys.get_index_of(&self.rules.key(position));
         found.inspect(|&at| self.games[game] = at as u32).is_some()
     }
 

@@ -6,7 +6,7 @@ mod end;
 
 use rand::SeedableRng;
 
-use crate::combined::{Encoding, Position, Referee};
+use crate::combined::{CombinedRules, Encoding, Position};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -88,7 +88,7 @@ impl VectorEnv {
         count: usize,
         seed: u64,
     ) -> Result<Self> {
-        let (game, referee) = (encoding.game(), Referee::new(encoding.game())?);
+        let (game, rules) = (encoding.game(), CombinedRules::new(encoding.game())?);
         if game.player.is_none() {
             return Err(Error::input(format!("{game} is over before it begins")));
         }
@@ -104,9 +104,9 @@ impl VectorEnv {
         )?;
         memory::require_room(count * row + most_bytes)?;
         let mut games: Box<dyn Stepper> =
-            match ByTable::new(encoding, referee.clone(), count, most_bytes)? {
+            match ByTable::new(encoding, rules.clone(), count, most_bytes)? {
                 Some(table) => Box::new(table),
-                None => Box::new(ByRules::new(encoding, referee, count)),
+                None => Box::new(ByRules::new(encoding, rules, count)),
             };
         games.observe()?;
         let (cap, lengths, truncated) = (game.move_cap(None), vec![0; count], vec![false; count]);

@@ -16,7 +16,7 @@ use crate::game::Player;
 use crate::solver::engines::table::Table;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 
 /// The most games times options, and the most games times profiles, that are worth going through.
 const MOST_STEPS: usize = 100_000_000;
@@ -48,13 +48,13 @@ pub(crate) fn classes(evaluator: &mut Evaluator<'_>) -> Result<Option<Cases>> {
         let mut sides = [Vec::new(), Vec::new()];
         for (variable, side) in sides.iter_mut().enumerate() {
             for game in ranges[variable].clone() {
-                match evaluator.form(subject, parts[variable], &[game, game]) {
-                    Ok(Some(form)) => side.push(form),
+                match evaluator.node(subject, parts[variable], &[game, game]) {
+                    Ok(Some(node)) => side.push(node),
                     _ => return evaluator.budget.check().map(|()| None),
                 }
             }
         }
-        if !mark_by_play(evaluator.forms(), &sides, &mut marks, evaluator.budget)? {
+        if !mark_by_play(evaluator.dag(), &sides, &mut marks, evaluator.budget)? {
             return Ok(None);
         }
     }
@@ -112,31 +112,32 @@ impl Tally for Answers {
 struct Profiles {
     count: usize,
     /// For each option, player to move and profile, that player's margin.
-    beside: FxHashMap<Form, [Vec<i8>; 2]>,
+    beside: FxHashMap<GameNode, [Vec<i8>; 2]>,
     of_game: Vec<usize>,
 }
 
 impl Profiles {
     fn new(
-        forms: &Forms,
-        games: &[Form],
-        others: &[Form],
+        dag: &GameDag,
+        games: &[GameNode],
+        others: &[GameNode],
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let steps = others
-            .iter()
-            .flat_map(|&other| Player::BOTH.map(|player| forms.options(other, player)));
-        let options: IndexSet<Form, FxBuildHasher> = steps.flatten().map(|step| step.to).collect();
-        let options: Vec<Form> = options.into_iter().collect();
+        let steps =
+            others.iter().flat_map(|&other| Player::BOTH.map(|player| dag.options(other, player)));
+        let options: IndexSet<GameNode, FxBuildHasher> =
+            steps.flatten().map(|step| step.to).collect();
+        let options: Vec<GameNode> = options.into_iter().collect();
         if options.len() * games.len() > MOST_STEPS / 10 {
             return Ok(None);
         }
-        let table = Table::fill(forms, &[games.to_vec(), options.clone()], budget)?;
+        let table = Table::fill(dag, &[games.to_vec(), options.clone()], budget)?;
         let mut different = IndexSet::<Vec<[i8; 2]>, FxBuildHasher>::default();
-        let profile = |&game: &Form| {
+        let profile = |&game: &GameNode| {
             let margin =
                 |option, player: Player| player.sign() * table.margin(&[game, option], player);
-            let beside = |&option: &Form| Player::BOTH.map(|player| margin(option, player) as i8);
+            let beside =
+                |&option: &GameNode| Player::BOTH.map(|player| margin(option, player) as i8);
             different.insert_full(options.iter().map(beside).collect()).0
         };
         let of_game = games.iter().map(profile).collect();
@@ -149,10 +150,10 @@ impl Profiles {
 
     /// For each player and profile, the most that a move on `game` gets beside it; `i8::MIN` for
     /// want of a move.
-    fn best_moves(&self, forms: &Forms, game: Form) -> Vec<i8> {
+    fn best_moves(&self, dag: &GameDag, game: GameNode) -> Vec<i8> {
         let mut best = vec![i8::MIN; 2 * self.count];
         for (player, best) in Player::BOTH.into_iter().zip(best.chunks_mut(self.count)) {
-            for step in forms.options(game, player) {
+            for step in dag.options(game, player) {
                 let after = &self.beside[&step.to][player.opponent().index()];
                 best.iter_mut()
                     .zip(after)
@@ -165,14 +166,14 @@ impl Profiles {
 
 /// Adds each game's profile and best moves to its mark. Gives whether that was affordable.
 fn mark_by_play(
-    forms: &Forms,
-    sides: &[Vec<Form>; 2],
+    dag: &GameDag,
+    sides: &[Vec<GameNode>; 2],
     marks: &mut [Marks; 2],
     budget: &Budget,
 ) -> Result<bool> {
     let mut profiles = Vec::new();
     for side in 0..2 {
-        match Profiles::new(forms, &sides[side], &sides[1 - side], budget)? {
+        match Profiles::new(dag, &sides[side], &sides[1 - side], budget)? {
             Some(found) if found.count * sides[1 - side].len() <= MOST_STEPS => {
                 profiles.push(found);
             }
@@ -182,7 +183,7 @@ fn mark_by_play(
     for side in 0..2 {
         let mut replies = IndexSet::<_, FxBuildHasher>::default();
         for (index, (&game, mark)) in sides[side].iter().zip(&mut marks[side]).enumerate() {
-            let reply = replies.insert_full(profiles[1 - side].best_moves(forms, game)).0;
+            let reply = replies.insert_full(profiles[1 - side].best_moves(dag, game)).0;
             mark.extend([profiles[side].of_game[index], reply].map(|number| Some(number as i64)));
             let bytes = 2 * replies.len() * profiles[1 - side].count;
             budget.fit(bytes as f64, || "sorting the games into classes".to_owned())?;

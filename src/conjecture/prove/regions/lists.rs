@@ -40,14 +40,14 @@ struct Sort {
     lines: Vec<Vec<Line>>,
 }
 
-pub(super) struct Sorts {
+pub(super) struct NumberClasses {
     list: usize,
     observed: Vec<Observed>,
     sorts: Vec<Sort>,
 }
 
 /// By list, the values that its observations depend on, and the rules that they use.
-pub(super) type KnownSorts = FxHashMap<(usize, Vec<i64>, Vec<*const Rule>), Rc<Sorts>>;
+pub(super) type KnownClasses = FxHashMap<(usize, Vec<i64>, Vec<*const Rule>), Rc<NumberClasses>>;
 
 /// What is observed of a list, and the other variables that this depends on.
 fn observed(program: &Program, list: usize) -> (Vec<Observed>, Variables) {
@@ -87,7 +87,7 @@ impl Symbolic<'_, '_, '_, '_> {
     }
 
     /// Brings in the unknowns that describe a list.
-    pub(super) fn declare_list(&mut self, list: usize, known: &mut KnownSorts) -> Decided<()> {
+    pub(super) fn declare_list(&mut self, list: usize, known: &mut KnownClasses) -> Decided<()> {
         let program = self.evaluator.space.program;
         let (observed, variables) = observed(program, list);
         let name = program.name(list);
@@ -105,7 +105,7 @@ impl Symbolic<'_, '_, '_, '_> {
         let key = (list, values, rules.iter().map(Rc::as_ptr).collect());
         if !known.contains_key(&key) {
             let sorts = self.sorts(list, &observed, &rules, &case)?;
-            known.insert(key.clone(), Rc::new(Sorts { list, observed, sorts }));
+            known.insert(key.clone(), Rc::new(NumberClasses { list, observed, sorts }));
         }
         self.lists.push(Rc::clone(&known[&key]));
         for (at, sort) in known[&key].sorts.iter().enumerate() {
@@ -178,7 +178,7 @@ impl Symbolic<'_, '_, '_, '_> {
         }
     }
 
-    fn sorts_of(&self, list: usize) -> Rc<Sorts> {
+    fn sorts_of(&self, list: usize) -> Rc<NumberClasses> {
         let found = self.lists.iter().find(|sorts| sorts.list == list);
         Rc::clone(found.expect("lists are declared first, and none is asked of within another"))
     }

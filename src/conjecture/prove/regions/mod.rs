@@ -17,7 +17,7 @@ use crate::conjecture::language::{Domain, Question, Term, members};
 use crate::support::error::{Error, ErrorKind, Result};
 use affine::Affine;
 use explorer::{Explorer, Unknown};
-use lists::{KnownSorts, Sorts};
+use lists::{KnownClasses, NumberClasses};
 use omega::Omega;
 
 /// The constraints that one claim may handle: several seconds' worth.
@@ -47,7 +47,7 @@ struct Symbolic<'s, 'a, 'b, 'e> {
     evaluator: &'s mut Evaluator<'e>,
     /// By variable. A list's is 0.
     values: Vec<Affine>,
-    lists: Vec<Rc<Sorts>>,
+    lists: Vec<Rc<NumberClasses>>,
 }
 
 #[derive(Default)]
@@ -90,7 +90,7 @@ impl Regions {
             }
         }
         let omega = &mut Omega { allowance: MOST_CONSTRAINTS, budget };
-        let (explorer, known) = (&mut Explorer::new(omega), &mut KnownSorts::default());
+        let (explorer, known) = (&mut Explorer::new(omega), &mut KnownClasses::default());
         let task = budget.task("regions checked", None);
         while explorer.advance() {
             let values = vec![Affine::default(); program.width()];
@@ -166,7 +166,7 @@ impl Regions {
 
 impl Symbolic<'_, '_, '_, '_> {
     /// Confines the region to the variables' ranges.
-    fn declare(&mut self, known: &mut KnownSorts) -> Decided<()> {
+    fn declare(&mut self, known: &mut KnownClasses) -> Decided<()> {
         let space = self.evaluator.space;
         for (index, variable) in space.program.variables.iter().enumerate() {
             let (first, last) = match &variable.domain {

@@ -218,15 +218,16 @@ impl Verifier {
     }
 
     fn openings(&self, reward: Reward, learned: &[Option<f64>]) -> Result<Vec<Opening>> {
-        let (mut referee, mut moves) = (crate::combined::Referee::new(self.game())?, Vec::new());
-        let start = referee.start();
-        referee.moves(&start, &mut moves);
+        let (mut rules, mut moves) =
+            (crate::combined::CombinedRules::new(self.game())?, Vec::new());
+        let start = rules.start();
+        rules.moves(&start, &mut moves);
         let sign = start.player.map_or(1, |player| player.sign());
         let opening = |(index, &played)| {
-            let next = referee.play(&start, played);
-            let margin = self.tablebase().ok().map(|tablebase| tablebase.margin(&referee, &next));
+            let next = rules.play(&start, played);
+            let margin = self.tablebase().ok().map(|tablebase| tablebase.margin(&rules, &next));
             Opening {
-                name: referee.move_name(&start, played),
+                name: rules.move_name(&start, played),
                 learned: learned.get(index).copied().flatten(),
                 true_value: margin
                     .map(|margin| reward.of(margin * sign, self.game().most_points())),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::agents::{Opponent, Row, draw};
 use crate::combined::graph::{MoveGenerator, PositionGraph};
-use crate::combined::{Game, MoveKey, Position, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, MoveKey, Position, PositionKey};
 use crate::solver::Tablebase;
 use crate::support::error::Result;
 use crate::support::random::Random;
@@ -35,17 +35,17 @@ impl Opponent for Perfect<'_> {
         if !best.contains(&true) {
             let after = Vec::from_iter((0..best.len()).map(|choice| graph.peek(row, choice)));
             let found =
-                self.tablebase.are_best(&graph.generator.referee, graph.position(row), &after);
+                self.tablebase.are_best(&graph.generator.rules, graph.position(row), &after);
             best.iter_mut().zip(found).for_each(|(best, found)| *best = found);
         }
         Ok(graph.adjacency.random_choice(row, random, |choice| best[choice]))
     }
 
     fn reply(&self, position: &Position, moves: &[MoveKey], random: &mut Random) -> Result<usize> {
-        let referee = &mut Referee::new(position.as_game())?;
-        let here = referee.start();
-        let after: Vec<_> = moves.iter().map(|&played| referee.play(&here, played)).collect();
-        let best = self.tablebase.are_best(referee, &here, &after);
+        let rules = &mut CombinedRules::new(position.as_game())?;
+        let here = rules.start();
+        let after: Vec<_> = moves.iter().map(|&played| rules.play(&here, played)).collect();
+        let best = self.tablebase.are_best(rules, &here, &after);
         Ok(draw(best.into_iter().map(f64::from), random).unwrap_or(0))
     }
 }
@@ -79,7 +79,7 @@ impl<'a> Saved<'a> {
     ) -> Result<Self> {
         let generator = |symmetry| MoveGenerator::new(game, symmetry);
         let mut generators = [generator(file.symmetry)?, generator(symmetry)?];
-        let positions = generators.each_mut().map(|generator| generator.referee.start());
+        let positions = generators.each_mut().map(|generator| generator.rules.start());
         let (known, room) = (FxHashMap::default(), (memory / 16_384) as usize);
         Ok(Self { file, generators, positions, known, room, picked: None })
     }
@@ -93,7 +93,7 @@ impl<'a> Saved<'a> {
                 *self =
                     Self { room: self.room, picked, ..Self::new(self.file, game, symmetry, 0)? };
             }
-            self.positions = self.generators.each_mut().map(|generator| generator.referee.start());
+            self.positions = self.generators.each_mut().map(|generator| generator.rules.start());
         }
         let ([filed, learner], [in_file, in_learner]) = (&mut self.generators, &self.positions);
         if !self.known.contains_key(in_file) {
@@ -138,14 +138,14 @@ impl Opponent for Saved<'_> {
             }
         };
         for (generator, position) in self.generators.iter_mut().zip(&mut self.positions) {
-            *position = generator.referee.play(position, played);
+            *position = generator.rules.play(position, played);
         }
         Ok(())
     }
 
     fn reply(&self, position: &Position, _: &[MoveKey], random: &mut Random) -> Result<usize> {
         let generator = &mut MoveGenerator::new(position.as_game(), self.file.symmetry)?;
-        let here = generator.referee.start();
+        let here = generator.rules.start();
         Ok(draw(self.file.weigh_moves(generator, &here)?.into_iter(), random).unwrap_or(0))
     }
 }

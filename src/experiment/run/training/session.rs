@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Plan;
 use super::opponents::{Perfect, Saved};
 use super::plan::Stage;
-use crate::agents::planning::puct::Search;
+use crate::agents::planning::puct::Puct;
 use crate::agents::{
     Agent, DynLearner, Opponent, OpponentKind, PositionPolicy, Row, SavedLearner, Training,
     UniformOpponent,
@@ -191,10 +191,8 @@ impl<'a> Session<'a> {
     /// Adds a checkpoint. `openings` has the choice that each real first move belongs to.
     fn look(&mut self, stop: u64, openings: &[usize]) -> Result<Assessment> {
         let (learner, plan, budget) = (self.learner.as_ref(), self.plan, self.budget);
-        let search = Search {
-            guide: Some(learner as &dyn PositionPolicy),
-            simulations: self.agent.search(),
-        };
+        let search =
+            Puct { guide: Some(learner as &dyn PositionPolicy), simulations: self.agent.search() };
         let strategy = match search.simulations {
             0 => Strategy::of_learner(learner),
             _ => Strategy::Batch(&search),
@@ -242,7 +240,7 @@ impl<'a> Session<'a> {
     fn opening_choices(&self) -> Result<Vec<usize>> {
         let mut generator =
             MoveGenerator::new(self.verifier.game(), self.learner.options().symmetry)?;
-        let start = generator.referee.start();
+        let start = generator.rules.start();
         Ok(generator.spread(&start, &mut Vec::new()))
     }
 }

@@ -1,17 +1,17 @@
 //! What is known about a board on its own, to cut a search short and to order its moves.
 
 use crate::game::Player;
-use crate::game::arena::Outlook;
+use crate::game::arena::BoardEstimate;
 use crate::support::hash;
-use crate::theory::dag::Forms;
+use crate::theory::dag::GameDag;
 use crate::theory::mex;
 
-/// A point, in the unit of [`Facts::alone`].
+/// A point, in the unit of [`BoardBounds::alone`].
 pub(super) const POINT: i32 = 100;
 
 /// Its arrays are by player.
 #[derive(Clone, Copy)]
-pub(super) struct Facts {
+pub(super) struct BoardBounds {
     /// The board's share of a position's key.
     pub(super) key: u128,
     /// The least that the board can still bring a player.
@@ -24,30 +24,30 @@ pub(super) struct Facts {
     pub(super) poisoned: Option<u32>,
 }
 
-impl Facts {
+impl BoardBounds {
     pub(super) const FINISHED: Self =
         Self { key: 0, least: [0; 2], surplus: [0; 2], alone: [0; 2], poisoned: Some(0) };
 
     /// For a board that is not listed. `kind` tells games apart whose states look the same.
-    pub(super) fn foreseen(outlook: &Outlook, kind: usize, is_misere: bool) -> Self {
-        let [first, second] = outlook.can_win.map(|can_win| -i8::from(can_win));
+    pub(super) fn foreseen(estimate: &BoardEstimate, kind: usize, is_misere: bool) -> Self {
+        let [first, second] = estimate.can_win.map(|can_win| -i8::from(can_win));
         Self {
-            key: hash::wide(&(outlook.key, kind)),
+            key: hash::wide(&(estimate.key, kind)),
             least: if is_misere { [first, second] } else { [second, first] },
             surplus: [0; 2],
-            alone: if is_misere { [0; 2] } else { outlook.estimates },
+            alone: if is_misere { [0; 2] } else { estimate.estimates },
             poisoned: None,
         }
     }
 }
 
-/// By form.
-pub(super) fn gather(forms: &Forms) -> Vec<Facts> {
-    let mut all = vec![Facts::FINISHED];
-    for form in forms.all().skip(1) {
+/// By node.
+pub(super) fn gather(dag: &GameDag) -> Vec<BoardBounds> {
+    let mut all = vec![BoardBounds::FINISHED];
+    for node in dag.all().skip(1) {
         let (mut least, mut secured, mut best) = ([i8::MAX; 2], [i8::MIN; 2], [None; 2]);
         for (own, other, player) in [(0, 1, Player::One), (1, 0, Player::Two)] {
-            for step in forms.options(form, player) {
+            for step in dag.options(node, player) {
                 let next = &all[step.to.index()];
                 least[own] = least[own].min(next.least[own] + step.gain);
                 least[other] = least[other].min(next.least[other] - step.gain);
@@ -57,12 +57,12 @@ pub(super) fn gather(forms: &Forms) -> Vec<Facts> {
         }
         let surplus = [0, 1].map(|side| secured[side].max(least[side]) - least[side]);
         let alone = [0, 1].map(|side| best[side].or(best[1 - side].map(|its| -its)).unwrap_or(0));
-        let steps = forms.options(form, Player::One).iter().filter(|step| step.gain != -1);
+        let steps = dag.options(node, Player::One).iter().filter(|step| step.gain != -1);
         let values =
             steps.map(|step| all[step.to.index()].poisoned.filter(|_| step.to.index() != 0));
         let poisoned =
-            values.collect::<Option<Vec<u32>>>().filter(|_| forms.is_even_handed(form)).map(mex);
-        all.push(Facts { key: hash::wide(&form), least, surplus, alone, poisoned });
+            values.collect::<Option<Vec<u32>>>().filter(|_| dag.is_even_handed(node)).map(mex);
+        all.push(BoardBounds { key: hash::wide(&node), least, surplus, alone, poisoned });
     }
     all
 }

@@ -1,16 +1,16 @@
-//! Boards side by side, as a tree to search: small ones as forms, and large ones by their rules.
+//! Boards side by side, as a tree to search: small ones as dag, and large ones by their rules.
 
-use super::board_bounds::{self, Facts, POINT};
-use crate::combined::{PositionKey, Referee, Scorer};
+use super::board_bounds::{self, BoardBounds, POINT};
+use crate::combined::{BoardStateCache, CombinedRules, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{MoveCode, Player, Status};
 use crate::search::{Bounds, Key, Options, Tree};
-use crate::solver::engines::listed_boards::Compiled;
-use crate::theory::dag::{Form, Forms};
+use crate::solver::engines::listed_boards::ListedBoards;
+use crate::theory::dag::{GameDag, GameNode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
-    Listed(Form),
+    Listed(GameNode),
     /// An index of [`Combination::met`].
     Unlisted(u32),
 }
@@ -18,7 +18,7 @@ enum State {
 /// What a move gains in rank by being on the board on which the opponent has just moved.
 const ANSWER: i32 = 80;
 
-const FINISHED: State = State::Listed(Form::FINISHED);
+const FINISHED: State = State::Listed(GameNode::FINISHED);
 
 /// A board, as a move leaves it.
 pub(super) struct Change {
@@ -28,9 +28,9 @@ pub(super) struct Change {
 
 #[derive(Clone)]
 pub(super) struct Combination<'a> {
-    forms: &'a Forms,
-    /// By form.
-    facts: &'a [Facts],
+    dag: &'a GameDag,
+    /// By node.
+    facts: &'a [BoardBounds],
     boards: Vec<State>,
     player: Player,
     /// The sum of the boards' keys, so that swapping identical boards leaves it alone.
@@ -46,14 +46,14 @@ pub(super) struct Combination<'a> {
 
 #[derive(Clone)]
 struct Unlisted {
-    scorer: Scorer,
+    cache: BoardStateCache,
     kind: usize,
     is_misere: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Met {
-    facts: Facts,
+    facts: BoardBounds,
     id: StateId,
     board: u32,
     /// That of its board's arena, before it was made.
@@ -62,7 +62,8 @@ struct Met {
 
 impl Unlisted {
     fn met(&self, id: StateId, board: usize, mark: usize) -> Met {
-        let facts = Facts::foreseen(&self.scorer.arena.outlook(id), self.kind, self.is_misere);
+        let facts =
+            BoardBounds::foreseen(&self.cache.arena.estimate(id), self.kind, self.is_misere);
         Met { facts, id, board: board as u32, mark: mark as u32 }
     }
 }
@@ -78,23 +79,22 @@ struct Totals {
 
 impl<'a> Combination<'a> {
     pub(super) fn new(
-        (compiled, facts): (&'a Compiled, &'a [Facts]),
-        referee: &Referee,
+        (compiled, facts): (&'a ListedBoards, &'a [BoardBounds]),
+        rules: &CombinedRules,
         position: &PositionKey,
         player: Player,
     ) -> Self {
-        let (game, count) = (referee.game(), position.boards.len());
+        let (game, count) = (rules.game(), position.boards.len());
         let (line, unlisted, met, codes) = Default::default();
-        let (forms, boards) = (&compiled.forms, vec![FINISHED; count]);
-        let mut tree = Self { forms, facts, boards, player, key: 0, line, unlisted, met, codes };
+        let (dag, boards) = (&compiled.dag, vec![FINISHED; count]);
+        let mut tree = Self { dag, facts, boards, player, key: 0, line, unlisted, met, codes };
         for (index, id) in position.open_boards() {
-            let state = compiled.form(referee, index, id).map(State::Listed).unwrap_or_else(|| {
-                let board =
-                    game.boards()[index].at(referee.arena(index).instance(id), Status::Open);
-                let mut scorer = Scorer::new(&board, game.ending_in_play());
-                let id = scorer.arena.insert(&board);
+            let state = compiled.node(rules, index, id).map(State::Listed).unwrap_or_else(|| {
+                let board = game.boards()[index].at(rules.arena(index).instance(id), Status::Open);
+                let mut cache = BoardStateCache::new(&board, game.ending_in_play());
+                let id = cache.arena.insert(&board);
                 let own =
-                    Unlisted { scorer, kind: referee.kind_of(index), is_misere: board.is_misere() };
+                    Unlisted { cache, kind: rules.kind_of(index), is_misere: board.is_misere() };
                 tree.met.push(own.met(id, index, 0));
                 tree.unlisted.resize(count, None);
                 tree.unlisted[index] = Some(own);
@@ -106,9 +106,9 @@ impl<'a> Combination<'a> {
     }
 
     #[inline(always)]
-    fn facts(&self, state: State) -> &Facts {
+    fn facts(&self, state: State) -> &BoardBounds {
         match state {
-            State::Listed(form) => &self.facts[form.index()],
+            State::Listed(node) => &self.facts[node.index()],
             State::Unlisted(index) => &self.met[index as usize].facts,
         }
     }
@@ -149,10 +149,10 @@ impl<'a> Combination<'a> {
     /// Adds the state after each move on an unlisted board to `met`, and gives its gain.
     fn step(&mut self, board: usize, from: StateId, code: MoveCode) -> Option<(State, i32)> {
         let unlisted = self.unlisted[board].as_mut()?;
-        let mark = unlisted.scorer.arena.mark();
-        let (next, result) = unlisted.scorer.play(from, self.player, code);
+        let mark = unlisted.cache.arena.mark();
+        let (next, result) = unlisted.cache.play(from, self.player, code);
         if let Some(result) = result {
-            unlisted.scorer.arena.rewind(mark);
+            unlisted.cache.arena.rewind(mark);
             return Some((FINISHED, self.player.sign() * result.points()));
         }
         self.met.push(unlisted.met(next, board, mark));
@@ -186,18 +186,18 @@ impl Tree for Combination<'_> {
             }
             let elsewhere =
                 totals.surpluses[usize::from(before.surplus[other] == totals.surpluses[0])];
-            if let State::Listed(form) = state
+            if let State::Listed(node) = state
                 && -totals.least[1] - i32::from(elsewhere) < target
             {
                 // A reply on another board is too strong, whatever is played on this one.
-                can_move |= !self.forms.options(form, self.player).is_empty();
+                can_move |= !self.dag.options(node, self.player).is_empty();
                 continue;
             }
             let least = totals.least[0] - i32::from(before.least[own]);
             let most = i32::from(before.least[other]) - totals.least[1];
             let answers = ANSWER * i32::from(last == Some(before.key));
             // Whether the move is sure to do. It is listed unless it is sure not to.
-            let mut consider = |state: State, gain: i32, after: &Facts| {
+            let mut consider = |state: State, gain: i32, after: &BoardBounds| {
                 can_move = true;
                 if gain + most - i32::from(after.least[other] + after.surplus[other].max(elsewhere))
                     >= target
@@ -211,7 +211,7 @@ impl Tree for Combination<'_> {
                 gain + least + i32::from(after.least[own]) >= target
             };
             let is_settled = match state {
-                State::Listed(form) => self.forms.options(form, self.player).iter().any(|step| {
+                State::Listed(node) => self.dag.options(node, self.player).iter().any(|step| {
                     consider(State::Listed(step.to), step.gain.into(), &self.facts[step.to.index()])
                 }),
                 State::Unlisted(index) => {
@@ -220,7 +220,7 @@ impl Tree for Combination<'_> {
                     codes.clear();
                     self.unlisted[board]
                         .iter()
-                        .for_each(|it| it.scorer.arena.moves(from, self.player, &mut codes));
+                        .for_each(|it| it.cache.arena.moves(from, self.player, &mut codes));
                     let is_settled = codes.iter().any(|&code| {
                         self.step(board, from, code)
                             .is_some_and(|(state, gain)| consider(state, gain, self.facts(state)))
@@ -264,12 +264,12 @@ impl Tree for Combination<'_> {
         for Met { board, mark, .. } in self.met.drain(count as usize..).rev() {
             self.unlisted[board as usize]
                 .iter_mut()
-                .for_each(|it| it.scorer.arena.rewind(mark as usize));
+                .for_each(|it| it.cache.arena.rewind(mark as usize));
         }
     }
 
     fn bytes(&self) -> usize {
-        let arenas = self.unlisted.iter().flatten().map(|unlisted| unlisted.scorer.arena.bytes());
+        let arenas = self.unlisted.iter().flatten().map(|unlisted| unlisted.cache.arena.bytes());
         self.line.capacity() * 8 + self.met.capacity() * size_of::<Met>() + arenas.sum::<usize>()
     }
 }

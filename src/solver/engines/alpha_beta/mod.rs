@@ -8,15 +8,15 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
-use super::listed_boards::Compiled;
-use crate::combined::{MoveKey, PositionKey, Referee};
+use super::listed_boards::ListedBoards;
+use crate::combined::{CombinedRules, MoveKey, PositionKey};
 use crate::game::{Board, BoardResult, Player, Scoring, Status};
 use crate::search::{Advice, Bounds, Driver, Root};
 use crate::solver::Oracle;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
-use board_bounds::Facts;
+use board_bounds::BoardBounds;
 use combination::Combination;
 use sum::Terms;
 
@@ -27,9 +27,9 @@ const MOST_ORDERED_MOVES: usize = 256;
 
 pub(crate) struct Search<'a> {
     pub(crate) driver: Driver,
-    compiled: &'a Compiled,
-    /// By form.
-    facts: Vec<Facts>,
+    compiled: &'a ListedBoards,
+    /// By node.
+    facts: Vec<BoardBounds>,
     /// For a lone sum that is not listed whole.
     terms: Option<Terms>,
     budget: Budget,
@@ -41,16 +41,20 @@ impl<'a> Search<'a> {
         board.has_cuts() || Terms::suit(board)
     }
 
-    pub(crate) fn new(compiled: &'a Compiled, referee: &Referee, budget: &Budget) -> Result<Self> {
-        let moves = referee.game().width();
+    pub(crate) fn new(
+        compiled: &'a ListedBoards,
+        rules: &CombinedRules,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let moves = rules.game().width();
         budget.fit(moves * BYTES_PER_MOVE, || {
             format!("a search among the {} or so moves of a position", text::count(moves))
         })?;
         let sum =
-            referee.game().lone().filter(|board| compiled.starts == [None] && Terms::suit(board));
+            rules.game().lone().filter(|board| compiled.starts == [None] && Terms::suit(board));
         let terms = sum.map(|sum| Terms::new(sum, &budget.with_memory(budget.memory() / 2)));
         let terms = budget.unless_too_large(terms.transpose())?.flatten();
-        let facts = board_bounds::gather(&compiled.forms);
+        let facts = board_bounds::gather(&compiled.dag);
         let used =
             compiled.bytes() + size_of_val(&facts[..]) + terms.as_ref().map_or(0, Terms::bytes);
         let driver = Driver::new(&budget.with_memory(budget.memory().saturating_sub(used as u64)))?;
@@ -58,18 +62,18 @@ impl<'a> Search<'a> {
     }
 
     /// The board of a lone game that has a tree of its own.
-    fn alone(&self, referee: &Referee, position: &PositionKey) -> Option<Board> {
+    fn alone(&self, rules: &CombinedRules, position: &PositionKey) -> Option<Board> {
         let has_tree = |board: &&Board| self.terms.is_some() || board.has_cuts();
         let board =
-            referee.game().lone().filter(has_tree).filter(|_| self.compiled.starts == [None])?;
-        Some(board.at(referee.arena(0).instance(position.boards[0]), Status::Open))
+            rules.game().lone().filter(has_tree).filter(|_| self.compiled.starts == [None])?;
+        Some(board.at(rules.arena(0).instance(position.boards[0]), Status::Open))
     }
 
-    fn bounds(&self, referee: &Referee, position: &PositionKey, player: Player) -> Bounds {
-        match self.alone(referee, position) {
+    fn bounds(&self, rules: &CombinedRules, position: &PositionKey, player: Player) -> Bounds {
+        match self.alone(rules, position) {
             Some(_) => Bounds { least: -1, most: 1 },
             None => {
-                Combination::new((self.compiled, &self.facts), referee, position, player).bounds()
+                Combination::new((self.compiled, &self.facts), rules, position, player).bounds()
             }
         }
     }
@@ -78,12 +82,12 @@ impl<'a> Search<'a> {
     /// alone that must be 0 or 1.
     fn with_root<T>(
         &mut self,
-        referee: &Referee,
+        rules: &CombinedRules,
         position: &PositionKey,
         (player, target): (Player, i32),
         ask: impl FnOnce(&mut Driver, &Root<'_>) -> Result<T>,
     ) -> Result<T> {
-        let board = self.alone(referee, position);
+        let board = self.alone(rules, position);
         let own = match (&board, &mut self.terms) {
             (Some(board), Some(terms)) => {
                 Some(Root::new(terms.tree(board, player, &self.budget)?, 1))
@@ -95,35 +99,35 @@ impl<'a> Search<'a> {
             (None, _) => None,
         };
         let listed = (self.compiled, &self.facts[..]);
-        let general = || Root::new(Combination::new(listed, referee, position, player), target);
+        let general = || Root::new(Combination::new(listed, rules, position, player), target);
         ask(&mut self.driver, &own.unwrap_or_else(general))
     }
 
     /// Whether the player to move can gain `target` or more.
     fn reaches(
         &mut self,
-        referee: &Referee,
+        rules: &CombinedRules,
         position: &PositionKey,
         question: (Player, i32),
     ) -> Result<bool> {
         let open = position.open_boards().count() as i32;
         match (Bounds { least: -open, most: open }).reach(question.1) {
             Some(answer) => Ok(answer),
-            None => self.with_root(referee, position, question, |driver, root| driver.answer(root)),
+            None => self.with_root(rules, position, question, |driver, root| driver.answer(root)),
         }
     }
 
     /// The moves in the order in which a search would try them, which has proved the most of the first.
     fn in_order(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         target: i32,
     ) -> Result<Vec<MoveKey>> {
         let (mut moves, mut places) = (Vec::new(), FxHashMap::default());
-        referee.moves(position, &mut moves);
+        rules.moves(position, &mut moves);
         // A lone board without cuts has no order of its own.
-        let has_order = referee.game().lone().is_none_or(Self::is_made_for);
+        let has_order = rules.game().lone().is_none_or(Self::is_made_for);
         let can_fail = target > -(position.open_boards().count() as i32);
         let Some(player) =
             position.player.filter(|_| has_order && can_fail && moves.len() <= MOST_ORDERED_MOVES)
@@ -131,14 +135,14 @@ impl<'a> Search<'a> {
             return Ok(moves);
         };
         if let Advice::Try(keys) =
-            self.with_root(referee, position, (player, target), |_, root| Ok(root.advice()))?
+            self.with_root(rules, position, (player, target), |_, root| Ok(root.advice()))?
         {
             places.extend(keys.into_iter().zip(1..));
         }
         let mut placed = Vec::with_capacity(moves.len());
         for played in moves {
             self.budget.check()?;
-            let next = referee.play(position, played);
+            let next = rules.play(position, played);
             let reply =
                 (player.opponent(), player.sign() * (next.lead - position.lead) - target + 1);
             let is_plain = places.is_empty();
@@ -151,7 +155,7 @@ impl<'a> Search<'a> {
                 })
             };
             placed.push(match next.player {
-                Some(_) => (self.with_root(referee, &next, reply, place)?, played),
+                Some(_) => (self.with_root(rules, &next, reply, place)?, played),
                 None => (0, played),
             });
         }
@@ -161,15 +165,15 @@ impl<'a> Search<'a> {
 }
 
 impl Oracle for Search<'_> {
-    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
+    fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
-        let Bounds { mut least, mut most } = self.bounds(referee, position, player);
+        let Bounds { mut least, mut most } = self.bounds(rules, position, player);
         // Where every board has a winner, margins go in steps of two.
         let is_decisive = |board: &Board| board.scoring() == Scoring::LastMove;
-        let step = if referee.game().boards().iter().all(is_decisive) { 2 } else { 1 };
+        let step = if rules.game().boards().iter().all(is_decisive) { 2 } else { 1 };
         while least < most {
             let target = least + ((most - least) / step / 2 + 1).min((most - least) / step) * step;
-            if self.reaches(referee, position, (player, target))? {
+            if self.reaches(rules, position, (player, target))? {
                 least = target;
             } else {
                 most = target - step;
@@ -180,7 +184,7 @@ impl Oracle for Search<'_> {
 
     fn secures(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         player: Player,
         margin: i32,
@@ -188,22 +192,22 @@ impl Oracle for Search<'_> {
         let needed = player.sign() * (margin - position.lead);
         let Some(mover) = position.player else { return Ok(needed <= 0) };
         if mover == player {
-            return self.reaches(referee, position, (mover, needed));
+            return self.reaches(rules, position, (mover, needed));
         }
-        Ok(!self.reaches(referee, position, (mover, 1 - needed))?)
+        Ok(!self.reaches(rules, position, (mover, 1 - needed))?)
     }
 
     /// The choice does not depend on what the table holds, and so not on the threads.
     fn best_move(
         &mut self,
-        referee: &mut Referee,
+        rules: &mut CombinedRules,
         position: &PositionKey,
         margin: i32,
     ) -> Result<Option<MoveKey>> {
         let Some(player) = position.player else { return Ok(None) };
-        for played in self.in_order(referee, position, player.sign() * (margin - position.lead))? {
-            let next = referee.play(position, played);
-            if self.secures(referee, &next, player, margin)? {
+        for played in self.in_order(rules, position, player.sign() * (margin - position.lead))? {
+            let next = rules.play(position, played);
+            if self.secures(rules, &next, player, margin)? {
                 return Ok(Some(played));
             }
         }

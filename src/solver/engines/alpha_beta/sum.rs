@@ -1,4 +1,4 @@
-//! A lone disjunctive sum as a tree to search. Its terms are a multiset of forms.
+//! A lone disjunctive sum as a tree to search. Its terms are a multiset of nodes.
 
 use crate::combined::Ending;
 use crate::game::{Board, Player};
@@ -7,7 +7,7 @@ use crate::search::{Key, Options, Tree};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::hash;
-use crate::theory::dag::{Compiler, Form, Forms};
+use crate::theory::dag::{DagCompiler, GameDag, GameNode};
 use crate::theory::mex;
 
 /// A larger term would take longer to list than a sum of it could be searched.
@@ -15,8 +15,8 @@ const MOST_LISTED_MOVES: f64 = 3e7;
 
 /// The terms of one sum, listed.
 pub(super) struct Terms {
-    compiler: Compiler,
-    /// By form: its share of a key, and its Grundy value if it is impartial.
+    compiler: DagCompiler,
+    /// By node: its share of a key, and its Grundy value if it is impartial.
     facts: Vec<(u128, Option<u32>)>,
 }
 
@@ -35,15 +35,15 @@ impl Terms {
     }
 
     pub(super) fn new(board: &Board, budget: &Budget) -> Result<Self> {
-        // Under this ending a form keeps every move of both players.
+        // Under this ending a node keeps every move of both players.
         let mut terms =
-            Self { compiler: Compiler::new(Ending::Exhausted), facts: vec![(0, Some(0))] };
+            Self { compiler: DagCompiler::new(Ending::Exhausted), facts: vec![(0, Some(0))] };
         terms.tree(board, Player::One, budget)?;
         Ok(terms)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        2 * self.compiler.forms.bytes() + size_of_val(&self.facts[..])
+        2 * self.compiler.dag.bytes() + size_of_val(&self.facts[..])
     }
 
     pub(super) fn tree(
@@ -54,21 +54,21 @@ impl Terms {
     ) -> Result<Sum<'_>> {
         let terms = terms_of(board).unwrap_or_default();
         let terms = terms.iter().map(|term| self.compiler.compile(term, budget));
-        let (terms, forms) = (terms.collect::<Result<Vec<_>>>()?, &self.compiler.forms);
-        for form in forms.after(self.facts.len()) {
+        let (terms, dag) = (terms.collect::<Result<Vec<_>>>()?, &self.compiler.dag);
+        for node in dag.after(self.facts.len()) {
             let values =
-                forms.options(form, Player::One).iter().map(|step| self.facts[step.to.index()].1);
+                dag.options(node, Player::One).iter().map(|step| self.facts[step.to.index()].1);
             let grundy =
-                values.collect::<Option<_>>().filter(|_| forms.is_even_handed(form)).map(mex);
-            self.facts.push((hash::wide(&form), grundy));
+                values.collect::<Option<_>>().filter(|_| dag.is_even_handed(node)).map(mex);
+            self.facts.push((hash::wide(&node), grundy));
         }
-        let facts = || terms.iter().map(|form| self.facts[form.index()]);
+        let facts = || terms.iter().map(|node| self.facts[node.index()]);
         Ok(Sum {
             key: facts().fold(0, |sum: u128, (key, _)| sum.wrapping_add(key)),
             is_impartial: facts().all(|(_, grundy)| grundy.is_some()),
             is_misere: board.is_misere(),
             facts: &self.facts,
-            forms,
+            dag,
             terms,
             player,
         })
@@ -77,9 +77,9 @@ impl Terms {
 
 #[derive(Clone)]
 pub(super) struct Sum<'a> {
-    forms: &'a Forms,
+    dag: &'a GameDag,
     facts: &'a [(u128, Option<u32>)],
-    terms: Vec<Form>,
+    terms: Vec<GameNode>,
     player: Player,
     /// The sum of the terms' keys, which their order does not change.
     key: u128,
@@ -89,8 +89,8 @@ pub(super) struct Sum<'a> {
 
 impl Sum<'_> {
     #[inline(always)]
-    fn sum_after(&self, &(term, to): &(u32, Form)) -> u128 {
-        let key = |form: Form| self.facts[form.index()].0;
+    fn sum_after(&self, &(term, to): &(u32, GameNode)) -> u128 {
+        let key = |node: GameNode| self.facts[node.index()].0;
         self.key.wrapping_sub(key(self.terms[term as usize])).wrapping_add(key(to))
     }
 
@@ -102,18 +102,18 @@ impl Sum<'_> {
 
 /// Nothing is drawn, so each move gains 1 and every target is 1.
 impl Tree for Sum<'_> {
-    type Move = (u32, Form);
+    type Move = (u32, GameNode);
 
     /// A move to Grundy value 0 comes first. In misère play too, it is usually the one that wins.
     #[inline(always)]
     fn expand(&mut self, _: i32, options: &mut Options<Self::Move>) -> Option<bool> {
-        let grundy = |form: Form| self.facts[form.index()].1.unwrap_or(0);
+        let grundy = |node: GameNode| self.facts[node.index()].1.unwrap_or(0);
         let (xor, mut can_move) =
-            (self.terms.iter().fold(0, |xor, &form| xor ^ grundy(form)), false);
-        for (term, &form) in self.terms.iter().enumerate() {
-            let is_first = !self.terms[..term].contains(&form);
-            for step in self.forms.options(form, self.player).iter().filter(|_| is_first) {
-                let rank = i32::from(xor ^ grundy(form) == grundy(step.to));
+            (self.terms.iter().fold(0, |xor, &node| xor ^ grundy(node)), false);
+        for (term, &node) in self.terms.iter().enumerate() {
+            let is_first = !self.terms[..term].contains(&node);
+            for step in self.dag.options(node, self.player).iter().filter(|_| is_first) {
+                let rank = i32::from(xor ^ grundy(node) == grundy(step.to));
                 options.push_scoring((term as u32, step.to), 1, rank);
                 can_move = true;
             }

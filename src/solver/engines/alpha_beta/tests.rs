@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use super::Search;
-use crate::combined::{Game, PositionKey, Referee};
-use crate::solver::engines::listed_boards::Compiled;
+use crate::combined::{CombinedRules, Game, PositionKey};
+use crate::solver::engines::listed_boards::ListedBoards;
 use crate::solver::engines::plain;
 use crate::solver::tests::{games, seeded};
 use crate::solver::{Engine, Oracle, solve};
@@ -61,12 +61,12 @@ const WITH_CUTS: &[&str] = &[
 ];
 
 /// The positions of a random game that goes on for as long as it can, the last first.
-fn long_game(referee: &mut Referee, random: &mut Random) -> Vec<PositionKey> {
-    let (mut line, mut moves) = (vec![referee.start()], Vec::new());
+fn long_game(rules: &mut CombinedRules, random: &mut Random) -> Vec<PositionKey> {
+    let (mut line, mut moves) = (vec![rules.start()], Vec::new());
     loop {
         let last = &line[line.len() - 1];
-        referee.moves(last, &mut moves);
-        let mut next = Vec::from_iter(moves.iter().map(|&played| referee.play(last, played)));
+        rules.moves(last, &mut moves);
+        let mut next = Vec::from_iter(moves.iter().map(|&played| rules.play(last, played)));
         next.retain(|next| next.player.is_some());
         if next.is_empty() {
             line.reverse();
@@ -82,14 +82,14 @@ fn assert_cuts_hold(text: &str, rounds: usize, memory: u64) {
     let (game, budget): (Game, _) = (text.parse().unwrap(), &Budget::default());
     let (mut random, mut checked) = (Random::for_purpose(1, text), 0);
     for _ in 0..rounds {
-        let referee = &mut Referee::new(&game).unwrap();
-        let nothing = Compiled::some(referee, |_| false, budget).unwrap();
-        let mut search = Search::new(&nothing, referee, budget).unwrap();
+        let rules = &mut CombinedRules::new(&game).unwrap();
+        let nothing = ListedBoards::some(rules, |_| false, budget).unwrap();
+        let mut search = Search::new(&nothing, rules, budget).unwrap();
         let mut plain = plain::oracle(&game, &budget.with_memory(memory));
-        for position in long_game(referee, &mut random) {
-            let Ok(expected) = plain.margin(referee, &position) else { break };
-            let found = search.margin(referee, &position).unwrap();
-            assert_eq!(found, expected, "{text} at {}", referee.spell(&position));
+        for position in long_game(rules, &mut random) {
+            let Ok(expected) = plain.margin(rules, &position) else { break };
+            let found = search.margin(rules, &position).unwrap();
+            assert_eq!(found, expected, "{text} at {}", rules.spell(&position));
             checked += 1;
         }
     }
@@ -142,9 +142,9 @@ proptest! {
 
     #[test]
     fn every_engine_agrees_mid_game_on_any_number_of_threads(game in games(), seed in any::<u64>(), threads in 1..5_usize) {
-        let (referee, mut random) = (&mut Referee::new(&game).unwrap(), Random::new(seed));
-        let line = long_game(referee, &mut random);
-        let position = referee.position(&line[random.below(line.len())]);
+        let (rules, mut random) = (&mut CombinedRules::new(&game).unwrap(), Random::new(seed));
+        let line = long_game(rules, &mut random);
+        let position = rules.position(&line[random.below(line.len())]);
         let by = |engine| solve(position.as_game(), engine, &Budget::default()).map(|found| (found.margin, found.best_moves)).unwrap();
         for engine in [Engine::Auto, Engine::Table, Engine::Search, Engine::Retrograde] {
             prop_assert_eq!(on_threads(threads, || by(engine)), by(Engine::Plain));

@@ -5,17 +5,17 @@ mod table;
 
 use rustc_hash::FxHashMap;
 
-use crate::combined::{Game, PositionKey, Referee};
+use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::game::Status;
 use crate::game::arena::StateId;
 use crate::solver::{Detail, Oracle, Solution};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::{Compiler, Form};
+use crate::theory::dag::{DagCompiler, GameNode};
 
 use crate::theory::heaps::bounded::Heap;
 pub(crate) use slot::{Slot, SumOfHeaps};
-pub(crate) use table::{Filling, PeriodicTable};
+pub(crate) use table::{PeriodicTable, SlotState};
 
 /// A smaller heap is listed like any other board, which is cheaper than finding its period.
 const SMALL_HEAP: u64 = 8;
@@ -27,44 +27,46 @@ pub(crate) fn solve(game: &Game, detail: Detail, budget: &Budget) -> Result<Opti
     if heaps.iter().all(Option::is_none) || game.can_loop() {
         return Ok(None);
     }
-    let mut compiler = Compiler::new(game.ending_in_play());
-    let (mut slots, mut forms) = (Vec::new(), Vec::new());
+    let mut compiler = DagCompiler::new(game.ending_in_play());
+    let (mut slots, mut nodes) = (Vec::new(), Vec::new());
     for (board, heap) in game.boards().iter().zip(heaps) {
         let (slot, by_state) = match heap {
             Some((heap, ..)) => (Slot::Heap(heap), FxHashMap::default()),
             None => (
                 Slot::Fixed(compiler.compile(board, budget)?),
-                compiler.forms_by_state(board, budget)?,
+                compiler.nodes_by_state(board, budget)?,
             ),
         };
         slots.push(slot);
-        forms.push(by_state);
+        nodes.push(by_state);
     }
     let Some(table) = PeriodicTable::find(&slots, &mut compiler, budget)? else { return Ok(None) };
-    let oracle = &mut Periodic { table, slots, forms };
-    Solution::read(oracle, &mut Referee::new(game)?, "periodic", detail).map(Some)
+    let oracle = &mut Periodic { table, slots, nodes };
+    Solution::read(oracle, &mut CombinedRules::new(game)?, "periodic", detail).map(Some)
 }
 
 struct Periodic {
     table: PeriodicTable,
     slots: Vec<Slot>,
-    /// For each fixed board, the form of each state by fingerprint.
-    forms: Vec<FxHashMap<u128, Form>>,
+    /// For each fixed board, the node of each state by fingerprint.
+    nodes: Vec<FxHashMap<u128, GameNode>>,
 }
 
 impl Oracle for Periodic {
-    fn margin(&mut self, referee: &mut Referee, position: &PositionKey) -> Result<i32> {
+    fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
         let filling = |(board, &id): (usize, &StateId)| {
-            let arena = referee.arena(board);
+            let arena = rules.arena(board);
             match (&self.slots[board], id) {
-                (Slot::Fixed(_), StateId::FINISHED) => Filling::Form(Form::FINISHED),
-                (_, StateId::FINISHED) => Filling::Tokens(0, 0),
-                (Slot::Fixed(_), _) => Filling::Form(self.forms[board][&arena.fingerprint(id)]),
+                (Slot::Fixed(_), StateId::FINISHED) => SlotState::GameNode(GameNode::FINISHED),
+                (_, StateId::FINISHED) => SlotState::Tokens(0, 0),
+                (Slot::Fixed(_), _) => {
+                    SlotState::GameNode(self.nodes[board][&arena.fingerprint(id)])
+                }
                 _ => {
-                    let now = referee.game().boards()[board].at(arena.instance(id), Status::Open);
+                    let now = rules.game().boards()[board].at(arena.instance(id), Status::Open);
                     let (_, tokens, phase) = Heap::of(&now).expect("no move splits such a heap");
-                    Filling::Tokens(tokens, phase)
+                    SlotState::Tokens(tokens, phase)
                 }
             }
         };

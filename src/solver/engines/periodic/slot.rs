@@ -9,12 +9,12 @@ use crate::games::operators::part::Part;
 use crate::games::operators::sum::Sum;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::{Compiler, Form};
+use crate::theory::dag::{DagCompiler, GameNode};
 use crate::theory::heaps::bounded::Heap;
 
 #[derive(Clone)]
 pub(crate) enum Slot {
-    Fixed(Form),
+    Fixed(GameNode),
     Heap(Heap),
     /// The window argument holds for each heap of a sum too: while it has a move, the board is open.
     Sum(Arc<SumOfHeaps>),
@@ -54,26 +54,26 @@ impl Slot {
         own.map(|states| states * states / 2.0).chain(others).product()
     }
 
-    /// The form of each state: of each phase of each size below `lengths`, the last heap's changing
+    /// The node of each state: of each phase of each size below `lengths`, the last heap's changing
     /// fastest.
-    pub(super) fn forms(
+    pub(super) fn nodes(
         &self,
         lengths: &[u64],
-        compiler: &mut Compiler,
+        compiler: &mut DagCompiler,
         budget: &Budget,
-    ) -> Result<Vec<Form>> {
+    ) -> Result<Vec<GameNode>> {
         let states = |(heap, &sizes): (&Heap, &u64)| {
             Vec::from_iter((0..sizes).flat_map(|tokens| heap.boards(tokens)))
         };
         match self {
-            Self::Fixed(form) => Ok(compiler.forms.reachable(&[*form])),
+            Self::Fixed(node) => Ok(compiler.dag.reachable(&[*node])),
             Self::Heap(heap) => {
                 let boards = (0..lengths[0]).flat_map(|tokens| heap.boards(tokens));
                 boards.map(|board| compiler.compile(&board, budget)).collect()
             }
             Self::Sum(sum) => {
                 let axes = Vec::from_iter(sum.heaps.iter().zip(lengths).map(states));
-                let form = |cell: ndarray::IxDyn| {
+                let node = |cell: ndarray::IxDyn| {
                     let heaps = axes.iter().zip(cell.slice()).map(|(axis, &at)| &axis[at]);
                     let term = |board: &Board| Part::normal(board.clone(), "a term of a sum");
                     let board =
@@ -83,7 +83,7 @@ impl Slot {
                 };
                 ndarray::indices(Vec::from_iter(axes.iter().map(Vec::len)))
                     .into_iter()
-                    .map(form)
+                    .map(node)
                     .collect()
             }
         }

@@ -15,7 +15,7 @@ use crate::solver::engines::table::Table;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
-use crate::theory::dag::{Compiler, Form};
+use crate::theory::dag::{DagCompiler, GameNode};
 use crate::theory::heaps::bounded::Heap;
 use crate::theory::multisets::{multisets, next_multiset};
 use crate::theory::period::Cycle;
@@ -30,8 +30,8 @@ const MOST_STATES_OF_SUMS: f64 = 2e7;
 
 /// The state of one board, or of one heap in a sum.
 #[derive(Clone, Copy)]
-pub(crate) enum Filling {
-    Form(Form),
+pub(crate) enum SlotState {
+    GameNode(GameNode),
     /// A heap's size and its [phase](Heap::phases).
     Tokens(u64, usize),
 }
@@ -45,7 +45,7 @@ struct Group {
     lengths: Vec<u64>,
     cycles: Vec<Cycle>,
     /// By state, which counts through the sizes and phases of the heaps.
-    forms: Vec<Form>,
+    nodes: Vec<GameNode>,
     /// The number of multisets of `boards + 1` boards out of `states`, as `[boards][states]`.
     multisets: Vec<Vec<usize>>,
 }
@@ -62,7 +62,7 @@ impl Group {
     fn axes(&self) -> Vec<usize> {
         let axis = |(heap, &length): (&Heap, &u64)| length as usize * heap.phases();
         match self.slot {
-            Slot::Fixed(_) => vec![self.forms.len()],
+            Slot::Fixed(_) => vec![self.nodes.len()],
             _ => self.slot.heaps().iter().zip(&self.lengths).map(axis).collect(),
         }
     }
@@ -81,7 +81,7 @@ impl Group {
     }
 
     fn others(&self) -> usize {
-        self.multisets.last().map_or(1, |counts| counts[self.forms.len()])
+        self.multisets.last().map_or(1, |counts| counts[self.nodes.len()])
     }
 
     /// The place, among the group's cells, of the first board's state and the others' in rising order.
@@ -90,15 +90,15 @@ impl Group {
         first * self.others() + below.sum::<usize>()
     }
 
-    fn state(&self, fillings: &[Filling]) -> usize {
+    fn state(&self, fillings: &[SlotState]) -> usize {
         let own = fillings[..self.lengths.len().max(1)].iter().enumerate();
         own.fold(0, |state, (at, filling)| match *filling {
-            Filling::Tokens(tokens, phase) => {
+            SlotState::Tokens(tokens, phase) => {
                 let size =
                     state * self.lengths[at] as usize + self.cycles[at].reduce(tokens) as usize;
                 size * self.slot.heaps()[at].phases() + phase
             }
-            Filling::Form(form) => self.forms.partition_point(|&other| other < form),
+            SlotState::GameNode(node) => self.nodes.partition_point(|&other| other < node),
         })
     }
 }
@@ -107,7 +107,7 @@ impl PeriodicTable {
     /// Grows a table until every heap's axis repeats; `None` if that takes too large a table.
     pub(crate) fn find(
         slots: &[Slot],
-        compiler: &mut Compiler,
+        compiler: &mut DagCompiler,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let mut groups = group(slots, compiler);
@@ -122,17 +122,17 @@ impl PeriodicTable {
             budget.fit(cells * 8.0, || format!("a table of {} cells", text::count(cells)))?;
             let (mut roots, mut shape) = (vec![Vec::new(); slots.len()], Vec::new());
             for group in &mut groups {
-                group.forms = group.slot.forms(&group.lengths, compiler, budget)?;
+                group.nodes = group.slot.nodes(&group.lengths, compiler, budget)?;
                 let counts = |boards| {
-                    Vec::from_iter((0..=group.forms.len()).map(|it| multisets(it, boards) as usize))
+                    Vec::from_iter((0..=group.nodes.len()).map(|it| multisets(it, boards) as usize))
                 };
                 group.multisets = (1..group.boards.len()).map(counts).collect();
-                group.boards.iter().for_each(|&(board, _)| roots[board].clone_from(&group.forms));
+                group.boards.iter().for_each(|&(board, _)| roots[board].clone_from(&group.nodes));
                 shape.extend(group.axes().into_iter().chain([group.others()]));
             }
-            let table = Table::fill(&compiler.forms, &roots, budget)?;
+            let table = Table::fill(&compiler.dag, &roots, budget)?;
             let mut margins = ArrayD::zeros(IxDyn(&[&shape[..], &[2]].concat()));
-            let boards = &mut vec![Form::FINISHED; slots.len()];
+            let boards = &mut vec![GameNode::FINISHED; slots.len()];
             copy(&table, &groups, boards, margins.as_slice_mut().unwrap_or_default(), budget)?;
             if find_cycles(&mut groups, &margins, budget)? {
                 return Ok(Some(Self { margins: margins.into_raw_vec_and_offset().0, groups }));
@@ -141,13 +141,13 @@ impl PeriodicTable {
     }
 
     /// Player 1's points minus Player 2's from here on, when it is `player`'s turn. Each heap is
-    /// filled by tokens, and a fixed board by a form that its play can reach.
-    pub(crate) fn margin(&self, fillings: &[Filling], player: Player) -> i32 {
+    /// filled by tokens, and a fixed board by a node that its play can reach.
+    pub(crate) fn margin(&self, fillings: &[SlotState], player: Player) -> i32 {
         let cell = self.groups.iter().fold(0, |cell, group| {
             let states = group.boards.iter().map(|&(_, first)| group.state(&fillings[first..]));
             let mut states = SmallVec::<[usize; 12]>::from_iter(states);
             states.sort_unstable();
-            cell * group.forms.len() * group.others() + group.cell(states[0], &states[1..])
+            cell * group.nodes.len() * group.others() + group.cell(states[0], &states[1..])
         });
         i32::from(self.margins[2 * cell + player.index()])
     }
@@ -163,7 +163,7 @@ impl PeriodicTable {
     }
 }
 
-fn group(slots: &[Slot], compiler: &Compiler) -> Vec<Group> {
+fn group(slots: &[Slot], compiler: &DagCompiler) -> Vec<Group> {
     let (mut groups, mut filling) = (Vec::<Group>::new(), 0);
     for (board, slot) in slots.iter().enumerate() {
         match groups.iter_mut().find(|group| group.slot.is_like(slot)) {
@@ -177,8 +177,8 @@ fn group(slots: &[Slot], compiler: &Compiler) -> Vec<Group> {
                     .map(|it| it.regular_from + 2 * it.window + 2)
                     .collect(),
                 cycles: Vec::new(),
-                forms: match slot {
-                    Slot::Fixed(form) => compiler.forms.reachable(&[*form]),
+                nodes: match slot {
+                    Slot::Fixed(node) => compiler.dag.reachable(&[*node]),
                     _ => Vec::new(),
                 },
                 multisets: Vec::new(),
@@ -207,11 +207,11 @@ fn find_cycles(groups: &mut [Group], margins: &ArrayD<i16>, budget: &Budget) -> 
     Ok(complete)
 }
 
-/// Lays out the table's values for every state of the groups, given the forms of the other boards.
+/// Lays out the table's values for every state of the groups, given the nodes of the other boards.
 fn copy(
     table: &Table,
     groups: &[Group],
-    boards: &mut [Form],
+    boards: &mut [GameNode],
     margins: &mut [i16],
     budget: &Budget,
 ) -> Result<()> {
@@ -219,18 +219,18 @@ fn copy(
         margins.copy_from_slice(&Player::BOTH.map(|player| table.margin(boards, player) as i16));
         return budget.check();
     };
-    let width = margins.len() / group.forms.len() / group.others();
+    let width = margins.len() / group.nodes.len() / group.others();
     let mut others = SmallVec::<[usize; 12]>::from_elem(0, group.boards.len() - 1);
     loop {
         for (&(board, _), &state) in group.boards[1..].iter().zip(&others) {
-            boards[board] = group.forms[state];
+            boards[board] = group.nodes[state];
         }
-        for (first, &form) in group.forms.iter().enumerate() {
-            boards[group.boards[0].0] = form;
+        for (first, &node) in group.nodes.iter().enumerate() {
+            boards[group.boards[0].0] = node;
             let cells = &mut margins[width * group.cell(first, &others)..][..width];
             copy(table, later, boards, cells, budget)?;
         }
-        if !next_multiset(&mut others, group.forms.len()) {
+        if !next_multiset(&mut others, group.nodes.len()) {
             return Ok(());
         }
     }

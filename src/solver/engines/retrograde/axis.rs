@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::combined::{Ending, Scorer};
+use crate::combined::{BoardStateCache, Ending};
 use crate::game::arena::StateId;
 use crate::game::{Board, Player, Size};
 use crate::support::budget::Budget;
@@ -37,35 +37,35 @@ pub(super) struct Axis {
 impl Axis {
     /// All that play can reach on some boards with the same rules.
     pub(super) fn list(boards: &[&Board], ending: Ending, budget: &Budget) -> Result<Self> {
-        let mut scorer = Scorer::new(boards[0], ending);
+        let mut cache = BoardStateCache::new(boards[0], ending);
         for board in boards.iter().filter(|board| !board.is_finished()) {
             let Size { states, moves } = board.size();
             budget.fit(states / IMAGES * (150.0 + 32.0 * moves), || {
                 format!("listing the {} or so states of {board}", text::count(states))
             })?;
-            let start = scorer.arena.insert(board);
-            scorer.arena.canonical(start);
+            let start = cache.arena.insert(board);
+            cache.arena.canonical(start);
         }
         let (mut moves, mut targets): ([Moves; 2], [Vec<u32>; 2]) = Default::default();
         let (mut numbers, mut codes, mut found) = (FxHashMap::default(), Vec::new(), Vec::new());
         let (task, mut open) = (budget.task("states listed", None), 0);
         // Only open states are kept, so the arena is the queue.
-        while open < scorer.arena.kept() {
+        while open < cache.arena.kept() {
             let id = StateId::from_index(open);
-            numbers.insert(scorer.arena.fingerprint(id), open as u32);
+            numbers.insert(cache.arena.fingerprint(id), open as u32);
             for (player, (moves, targets)) in
                 Player::BOTH.into_iter().zip(moves.iter_mut().zip(&mut targets))
             {
                 let mut finishing = None;
-                scorer.arena.moves(id, player, &mut codes);
+                cache.arena.moves(id, player, &mut codes);
                 for code in codes.drain(..) {
-                    match scorer.play(id, player, code) {
+                    match cache.play(id, player, code) {
                         (_, Some(end)) => {
                             finishing = finishing.max(Some((player.sign() * end.points()) as i8))
                         }
-                        (next, None) => found.push(scorer.arena.canonical(next).index() as u32),
+                        (next, None) => found.push(cache.arena.canonical(next).index() as u32),
                     }
-                    scorer.arena.rewind(0);
+                    cache.arena.rewind(0);
                 }
                 found.sort_unstable();
                 found.dedup();
@@ -78,12 +78,12 @@ impl Axis {
             let listed =
                 4 * (targets[0].capacity() + targets[1].capacity()) + 33 * numbers.capacity();
             // Any of these may double in the next step.
-            budget.fit(2.0 * (scorer.arena.bytes() + listed) as f64, || {
-                let states = text::count(scorer.arena.kept() as f64);
+            budget.fit(2.0 * (cache.arena.bytes() + listed) as f64, || {
+                let states = text::count(cache.arena.kept() as f64);
                 format!("{} has over {states} states, and listing them", boards[0])
             })?;
         }
-        drop(scorer);
+        drop(cache);
         let can_finish = boards.iter().any(|board| board.is_finished())
             || moves.iter().flat_map(|moves| &moves.finishing).any(Option::is_some);
         for (moves, targets) in moves.iter_mut().zip(targets) {

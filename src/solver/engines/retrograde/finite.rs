@@ -8,11 +8,11 @@ use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 use crate::theory::multisets::multisets;
 
-/// The forms of the open boards, sorted.
-pub(super) type Multiset = SmallVec<[Form; 4]>;
+/// The nodes of the open boards, sorted.
+pub(super) type Multiset = SmallVec<[GameNode; 4]>;
 
 /// Every combination that play can reach, each after those that it leads to.
 pub(super) struct Combinations {
@@ -21,17 +21,17 @@ pub(super) struct Combinations {
     pub(super) layers: Vec<usize>,
 }
 
-fn sorted(mut forms: Multiset) -> Multiset {
-    forms.retain(|form| *form != Form::FINISHED);
-    forms.sort_unstable();
-    forms
+fn sorted(mut nodes: Multiset) -> Multiset {
+    nodes.retain(|node| *node != GameNode::FINISHED);
+    nodes.sort_unstable();
+    nodes
 }
 
 /// Where each of a player's moves leads, and what it gains.
-fn moves(forms: &Forms, from: &[Form], player: Player) -> impl Iterator<Item = (Multiset, i8)> {
+fn moves(dag: &GameDag, from: &[GameNode], player: Player) -> impl Iterator<Item = (Multiset, i8)> {
     let different = (0..from.len()).filter(|&at| at == 0 || from[at - 1] != from[at]);
     different.flat_map(move |at| {
-        forms.options(from[at], player).iter().map(move |step| {
+        dag.options(from[at], player).iter().map(move |step| {
             let mut next = Multiset::from_slice(from);
             next[at] = step.to;
             (sorted(next), step.gain)
@@ -42,7 +42,7 @@ fn moves(forms: &Forms, from: &[Form], player: Player) -> impl Iterator<Item = (
 impl Combinations {
     /// Each will need `bytes_each` beside its own memory.
     pub(super) fn list(
-        forms: &Forms,
+        dag: &GameDag,
         start: Multiset,
         bytes_each: f64,
         budget: &Budget,
@@ -57,22 +57,22 @@ impl Combinations {
             })
         };
         // The most of any one kind is a quick bound from below.
-        let of_kind = |same: &[Form]| multisets(forms.reachable(&same[..1]).len(), same.len());
-        fit(start.chunk_by(Form::eq).map(of_kind).fold(1.0, f64::max))?;
+        let of_kind = |same: &[GameNode]| multisets(dag.reachable(&same[..1]).len(), same.len());
+        fit(start.chunk_by(GameNode::eq).map(of_kind).fold(1.0, f64::max))?;
         let (mut all, mut done) = (IndexSet::<_, FxBuildHasher>::from_iter([start.clone()]), 0);
         while let Some(from) = all.get_index(done).cloned() {
             for player in Player::BOTH {
-                all.extend(moves(forms, &from, player).map(|(next, _)| next));
+                all.extend(moves(dag, &from, player).map(|(next, _)| next));
             }
             fit(all.len() as f64)?;
             done += 1;
         }
         let mut heights = Vec::<usize>::new();
-        for form in forms.all() {
-            let steps = Player::BOTH.into_iter().flat_map(|player| forms.options(form, player));
+        for node in dag.all() {
+            let steps = Player::BOTH.into_iter().flat_map(|player| dag.options(node, player));
             heights.push(steps.map(|step| heights[step.to.index()] + 1).max().unwrap_or(0));
         }
-        let height = |open: &Multiset| open.iter().map(|form| heights[form.index()]).sum::<usize>();
+        let height = |open: &Multiset| open.iter().map(|node| heights[node.index()]).sum::<usize>();
         all.sort_by_cached_key(height);
         let heights = Vec::from_iter(all.iter().map(height));
         Ok(Self { layers: heights.chunk_by(usize::eq).map(<[_]>::len).collect(), all })
@@ -83,18 +83,18 @@ impl Combinations {
     }
 
     /// The number of a combination, given in any order.
-    pub(super) fn number(&self, forms: Multiset) -> Option<usize> {
-        self.all.get_index_of(&sorted(forms))
+    pub(super) fn number(&self, nodes: Multiset) -> Option<usize> {
+        self.all.get_index_of(&sorted(nodes))
     }
 
     /// The number that each of a player's moves leads to, and what it gains.
     pub(super) fn exits(
         &self,
-        forms: &Forms,
+        dag: &GameDag,
         from: usize,
         player: Player,
     ) -> impl Iterator<Item = (usize, i8)> {
         let number = |next| self.all.get_index_of(&next).expect("every move was followed");
-        moves(forms, &self.all[from], player).map(move |(next, gain)| (number(next), gain))
+        moves(dag, &self.all[from], player).map(move |(next, gain)| (number(next), gain))
     }
 }

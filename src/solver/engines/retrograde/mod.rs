@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::listed_boards::Compiled;
-use crate::combined::{Game, PositionKey, Referee};
+use super::listed_boards::ListedBoards;
+use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::game::Player;
 use crate::game::arena::StateId;
 use crate::solver::Value;
@@ -31,7 +31,7 @@ const NODES_FOR_A_THREAD: usize = 4096;
 
 /// The value of every position of a game.
 pub(crate) struct Retrograde {
-    compiled: Compiled,
+    compiled: ListedBoards,
     combinations: Combinations,
     /// Which boards can loop.
     can_loop: Vec<bool>,
@@ -57,22 +57,22 @@ impl Retrograde {
             game.position(game.boards().iter().map(|it| it.finished()).collect(), Player::One, 0)
         };
         let game = game.player.map_or_else(|| ended().as_game().clone(), |_| game.clone());
-        let (referee, boards) = (Referee::new(&game)?, game.boards());
+        let (rules, boards) = (CombinedRules::new(&game)?, game.boards());
         let can_loop = Vec::from_iter(boards.iter().map(|board| board.can_loop()));
         let mut axes = Vec::<(usize, Arc<Axis>)>::new();
-        for kind in (0..boards.len()).filter(|&at| can_loop[at]).map(|at| referee.kind_of(at)) {
+        for kind in (0..boards.len()).filter(|&at| can_loop[at]).map(|at| rules.kind_of(at)) {
             // Under symmetry, boards of one kind change places, so they need the same states.
             let axis = match axes.iter().find(|known| known.0 == kind) {
                 Some((_, axis)) => Arc::clone(axis),
                 None => {
-                    let alike = (0..boards.len()).filter(|&at| referee.kind_of(at) == kind);
+                    let alike = (0..boards.len()).filter(|&at| rules.kind_of(at) == kind);
                     let alike = Vec::from_iter(alike.map(|at| &boards[at]));
                     Arc::new(Axis::list(&alike, game.ending_in_play(), budget)?)
                 }
             };
             axes.push((kind, axis));
         }
-        let compiled = Compiled::finite(&referee, budget)?;
+        let compiled = ListedBoards::finite(&rules, budget)?;
 
         let cells: f64 = axes.iter().map(|(_, axis)| axis.len() as f64).product();
         let what =
@@ -86,7 +86,7 @@ impl Retrograde {
         let (start, left) =
             (compiled.starts.iter().flatten().copied(), budget.memory() - held as u64);
         let combinations = Combinations::list(
-            &compiled.forms,
+            &compiled.dag,
             start.collect(),
             8.0 * cells,
             &budget.with_memory(left),
@@ -108,7 +108,7 @@ impl Retrograde {
             each.try_for_each_init(Scratch::default, |scratch, (index, scores)| {
                 scores.fill(NO_MOVE);
                 for (player, own) in Player::BOTH.into_iter().zip(scores.chunks_mut(cells)) {
-                    for (next, gain) in combinations.exits(&compiled.forms, first + index, player) {
+                    for (next, gain) in combinations.exits(&compiled.dag, first + index, player) {
                         budget.check()?;
                         let theirs = &done[next * nodes + player.opponent().index() * cells..];
                         for (own, &theirs) in own.iter_mut().zip(theirs) {
@@ -124,17 +124,16 @@ impl Retrograde {
     }
 
     /// `None` for a position that play cannot reach, even with the players moving in any order.
-    pub(crate) fn find(&self, referee: &Referee, position: &PositionKey) -> Option<Value> {
+    pub(crate) fn find(&self, rules: &CombinedRules, position: &PositionKey) -> Option<Value> {
         let Some(player) = position.player else { return Some(Value::timeless(position.lead)) };
         let boards = |loops| {
             position.boards.iter().enumerate().filter(move |&(at, _)| self.can_loop[at] == loops)
         };
-        let forms = boards(false).map(|(board, &id)| self.compiled.form(referee, board, id));
-        let combination = self.combinations.number(forms.collect::<Option<_>>()?)?;
+        let nodes = boards(false).map(|(board, &id)| self.compiled.node(rules, board, id));
+        let combination = self.combinations.number(nodes.collect::<Option<_>>()?)?;
         let mut node = (2 * combination + player.index()) * self.product.cells;
         for ((board, &id), (axis, stride)) in boards(true).zip(&self.product.axes) {
-            let fingerprint =
-                (id != StateId::FINISHED).then(|| referee.arena(board).fingerprint(id));
+            let fingerprint = (id != StateId::FINISHED).then(|| rules.arena(board).fingerprint(id));
             node += axis.number(fingerprint)? * stride;
         }
         let (points, distance) = self.product.scale.split(self.scores[node]);

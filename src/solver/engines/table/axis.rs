@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 
 const ABSENT: u32 = u32::MAX;
 
-/// A set of forms that play cannot leave, numbered so that every move leads to a lower number.
+/// A set of nodes that play cannot leave, numbered so that every move leads to a lower number.
 pub(super) struct Shape {
-    /// By form.
+    /// By node.
     numbers: Vec<u32>,
     /// The longest play from each.
     depths: Vec<u32>,
@@ -63,14 +63,14 @@ impl Steps {
 }
 
 impl Shape {
-    /// `members` is sorted, as [`Forms::reachable`] gives it.
-    pub(super) fn new(forms: &Forms, members: &[Form]) -> Self {
+    /// `members` is sorted, as [`GameDag::reachable`] gives it.
+    pub(super) fn new(dag: &GameDag, members: &[GameNode]) -> Self {
         let mut numbers = vec![ABSENT; members.last().map_or(0, |last| last.index() + 1)];
-        members.iter().zip(0..).for_each(|(form, number)| numbers[form.index()] = number);
-        let options = |state: usize, player| forms.options(members[state], player);
+        members.iter().zip(0..).for_each(|(node, number)| numbers[node.index()] = number);
+        let options = |state: usize, player| dag.options(members[state], player);
         let extends = |state: usize| {
             let has_all = |player| options(state, player).starts_with(options(state - 1, player));
-            let is_same = |state: usize| forms.is_even_handed(members[state]);
+            let is_same = |state: usize| dag.is_even_handed(members[state]);
             state > 1
                 && has_all(Player::One)
                 && (is_same(state) && is_same(state - 1) || has_all(Player::Two))
@@ -109,8 +109,8 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn number(&self, form: Form) -> Option<u32> {
-        self.numbers.get(form.index()).copied().filter(|&number| number != ABSENT)
+    pub(super) fn number(&self, node: GameNode) -> Option<u32> {
+        self.numbers.get(node.index()).copied().filter(|&number| number != ABSENT)
     }
 
     /// Alone along or across the rows, a board is spared the moves that its states extend.
@@ -163,14 +163,14 @@ impl Product {
         self.axes.iter().map(|axis| axis.shape.longest_drop as usize).max().unwrap_or(0)
     }
 
-    /// The number and depth of the state in which every board has its form from `forms`.
+    /// The number and depth of the state in which every board has its node from `nodes`.
     #[inline]
-    pub(super) fn locate(&self, forms: &[Form]) -> Option<(usize, usize)> {
+    pub(super) fn locate(&self, nodes: &[GameNode]) -> Option<(usize, usize)> {
         let (mut number, mut depth, mut states) = (0, 0, States::new());
         for axis in &self.axes {
             states.clear();
             for &board in &axis.boards {
-                states.push(axis.shape.number(forms[board])?);
+                states.push(axis.shape.number(nodes[board])?);
             }
             states.sort_unstable();
             for (&state, weights) in states.iter().zip(&axis.weights) {

@@ -81,7 +81,7 @@ impl<C: Cell, const SIDES: usize> Filled for Layers<C, SIDES> {
     }
 }
 
-pub(super) struct Filling<'a> {
+pub(super) struct TableFill<'a> {
     pub(super) inner: &'a Product,
     pub(super) outer: &'a Product,
     pub(super) order: &'a Order,
@@ -91,7 +91,7 @@ pub(super) struct Filling<'a> {
     pub(super) budget: &'a Budget,
 }
 
-impl Filling<'_> {
+impl TableFill<'_> {
     pub(super) fn run<C: Cell + 'static, const SIDES: usize>(&self) -> Result<Box<dyn Filled>> {
         let Self { outer, order, instructions, budget, .. } = *self;
         let (inner, row_length) = (&self.inner.steps(budget)?, self.inner.len());

@@ -1,4 +1,4 @@
-//! A dense table over the product of some boards' forms.
+//! A dense table over the product of some boards' nodes.
 
 mod axis;
 mod cell;
@@ -17,10 +17,10 @@ use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::text;
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 use axis::{Product, Shape};
 use cell::Width;
-use layers::{Filled, Filling, Order};
+use layers::{Filled, Order, TableFill};
 
 /// Which layers a table must still hold once it is filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub(crate) enum Keep {
     Deepest,
 }
 
-/// The margin still to be won from every combination of forms, one form for each board.
+/// The margin still to be won from every combination of nodes, one node for each board.
 pub(crate) struct Table {
     inner: Product,
     outer: Product,
@@ -41,10 +41,10 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// For each board, the table holds every form that play can reach from any of its `roots`.
-    pub(crate) fn fill(forms: &Forms, roots: &[Vec<Form>], budget: &Budget) -> Result<Self> {
+    /// For each board, the table holds every node that play can reach from any of its `roots`.
+    pub(crate) fn fill(dag: &GameDag, roots: &[Vec<GameNode>], budget: &Budget) -> Result<Self> {
         Self::fill_plan(
-            &Plan::new(forms, roots, budget.memory()),
+            &Plan::new(dag, roots, budget.memory()),
             Keep::All,
             Instructions::chosen()?,
             budget,
@@ -77,8 +77,14 @@ impl Table {
         if keep == Keep::Deepest {
             budget.fit(needed as f64 * width + plan.overhead(), what)?;
         }
-        let filling =
-            Filling { inner: &inner, outer: &outer, order: &order, capacity, instructions, budget };
+        let filling = TableFill {
+            inner: &inner,
+            outer: &outer,
+            order: &order,
+            capacity,
+            instructions,
+            budget,
+        };
         let cells = match (plan.width, plan.impartial) {
             (Width::One, true) => filling.run::<u8, 1>(),
             (Width::One, false) => filling.run::<u8, 2>(),
@@ -90,35 +96,35 @@ impl Table {
     }
 
     /// Player 1's points minus Player 2's from here on, when it is `player`'s turn.
-    /// In some order, each form must be reachable from its board's roots.
+    /// In some order, each node must be reachable from its board's roots.
     #[inline]
-    pub(crate) fn margin(&self, forms: &[Form], player: Player) -> i32 {
-        self.find(forms, player).expect("the table holds all that its roots reach")
+    pub(crate) fn margin(&self, nodes: &[GameNode], player: Player) -> i32 {
+        self.find(nodes, player).expect("the table holds all that its roots reach")
     }
 
-    /// The same for any forms; `None` if they are not in the table.
+    /// The same for any nodes; `None` if they are not in the table.
     #[inline]
-    pub(crate) fn find(&self, forms: &[Form], player: Player) -> Option<i32> {
-        self.get(forms, player).or_else(|| self.get(&self.rearranged(forms)?, player))
+    pub(crate) fn find(&self, nodes: &[GameNode], player: Player) -> Option<i32> {
+        self.get(nodes, player).or_else(|| self.get(&self.rearranged(nodes)?, player))
     }
 
-    /// The forms in an order that gives every board one that it can have.
+    /// The nodes in an order that gives every board one that it can have.
     #[cold]
-    fn rearranged(&self, forms: &[Form]) -> Option<Vec<Form>> {
-        let mut seated = vec![None; forms.len()];
+    fn rearranged(&self, nodes: &[GameNode]) -> Option<Vec<GameNode>> {
+        let mut seated = vec![None; nodes.len()];
         let all =
-            forms.iter().all(|&form| self.seat(form, &mut seated, &mut vec![false; forms.len()]));
+            nodes.iter().all(|&node| self.seat(node, &mut seated, &mut vec![false; nodes.len()]));
         if all { seated.into_iter().collect() } else { None }
     }
 
-    /// Finds a board for `form`, moving others on where it must.
-    fn seat(&self, form: Form, seated: &mut [Option<Form>], tried: &mut [bool]) -> bool {
+    /// Finds a board for `node`, moving others on where it must.
+    fn seat(&self, node: GameNode, seated: &mut [Option<GameNode>], tried: &mut [bool]) -> bool {
         (0..seated.len()).any(|board| {
-            let free = self.shapes[board].number(form).is_some()
+            let free = self.shapes[board].number(node).is_some()
                 && !std::mem::replace(&mut tried[board], true)
                 && seated[board].is_none_or(|other| self.seat(other, seated, tried));
             if free {
-                seated[board] = Some(form);
+                seated[board] = Some(node);
             }
             free
         })
@@ -126,8 +132,8 @@ impl Table {
 
     /// The same for one order, or `None` where the table does not reach or has been freed.
     #[inline]
-    pub(crate) fn get(&self, forms: &[Form], player: Player) -> Option<i32> {
-        let ((row, depth), (column, _)) = (self.outer.locate(forms)?, self.inner.locate(forms)?);
+    pub(crate) fn get(&self, nodes: &[GameNode], player: Player) -> Option<i32> {
+        let ((row, depth), (column, _)) = (self.outer.locate(nodes)?, self.inner.locate(nodes)?);
         self.cells.margin(depth, self.slots[row] as usize * self.inner.len() + column, player)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::axis::{Product, Shape};
 use super::cell::Width;
 use super::kernel::LANES;
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 use crate::theory::multisets::multisets;
 
 /// Costs in nanoseconds, roughly, from the kernel benchmark: of listing one move of a row or
@@ -33,13 +33,13 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// The quickest layout within `memory` bytes, or else the smallest.
-    pub(crate) fn new(forms: &Forms, roots: &[Vec<Form>], memory: u64) -> Self {
-        let mut members: Vec<(usize, Arc<[Form]>)> = Vec::new();
+    pub(crate) fn new(dag: &GameDag, roots: &[Vec<GameNode>], memory: u64) -> Self {
+        let mut members: Vec<(usize, Arc<[GameNode]>)> = Vec::new();
         for (board, own) in roots.iter().enumerate() {
             let twin = roots[..board].iter().position(|other| other == own);
             members.push((
                 board,
-                twin.map_or_else(|| forms.reachable(own).into(), |twin| members[twin].1.clone()),
+                twin.map_or_else(|| dag.reachable(own).into(), |twin| members[twin].1.clone()),
             ));
         }
         members.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
@@ -48,13 +48,13 @@ impl Plan {
             // A smaller heap joins a larger one's multiset when that adds less than its own axis.
             let host = groups.iter_mut().rev().find(|group| {
                 group.shape.len() + group.boards.len() < members.len() * (group.boards.len() + 1)
-                    && members.iter().all(|&form| group.shape.number(form).is_some())
+                    && members.iter().all(|&node| group.shape.number(node).is_some())
             });
             match host {
                 Some(group) => group.boards.push(board),
                 None => {
-                    impartial &= members.iter().all(|&form| forms.is_even_handed(form));
-                    let shape = Arc::new(Shape::new(forms, &members));
+                    impartial &= members.iter().all(|&node| dag.is_even_handed(node));
+                    let shape = Arc::new(Shape::new(dag, &members));
                     groups.push(Group {
                         depth: shape.depth(),
                         shape,

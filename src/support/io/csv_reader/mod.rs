@@ -42,7 +42,7 @@ pub(crate) fn io_error(error: csv::Error) -> std::io::Error {
 
 /// A table whose header has been found: under any title, in any order and letter case, with any of
 /// the usual separators, and among other columns.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct CsvReader<'a> {
     source: &'a Source,
     header: Place,
     separator: u8,
@@ -57,7 +57,7 @@ pub(crate) struct Sheet<'a> {
 }
 
 pub(crate) struct Record<'a> {
-    sheet: &'a Sheet<'a>,
+    sheet: &'a CsvReader<'a>,
     record: &'a StringRecord,
     end: usize,
 }
@@ -83,7 +83,7 @@ fn headings(line: &str, separator: u8) -> Vec<String> {
     record.iter().flatten().map(|cell| text::fold(clean(cell)).replace(' ', "")).collect()
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> CsvReader<'a> {
     pub(crate) fn open(
         source: &'a Source,
         required: &[&'static str],

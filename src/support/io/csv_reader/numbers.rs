@@ -1,10 +1,10 @@
 //! Numbers in cells, whose decimal mark depends on where the file was saved.
 
-use super::{Record, Sheet};
+use super::{CsvReader, Record};
 use crate::support::error::Result;
 use crate::support::text::{self, plain_char};
 
-impl Sheet<'_> {
+impl CsvReader<'_> {
     /// Whether the mark in a number such as `1.500` or `1,500` can only be a decimal one. The column's
     /// other numbers tell, or else the separator does: semicolons go with decimal commas.
     fn is_decimal_mark(&self, column: &str, is_comma: bool) -> bool {

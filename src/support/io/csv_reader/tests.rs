@@ -3,7 +3,7 @@ use super::*;
 fn read(text: &str) -> Result<Vec<(String, f64)>> {
     let source = Source::inline("test.csv", text);
     let mut rows = Vec::new();
-    Sheet::open(&source, &["name"], &["weight"])?.each_row(|row| {
+    CsvReader::open(&source, &["name"], &["weight"])?.each_row(|row| {
         rows.push((row.text("name").to_owned(), row.number("weight")?));
         Ok(())
     })?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Checked, reject};
-use crate::combined::{Ending, Scorer};
+use crate::combined::{BoardStateCache, Ending};
 use crate::game::arena::StateId;
 use crate::game::{Board, Player};
 use crate::support::budget::Budget;
@@ -36,7 +36,7 @@ struct Walk<'a> {
     classes: HashMap<&'a Kind, usize>,
     used: HashSet<Kind>,
     /// The states of each set of rules, and their classes.
-    families: Vec<(Board, Scorer, HashMap<StateId, usize>)>,
+    families: Vec<(Board, BoardStateCache, HashMap<StateId, usize>)>,
     budget: &'a Budget,
 }
 
@@ -79,12 +79,12 @@ impl Walk<'_> {
         let family = self.families.iter().position(|(other, ..)| other.same_rules(board));
         let family = family.unwrap_or_else(|| {
             // If both players can move wherever one can, the other ending finishes the same boards.
-            let scorer = Scorer::new(board, Ending::Exhausted);
-            self.families.push((board.clone(), scorer, HashMap::new()));
+            let cache = BoardStateCache::new(board, Ending::Exhausted);
+            self.families.push((board.clone(), cache, HashMap::new()));
             self.families.len() - 1
         });
-        let (_, scorer, known) = &mut self.families[family];
-        let start = scorer.arena.insert(board);
+        let (_, cache, known) = &mut self.families[family];
+        let start = cache.arena.insert(board);
         let (mut waiting, mut begun) = (vec![start], HashSet::new());
         while let Some(&state) = waiting.last() {
             self.budget.check()?;
@@ -93,7 +93,7 @@ impl Walk<'_> {
                 continue;
             }
             let [first, second] =
-                Player::BOTH.map(|player| options(scorer, state, player, known, &mut waiting));
+                Player::BOTH.map(|player| options(cache, state, player, known, &mut waiting));
             if first.is_none() || second.is_none() {
                 if !begun.insert(state) {
                     return reject(format!("play on {board} can go on for ever"));
@@ -103,7 +103,7 @@ impl Walk<'_> {
             let kind = first.filter(|first| second.as_ref() == Some(first));
             let Some((&class, kind)) = kind.and_then(|kind| Some((self.classes.get(&kind)?, kind)))
             else {
-                let spelled = scorer.arena.spell(state);
+                let spelled = cache.arena.spell(state);
                 return reject(format!("the position [{spelled}] of {board} has no listed kind"));
             };
             self.used.insert(kind);
@@ -115,28 +115,28 @@ impl Walk<'_> {
 
 /// A player's options; `None` if the class of some is not known yet, and those then wait.
 fn options(
-    scorer: &mut Scorer,
+    cache: &mut BoardStateCache,
     state: StateId,
     player: Player,
     known: &HashMap<StateId, usize>,
     waiting: &mut Vec<StateId>,
 ) -> Option<Kind> {
     let (mut codes, mut options, before) = (Vec::new(), BTreeSet::new(), waiting.len());
-    scorer.arena.moves(state, player, &mut codes);
+    cache.arena.moves(state, player, &mut codes);
     for code in codes {
-        match scorer.play(state, player, code) {
+        match cache.play(state, player, code) {
             (_, Some(result)) => {
                 options.insert(Move::Gain((player.sign() * result.points()) as i8));
             }
             (next, None) => {
-                let next = scorer.arena.keep(next);
+                let next = cache.arena.keep(next);
                 match known.get(&next) {
                     Some(&class) => _ = options.insert(Move::To(class)),
                     None => waiting.push(next),
                 }
             }
         }
-        scorer.arena.rewind(0);
+        cache.arena.rewind(0);
     }
     (waiting.len() == before).then(|| options.into_iter().collect())
 }

@@ -13,7 +13,7 @@ use super::{Classes, Ruleset, Status, checker, rule};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::theory::dag::Form;
+use crate::theory::dag::GameNode;
 use crate::theory::period::Cycle;
 use counts::{Allowance, MOST_CLASSES};
 use partition::Exceptions;
@@ -53,8 +53,8 @@ impl Classes {
             match self.prove(allowance) {
                 Ok(Ok(status)) => return Ok(status),
                 Ok(Err(Misfit { kind, boards })) => {
-                    let (class, form) = self.partition.kinds[&kind];
-                    exceptions.keep_apart(form);
+                    let (class, node) = self.partition.kinds[&kind];
+                    exceptions.keep_apart(node);
                     if unsplit.is_none() {
                         let class = rule::name(class, self.count());
                         let split =
@@ -81,7 +81,7 @@ impl Classes {
                 self.list_more(ruleset, allowance)?;
             }
             let order = self.open_positions()?;
-            self.partition = Partition::new(&self.compiler.forms, &order, exceptions, allowance)?;
+            self.partition = Partition::new(&self.compiler.dag, &order, exceptions, allowance)?;
             if self.partition.class_of.len() < order.len() {
                 self.repeats.fill(None);
                 return Err(Error::limit(format!("there are more than {MOST_CLASSES} classes")));
@@ -109,41 +109,41 @@ impl Classes {
                 Ruleset::Boards(boards) => Vec::from_iter(boards.get(at).cloned()),
                 _ => ruleset.heaps(at as u64),
             };
-            let (compiler, mut forms) = (&mut self.compiler, Vec::new());
+            let (compiler, mut nodes) = (&mut self.compiler, Vec::new());
             for board in &boards {
                 allowance.spend(STEPS_A_HEAP + STEPS_A_MOVE * board.size().moves as usize)?;
-                forms.push(compiler.compile(board, allowance.budget)?);
+                nodes.push(compiler.compile(board, allowance.budget)?);
             }
-            listed.extend((!forms.is_empty()).then_some(forms));
+            listed.extend((!nodes.is_empty()).then_some(nodes));
         }
         Ok(())
     }
 
     /// Those of the listed boards: first those that any ruleset's first board leads to, and so on.
     /// Each comes after its options.
-    pub(crate) fn open_positions(&self) -> Result<Vec<Form>> {
-        let forms = &self.compiler.forms;
-        let mut first_board = vec![usize::MAX; forms.len()];
+    pub(crate) fn open_positions(&self) -> Result<Vec<GameNode>> {
+        let dag = &self.compiler.dag;
+        let mut first_board = vec![usize::MAX; dag.len()];
         for (at, phases) in self.listed.iter().flat_map(|listed| listed.iter().enumerate()) {
             phases.iter().for_each(|it| first_board[it.index()] = first_board[it.index()].min(at));
         }
-        let mut reached = forms.reachable(&self.listed.concat().concat()).split_off(1);
-        for &form in reached.iter().rev() {
-            if !forms.is_even_handed(form) {
+        let mut reached = dag.reachable(&self.listed.concat().concat()).split_off(1);
+        for &node in reached.iter().rev() {
+            if !dag.is_even_handed(node) {
                 return Err(Error::input("classes are found for impartial boards only")
                     .with_help("both players must have the same moves, to the same effect"));
             }
-            for option in forms.options(form, Player::One).iter().map(|step| step.to.index()) {
-                first_board[option] = first_board[option].min(first_board[form.index()]);
+            for option in dag.options(node, Player::One).iter().map(|step| step.to.index()) {
+                first_board[option] = first_board[option].min(first_board[node.index()]);
             }
         }
-        reached.sort_by_key(|form| first_board[form.index()]);
+        reached.sort_by_key(|node| first_board[node.index()]);
         Ok(reached)
     }
 
     fn repeat(&self, ruleset: usize) -> Option<Repeat> {
-        let class = |form: &Form| self.partition.class_of.get(form).copied();
-        let term = |forms: &Vec<Form>| Vec::from_iter(forms.iter().map(class));
+        let class = |node: &GameNode| self.partition.class_of.get(node).copied();
+        let term = |nodes: &Vec<GameNode>| Vec::from_iter(nodes.iter().map(class));
         let terms: Vec<_> = self.listed[ruleset].iter().map(term).collect();
         let cycle = match &self.rulesets[ruleset] {
             Ruleset::Bounded(heap) => Cycle::find(&terms, heap.regular_from, heap.window)?,

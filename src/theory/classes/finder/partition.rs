@@ -1,7 +1,7 @@
-//! Sorts forms into the classes that no small combination tells apart.
+//! Sorts nodes into the classes that no small combination tells apart.
 //!
-//! A form joins the first class that it fits, beside the classes before it. A later class may show
-//! that to be wrong. The form is then kept apart, and the sorting starts again.
+//! A node joins the first class that it fits, beside the classes before it. A later class may show
+//! that to be wrong. The node is then kept apart, and the sorting starts again.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +10,7 @@ use super::counts::{Allowance, Counts, MOST_CLASSES, Margins, with, without};
 use crate::game::Player;
 use crate::support::error::Result;
 use crate::theory::classes::certificate::{Kind, Move};
-use crate::theory::dag::{Form, Forms};
+use crate::theory::dag::{GameDag, GameNode};
 
 /// Classes are compared beside as many boards as keep the combinations within these.
 const MOST_COMBINATIONS: usize = 3000;
@@ -18,64 +18,70 @@ const MOST_BESIDE: usize = 8;
 
 #[derive(Clone, Default)]
 pub(crate) struct Partition {
-    pub(crate) class_of: FxHashMap<Form, usize>,
+    pub(crate) class_of: FxHashMap<GameNode, usize>,
     /// By class. The first kind of each leads only to earlier classes.
     pub(crate) classes: Vec<Vec<Kind>>,
     /// Beside how many boards the classes were compared.
     pub(crate) beside: usize,
-    /// Each kind's class, and its first form.
-    pub(super) kinds: IndexMap<Kind, (usize, Form)>,
+    /// Each kind's class, and its first node.
+    pub(super) kinds: IndexMap<Kind, (usize, GameNode)>,
 }
 
 /// What earlier attempts have shown.
 #[derive(Default)]
 pub(super) struct Exceptions {
-    /// The forms that start a class of their own.
-    apart: FxHashSet<Form>,
+    /// The nodes that start a class of their own.
+    apart: FxHashSet<GameNode>,
     /// Those that stay so even if no small combination calls for it.
-    for_good: FxHashSet<Form>,
+    for_good: FxHashSet<GameNode>,
 }
 
 impl Exceptions {
-    pub(super) fn keep_apart(&mut self, form: Form) {
-        self.apart.insert(form);
-        self.for_good.insert(form);
+    pub(super) fn keep_apart(&mut self, node: GameNode) {
+        self.apart.insert(node);
+        self.for_good.insert(node);
     }
 }
 
 impl Partition {
-    /// `order` has each form after its options. If that makes too many classes, its last forms
+    /// `order` has each node after its options. If that makes too many classes, its last nodes
     /// are left out.
     pub(super) fn new(
-        forms: &Forms,
-        order: &[Form],
+        dag: &GameDag,
+        order: &[GameNode],
         exceptions: &mut Exceptions,
         allowance: &mut Allowance<'_>,
     ) -> Result<Self> {
         loop {
             let mut partition = Self::default();
             let mut table = Table::new(&[], allowance);
-            for &form in order {
-                if !partition.add(form, forms, exceptions.apart.contains(&form), &mut table)? {
+            for &node in order {
+                if !partition.add(node, dag, exceptions.apart.contains(&node), &mut table)? {
                     break;
                 }
             }
             let (beside, others) = combinations(partition.classes.len());
-            if let Some(form) = partition.first_misfit(&others, &mut table)? {
-                exceptions.apart.insert(form);
-            } else if let Some(form) = partition.needless(&others, exceptions, &mut table)? {
-                exceptions.apart.remove(&form);
-                exceptions.for_good.insert(form);
+            if let Some(node) = partition.first_misfit(&others, &mut table)? {
+                exceptions.apart.insert(node);
+            } else if let Some(node) = partition.needless(&others, exceptions, &mut table)? {
+                exceptions.apart.remove(&node);
+                exceptions.for_good.insert(node);
             } else {
                 return Ok(Self { beside, ..partition });
             }
         }
     }
 
-    /// Gives whether there was room for the form.
-    fn add(&mut self, form: Form, forms: &Forms, apart: bool, table: &mut Table) -> Result<bool> {
-        let options = forms.options(form, Player::One).iter().map(|step| match step.to {
-            Form::FINISHED => Move::Gain(step.gain),
+    /// Gives whether there was room for the node.
+    fn add(
+        &mut self,
+        node: GameNode,
+        dag: &GameDag,
+        apart: bool,
+        table: &mut Table,
+    ) -> Result<bool> {
+        let options = dag.options(node, Player::One).iter().map(|step| match step.to {
+            GameNode::FINISHED => Move::Gain(step.gain),
             to => Move::To(self.class_of[&to]),
         });
         let mut kind: Kind = options.collect();
@@ -93,13 +99,13 @@ impl Partition {
                 table.classes.push(kind.clone());
             }
             self.classes[class].push(kind.clone());
-            self.kinds.insert(kind.clone(), (class, form));
+            self.kinds.insert(kind.clone(), (class, node));
         }
-        self.class_of.insert(form, self.kinds[&kind].0);
+        self.class_of.insert(node, self.kinds[&kind].0);
         Ok(true)
     }
 
-    fn first_misfit(&self, others: &[Counts], table: &mut Table) -> Result<Option<Form>> {
+    fn first_misfit(&self, others: &[Counts], table: &mut Table) -> Result<Option<GameNode>> {
         for counts in others.iter().flat_map(|others| one_more(others, self.classes.len())) {
             if let Some(kind) = table.misfit(&self.classes, &counts)? {
                 return Ok(Some(self.kinds[kind].1));
@@ -108,16 +114,16 @@ impl Partition {
         Ok(None)
     }
 
-    /// A form that was kept apart for another's fault.
+    /// A node that was kept apart for another's fault.
     fn needless(
         &self,
         others: &[Counts],
         exceptions: &Exceptions,
         table: &mut Table,
-    ) -> Result<Option<Form>> {
+    ) -> Result<Option<GameNode>> {
         for (class, kinds) in self.classes.iter().enumerate() {
-            let form = self.kinds[&kinds[0]].1;
-            if !exceptions.apart.contains(&form) || exceptions.for_good.contains(&form) {
+            let node = self.kinds[&kinds[0]].1;
+            if !exceptions.apart.contains(&node) || exceptions.for_good.contains(&node) {
                 continue;
             }
             'earlier: for earlier in 0..class {
@@ -128,7 +134,7 @@ impl Partition {
                         continue 'earlier;
                     }
                 }
-                return Ok(Some(form));
+                return Ok(Some(node));
             }
         }
         Ok(None)
