@@ -73,9 +73,10 @@ mod conformance;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use solver::solve_game as solve;
+pub use solver::solve;
 pub use support::budget::Budget;
 pub use support::error::{Error, ErrorKind, Remedy, Result};
+pub use support::io::cache::Cache;
 pub use support::limits::Limits;
 #[doc(hidden)]
 pub use support::memory::CountingAllocator;

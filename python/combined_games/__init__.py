@@ -23,6 +23,7 @@ from ._learning import Truth, train, truth, verify
 from ._match import Hint, Match, play
 from ._results import Result
 from ._rules import Rules, register_game
+from ._solver import Solver
 from ._solving import (
     analyze,
     check,
@@ -56,6 +57,7 @@ __all__ = [
     "Position",
     "Result",
     "Rules",
+    "Solver",
     "Step",
     "Truth",
     "VectorEnv",

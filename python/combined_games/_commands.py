@@ -16,7 +16,7 @@ from ._display import Plot
 from ._errors import InputError, refusal, warn
 from ._results import Result, read_json
 
-GameLike = str | _core.Game | _core.Position
+GameLike = str | _core.Game | _core.Position | _core.Solver
 PathLike = str | os.PathLike[str]
 Ending = Literal["blocked", "exhausted"]
 Player = Literal[1, 2]
@@ -38,19 +38,22 @@ class Limits(TypedDict, total=False):
         threads: By default, one for each core. Results do not depend on it.
         memory: Bytes, or a size such as "500M". What Python's own objects take is not counted.
         timeout: Seconds, or a time such as "5m". It cannot stop your own code in mid-call.
+        cache: A folder in which the solver keeps costly answers for later calls and processes.
         progress: By default, it is shown in a terminal or a notebook. A function gets the lines.
     """
 
     threads: int | None
     memory: int | float | str | None
     timeout: int | float | str | None
+    cache: PathLike | None
     progress: bool | Callable[[list[str]], object] | None
 
 
 def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     """A function's `locals()`, with its limits among them."""
     own = dict(given)
-    limits = own.pop("limits", {})
+    # A `Solver` brings its own defaults.
+    limits = {**getattr(own.get("game"), "limits", {}), **own.pop("limits", {})}
     for name in limits.keys() - Limits.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     # An error advises only the arguments that are named here.

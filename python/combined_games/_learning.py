@@ -138,7 +138,7 @@ class Truth:
         action_margins: int16: the same after each action; 0 where it is not legal.
         optimal: bool: the legal actions that keep the value.
         method: How the positions were chosen: "all", "uniform", "given", or "random play" for a
-            sample of a game that is too large to list.
+            sample of a game that is not listed, which has as many at each depth as it can.
     """
 
     __module__ = "combined_games"
@@ -199,7 +199,7 @@ def truth(
     they are solved, the `result` of the `LimitError` is a `Truth` of those that were.
 
     Args:
-        sample: So many different positions, drawn uniformly.
+        sample: So many different positions: drawn uniformly in a small game, and else by depth.
         positions: These positions, in this order.
         seed: For a sample.
     """

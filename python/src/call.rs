@@ -6,12 +6,13 @@
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use combined_games::{Budget, Error, ErrorKind, Limits, Result, bindings};
+use combined_games::{Budget, Cache, Error, ErrorKind, Limits, Result, bindings};
 use pyo3::exceptions::{PyException, PyKeyboardInterrupt};
 use pyo3::prelude::*;
 
@@ -86,8 +87,11 @@ impl Call {
         if threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
             return Err(bad_input(format!("threads: there are from 1 to {MOST_THREADS}")));
         }
+        let budget = bindings::budget(time.map_or(limits, |time| limits.with_timeout(time)));
+        let open = |folder: PathBuf| arguments.py().detach(|| Cache::open(&folder)).or_raise();
+        let cache = arguments.path("cache")?.map(open).transpose()?;
         Ok(Self {
-            budget: bindings::budget(time.map_or(limits, |time| limits.with_timeout(time))),
+            budget: cache.into_iter().fold(budget, Budget::with_cache),
             deadline: time.and_then(|time| Instant::now().checked_add(time)),
             threads: threads.unwrap_or(0),
             progress: arguments.object("progress")?.map(Bound::unbind),
@@ -130,6 +134,7 @@ impl Call {
         });
         self.wait(py, &link, &mut messages);
         self.refusals.release();
+        crate::solver::shrink_recent();
         let late = || Ok(Err(bindings::spent(&self.budget)));
         let result = result.try_recv().unwrap_or_else(|_| late());
         if let Some(raised) = link.raised.get() {

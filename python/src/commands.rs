@@ -11,7 +11,7 @@ use pyo3::types::PyDict;
 use serde_json::json;
 
 use crate::answer::{Answer, json};
-use crate::arguments::{self, Arguments, expected};
+use crate::arguments::{self, Arguments};
 use crate::arrays::{Array, matrix, vector};
 use crate::batch::Batch;
 use crate::call::Call;
@@ -19,7 +19,7 @@ use crate::encoded::Encoded;
 use crate::errors::{OrRaise, bad_input};
 use crate::game::Game;
 use crate::policy::{Given, Policy};
-use crate::position::Position;
+use crate::solver;
 
 type Work = Box<dyn FnOnce(&Budget) -> Result<Answer> + Send>;
 
@@ -246,14 +246,18 @@ fn has_python_learner(py: Python<'_>, request: &RunRequest, call: &Call) -> PyRe
 }
 
 fn solve(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
-    let (game, engine) = (game(given, call)?, given.choice("engine", bindings::ENGINES)?);
+    let (read, engine) =
+        (Encoded::of_arguments(given, call)?, given.choice("engine", bindings::ENGINES)?);
+    let (game, solver) = (read.game.clone(), solver::of(&read));
     let Some(file) = given.path("positions")? else {
         let mut request = SolveRequest::new(game);
+        request.solver = solver;
         (request.engine, request.margin_only) =
             (engine.unwrap_or_default(), given.flag("margin_only")?);
         return work(move |budget| Answer::of(&commands::solve(&request, budget)?));
     };
     let mut request = SolvePositionsRequest::new(game, file);
+    request.solver = solver;
     (request.engine, request.best_moves) = (engine.unwrap_or_default(), given.flag("best_moves")?);
     work(move |budget| {
         let solved = commands::solve_positions(&request, budget)?;
@@ -287,6 +291,7 @@ fn train(given: &Arguments<'_>, call: &mut Call) -> PyResult<Work> {
         AgentChoice::Named { kind: given.text("agent")?, settings: given.texts("settings")? };
     let game = Encoded::of_arguments(given, call)?;
     let mut request = TrainRequest::new(game.game.clone(), agent);
+    request.solver = solver::of(&game);
     request.episodes = given.count("episodes")?.unwrap_or(request.episodes);
     (request.steps, request.seed) = (given.count("steps")?, given.count("seed")?);
     request.checkpoints = given.count("checkpoints")?;
@@ -307,7 +312,9 @@ fn train(given: &Arguments<'_>, call: &mut Call) -> PyResult<Work> {
 }
 
 fn tree(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
-    let mut request = TreeRequest::new(game(given, call)?);
+    let game = Encoded::of_arguments(given, call)?;
+    let mut request = TreeRequest::new(game.game.clone());
+    request.solver = solver::of(&game);
     (request.depth, request.symmetry) = (given.count("depth")?, given.flag("symmetry")?);
     (request.out, request.force) = (given.path("out")?, given.flag("force")?);
     work(move |budget| {
@@ -338,6 +345,7 @@ fn verify(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
         _ => return Err(bad_input("give either a policy or a saved learner to load")),
     };
     (request.search, request.search_only) = (given.count("search")?, given.flag("search_only")?);
+    request.solver = solver::of(&game);
     request.effort = given.count("effort")?.unwrap_or(request.effort);
     (request.seat, request.seed) =
         (given.player("seat")?, given.count("seed")?.unwrap_or(request.seed));
@@ -358,20 +366,13 @@ pub fn truth(arguments: Bound<'_, PyDict>) -> PyResult<Truth<'_>> {
     let call = Call::new(given)?;
     let game = Py::new(py, Game(Encoded::of_arguments(given, &call)?))?;
     let (encoding, own) = (game.get().encoding(py)?, Arc::clone(&game.get().0));
-    let position = |value: &Bound<'_, PyAny>| match value.cast::<Position>() {
-        Ok(position) => Ok(position.get().position.clone()),
-        Err(_) => {
-            let text: String =
-                value.extract().map_err(|_| expected("positions", "a position", value))?;
-            own.game.parse_position(&text).or_raise()
-        }
-    };
     let mut request = TruthRequest::new(encoding.clone());
+    request.solver = solver::of(&own);
     request.seed = given.count("seed")?.unwrap_or(request.seed);
     request.selection = match (given.count("sample")?, given.object("positions")?) {
         (None, None) => Selection::All,
         (Some(count), None) => Selection::Sample(count),
-        (None, Some(_)) => Selection::Given(given.list("positions", position)?),
+        (None, Some(_)) => Selection::Given(solver::positions(given, &own)?),
         _ => return Err(bad_input("give sample or positions, not both")),
     };
     let truth = call.run(py, move |budget| bindings::truth(&request, budget))?;

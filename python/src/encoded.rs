@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use combined_games::bindings::Recipe;
 use combined_games::combined::{self, Encoding};
-use combined_games::{Result, bindings};
+use combined_games::{Result, bindings, solver};
 use pyo3::prelude::*;
 
 use crate::arguments::{Arguments, expected};
 use crate::call::{Call, locked};
 use crate::game::Game;
 use crate::position::Position;
+use crate::solver::Solver;
 
 /// The games in use, by what they were read from. The library takes two readings of a sum or a file for two
 /// games, but a policy or a position of one must serve in the other.
@@ -28,21 +29,27 @@ pub struct Encoded {
     pub like: Option<Arc<Encoded>>,
     /// The game as it was read, if this one has another start or ending.
     whole: Option<Arc<Encoded>>,
+    /// That of the `Solver` which it came from, if any.
+    pub solver: Option<solver::Solver>,
     encoding: OnceLock<Result<Encoding>>,
     recipe: OnceLock<Result<Arc<Recipe>>>,
 }
 
 impl Encoded {
     pub fn new(game: combined::Game) -> Arc<Self> {
-        Self::derived(game, None, None)
+        let (like, whole, solver, encoding, recipe) = Default::default();
+        Arc::new(Self { game, like, whole, solver, encoding, recipe })
     }
 
-    fn derived(
-        game: combined::Game,
-        like: Option<Arc<Self>>,
-        whole: Option<Arc<Self>>,
-    ) -> Arc<Self> {
-        Arc::new(Self { game, like, whole, encoding: OnceLock::new(), recipe: OnceLock::new() })
+    /// The same game from another start or under another ending, with the same arrays.
+    fn derived(self: &Arc<Self>, game: combined::Game) -> Self {
+        let (like, solver) = (self.like.clone(), self.solver.clone());
+        let whole = Some(self.whole.clone().unwrap_or_else(|| Arc::clone(self)));
+        Self { game, like, whole, solver, encoding: OnceLock::new(), recipe: OnceLock::new() }
+    }
+
+    pub fn with_solver(self: Arc<Self>, solver: solver::Solver) -> Arc<Self> {
+        Arc::new(Self { solver: Some(solver), ..self.derived(self.game.clone()) })
     }
 
     fn parse(text: &str) -> Result<Arc<Self>> {
@@ -94,12 +101,6 @@ impl Encoded {
             && likes.map_or(Ok(true), |(own, other)| own.has_rules_of(other))?)
     }
 
-    /// The same game from another start, with the same arrays.
-    fn moved(self: Arc<Self>, game: combined::Game) -> Arc<Self> {
-        let (like, whole) = (self.like.clone(), Some(self.whole.clone().unwrap_or(self)));
-        Self::derived(game, like, whole)
-    }
-
     pub fn has_encoding(&self) -> bool {
         self.encoding.get().is_some()
     }
@@ -115,14 +116,17 @@ impl Encoded {
         self.encoding.get_or_init(make).as_ref().map_err(Clone::clone)
     }
 
-    /// The game that an argument names: text, a `Game` or a `Position`.
+    /// The game that an argument names: text, a `Game`, a `Position` or a `Solver`.
     pub fn read(name: &str, value: &Bound<'_, PyAny>, call: &Call) -> PyResult<Arc<Self>> {
         if let Ok(game) = value.cast::<Game>() {
             return Ok(Arc::clone(&game.get().0));
         }
+        if let Ok(solver) = value.cast::<Solver>() {
+            return Ok(Arc::clone(&solver.get().game.get().0));
+        }
         if let Ok(position) = value.cast::<Position>() {
             let Position { game, position } = position.get();
-            return Ok(Arc::clone(&game.get().0).moved(position.as_game().clone()));
+            return Ok(game.get().0.derived(position.as_game().clone()).into());
         }
         let text: String = value.extract().map_err(|_| expected(name, "a game", value))?;
         call.run(value.py(), move |_| Self::parse(&text))
@@ -135,11 +139,9 @@ impl Encoded {
             arguments.object("like")?.map(|like| Self::read("like", &like, call)).transpose()?;
         let ending = arguments.choice("ending", bindings::ENDINGS)?;
         if like.is_some() || ending.is_some() {
-            read = Self::derived(
-                read.game.clone().with_ending(ending.unwrap_or(read.game.ending())),
-                like.or_else(|| read.like.clone()),
-                Some(read.whole.clone().unwrap_or_else(|| Arc::clone(&read))),
-            );
+            let game = read.game.clone().with_ending(ending.unwrap_or(read.game.ending()));
+            read =
+                Arc::new(Self { like: like.or_else(|| read.like.clone()), ..read.derived(game) });
         }
         let (from, after) = (arguments.text("from_")?, arguments.text("after")?);
         if from.is_none() && after.is_none() {
@@ -147,7 +149,7 @@ impl Encoded {
         }
         call.run(arguments.py(), move |_| {
             let game = read.game.starting(from.as_deref(), after.as_deref())?;
-            Ok(read.moved(game))
+            Ok(read.derived(game).into())
         })
     }
 }

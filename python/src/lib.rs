@@ -16,6 +16,7 @@ mod policy;
 mod position;
 mod refusal;
 mod rules;
+mod solver;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -64,7 +65,7 @@ mod _core {
         answer::Answer, batch::Batch, command_line, commands::command, commands::truth,
         environment::VectorEnv, environment::standing, fold, game::Game, is_built_in_agent,
         learner::register_learner, play::Match, policy::Policy, position::Move, position::Position,
-        rules::register_game, unguard, written_files,
+        rules::register_game, solver::Solver, unguard, written_files,
     };
 
     #[pymodule_export]

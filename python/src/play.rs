@@ -106,6 +106,7 @@ impl Match {
         let call = Call::new(&arguments)?;
         let game = Encoded::of_arguments(&arguments, &call)?;
         let mut request = PlayRequest::new(game.game.clone());
+        request.solver = crate::solver::of(&game);
         request.side = arguments.player("side")?.unwrap_or(Player::One);
         request.seed = arguments.count("seed")?.unwrap_or(request.seed);
         request.search = arguments.count("search")?;

@@ -26,7 +26,7 @@ use crate::commands::{ClaimVerdict, Opponent};
 use crate::game::Player;
 use crate::games::arguments::Argument;
 use crate::games::{Arguments, Entry, catalogue};
-use crate::solver::Engine;
+use crate::solver::{Engine, Solver};
 use crate::support::io::{csv_reader, output};
 use crate::support::text;
 use crate::verify::Policy;
@@ -44,6 +44,11 @@ pub const VERDICTS: &[(&str, ClaimVerdict)] = &ClaimVerdict::NAMES;
 /// A budget whose memory comes on top of what earlier results still hold.
 pub fn budget(limits: Limits) -> Budget {
     Budget::new(limits).beyond_what_is_held()
+}
+
+/// A solver for a game, with the tables of `earlier` if that has the same boards.
+pub fn continuing_solver(earlier: Option<&Solver>, game: &Game) -> Solver {
+    Solver::continuing(earlier, game)
 }
 
 /// Why a budget has run out.

@@ -15,7 +15,8 @@ impl Shared {
             let limits = self
                 .memory
                 .map_or_else(Limits::default, |bytes| Limits::default().with_memory(bytes));
-            Budget::new(self.timeout.map_or(limits, |time| limits.with_timeout(time)))
+            let budget = Budget::new(self.timeout.map_or(limits, |time| limits.with_timeout(time)));
+            self.cache.get().cloned().into_iter().fold(budget, Budget::with_cache)
         })
     }
 

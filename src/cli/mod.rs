@@ -98,6 +98,7 @@ pub fn run_arguments(arguments: &[OsString]) -> u8 {
     interrupt::listen();
     let work = || {
         shared.start_threads(STACK_BYTES)?;
+        shared.open_cache()?;
         run(&command, &shared)
     };
     let result = std::thread::scope(|scope| {

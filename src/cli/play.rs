@@ -56,8 +56,14 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         _ => Opponent::named(&arguments.agent, arguments.set.clone(), arguments.episodes),
     };
     let (game, seed) = (arguments.game.read(shared)?, shared.seed.unwrap_or(1));
-    let request =
-        PlayRequest { game, opponent, side: arguments.side, seed, search: arguments.search };
+    let request = PlayRequest {
+        game,
+        opponent,
+        side: arguments.side,
+        seed,
+        search: arguments.search,
+        solver: None,
+    };
     let mut game = shared.call(|budget| commands::play(&request, budget))?;
     output::warn(game.warnings());
     // Under --json, standard output is kept for the one object.

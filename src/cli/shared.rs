@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
@@ -14,6 +14,7 @@ use crate::commands::{FigureSize, PLOTS};
 use crate::support::budget::Budget;
 use crate::support::counts;
 use crate::support::error::{Error, Result};
+use crate::support::io::cache::Cache;
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
@@ -36,6 +37,11 @@ pub(super) struct Shared {
     /// Time to stop after, such as 30, 90s, 5m or 2h
     #[arg(long, global = true, value_name = "TIME", value_parser = time)]
     pub(super) timeout: Option<Duration>,
+    /// Keep the solver's costly answers in this folder, for later commands
+    #[arg(long = "cache", global = true, value_name = "DIR")]
+    cache_folder: Option<PathBuf>,
+    #[arg(skip)]
+    pub(super) cache: OnceLock<Cache>,
     #[arg(skip)]
     pub(super) begun: Mutex<Option<Budget>>,
 }
@@ -55,6 +61,12 @@ impl Format {
 }
 
 impl Shared {
+    pub(super) fn open_cache(&self) -> Result<()> {
+        let cache = self.cache_folder.as_deref().map(Cache::open).transpose()?;
+        cache.into_iter().for_each(|cache| _ = self.cache.set(cache));
+        Ok(())
+    }
+
     pub(super) fn start_threads(&self, stack_bytes: usize) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         let started = pool.stack_size(stack_bytes).build_global();

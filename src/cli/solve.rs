@@ -39,12 +39,19 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let (game, engine) = (arguments.game.read(shared)?, arguments.engine);
     let Some(file) = arguments.positions.clone() else {
-        let request = SolveRequest { game, engine, margin_only: arguments.margin_only };
+        let request =
+            SolveRequest { game, engine, margin_only: arguments.margin_only, solver: None };
         let solved = shared.call(|budget| commands::solve(&request, budget))?;
         output::show(shared, &solved)?;
         return Ok(Status::Done);
     };
-    let request = SolvePositionsRequest { game, file, engine, best_moves: arguments.best_moves };
+    let request = SolvePositionsRequest {
+        game,
+        file,
+        engine,
+        best_moves: arguments.best_moves,
+        solver: None,
+    };
     let solved = shared.call(|budget| commands::solve_positions(&request, budget))?;
     output::warn(&solved.subject.warnings);
     match shared.json {

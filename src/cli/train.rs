@@ -92,6 +92,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let settings =
         arguments.set.iter().cloned().chain(opponent).chain(stop).chain(search).collect();
     let request = TrainRequest {
+        solver: None,
         game: arguments.game.read(shared)?,
         agent: AgentChoice::Named { kind: arguments.agent.clone(), settings },
         episodes: arguments.episodes,

@@ -42,8 +42,14 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let (game, Destination { out, force }) =
         (arguments.game.read(shared)?, arguments.destination.clone());
-    let request =
-        TreeRequest { game, depth: arguments.depth, symmetry: arguments.symmetry, out, force };
+    let request = TreeRequest {
+        game,
+        depth: arguments.depth,
+        symmetry: arguments.symmetry,
+        out,
+        force,
+        solver: None,
+    };
     let tree = shared.call(|budget| commands::tree(&request, budget))?;
     output::warn(&tree.warnings);
     output::wrote("tree.dot and tree.svg", request.out.as_deref());

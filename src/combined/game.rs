@@ -28,6 +28,9 @@ pub struct Game {
     /// Whether it starts elsewhere than its name says.
     pub(crate) resumed: bool,
     pub(crate) warnings: Option<Arc<[String]>>,
+    /// Digests of all that its rules depend on beside its name. `None` if it has a board whose
+    /// rules could change unnoticed.
+    pub(crate) sources: Option<Arc<[String]>>,
 }
 
 impl Game {
@@ -51,6 +54,7 @@ impl Game {
             lead: 0,
             resumed: false,
             warnings: None,
+            sources: None,
         };
         let starter = game.first_turn();
         Ok(game.begun_by(starter))

@@ -232,7 +232,7 @@ pub struct AgentSummary {
 /// On bad input, or at a limit. The finished jobs are then kept for [`IfExists::Resume`].
 pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
     // A game that ran out of time must stop the run, and not be kept as unverified.
-    let budget = &budget.undivided();
+    let budget = &budget.reproducible();
     let RunRequest { experiment: name, seed, ending, .. } = request;
     let mut experiment = match &request.text {
         Some(text) => {

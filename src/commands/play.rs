@@ -1,17 +1,16 @@
 //! `play`.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Serialize, Serializer};
 
 use super::subject::Subject;
 use super::train::AgentChoice;
-use crate::agents::SavedLearner;
+use crate::agents::{Amount, SavedLearner};
 use crate::combined::{CombinedRules, Game, Move, Outcome, Position};
 use crate::experiment::run::training::Plan;
 use crate::game::Player;
-use crate::solver::{self, Detail, Engine, Tablebase};
+use crate::solver::{Detail, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -64,12 +63,21 @@ pub struct PlayRequest {
     /// The simulations that the opponent runs for each move, on top of its policy. By default it
     /// has none, or those of its own setting.
     pub search: Option<u64>,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 impl PlayRequest {
     /// The request with its defaults.
     pub fn new(game: Game) -> Self {
-        Self { game, opponent: Opponent::Perfect, side: Player::One, seed: 1, search: None }
+        Self {
+            game,
+            opponent: Opponent::Perfect,
+            side: Player::One,
+            seed: 1,
+            search: None,
+            solver: None,
+        }
     }
 }
 
@@ -82,8 +90,7 @@ pub struct Match {
     side: Option<Player>,
     /// `None` for perfect play.
     policy: Option<(Policy, Verifier)>,
-    /// In a game that can loop, which is solved whole, the last solution.
-    tablebase: Mutex<Option<Tablebase>>,
+    solver: Solver,
     random: Random,
     warnings: Vec<String>,
 }
@@ -109,12 +116,14 @@ pub struct Hint {
 ///
 /// If the opponent cannot be read, or trained within the budget.
 pub fn play(request: &PlayRequest, budget: &Budget) -> Result<Match> {
-    let PlayRequest { game, opponent, side, seed, search } = request;
+    let PlayRequest { game, opponent, side, seed, search, solver } = request;
+    let solver = Solver::continuing(solver.as_ref(), game);
     let with = |policy: &dyn Fn(&Verifier) -> Result<Policy>| {
+        let unsolved = Verifier::of(solver.clone())?;
         let verifier = match opponent {
-            Opponent::Policy(policy) if !policy.needs_truth() => Verifier::unsolved(game)?,
-            Opponent::Learner(_) => Verifier::unsolved(game)?,
-            _ => Verifier::within(game, budget)?,
+            Opponent::Policy(policy) if !policy.needs_truth() => unsolved,
+            Opponent::Learner(_) => unsolved,
+            _ => unsolved.valuing_positions(budget)?,
         };
         let policy = policy(&verifier)?;
         let searched = search.map(|simulations| policy.with_search(simulations)).transpose()?;
@@ -127,9 +136,9 @@ pub fn play(request: &PlayRequest, budget: &Budget) -> Result<Match> {
             return Err(Error::input("only a learner, a policy or `random` takes a search"));
         }
         Opponent::Person | Opponent::Perfect => None,
-        // Without a table, perfect play solves each position as it comes.
+        // In a large game, perfect play solves each position as it comes.
         Opponent::Policy(policy) => with(&|_| Ok(policy.clone()))?
-            .filter(|(policy, verifier)| !policy.is_perfect() || verifier.tablebase().is_ok()),
+            .filter(|(policy, verifier)| !policy.is_perfect() || verifier.solver().is_ok()),
         Opponent::File(path) => with(&|verifier| verifier.read_policy(path, budget))?,
         Opponent::Learner(path) => {
             with(&|verifier| verifier.saved_policy(&SavedLearner::read(path, budget)?, budget))?
@@ -137,7 +146,9 @@ pub fn play(request: &PlayRequest, budget: &Budget) -> Result<Match> {
         Opponent::Agent(choice, episodes) => {
             let (agent, plan) =
                 (choice.agent(None)?, Plan::new(*episodes, *seed).with_checkpoints([]));
-            with(&|verifier| Ok(verifier.train_within(&agent, &plan, budget)?.policy))?
+            // Nobody sees its verdict, so the least is spent on that.
+            let judge = |it: &Verifier| it.solved_for(&agent, Amount::Games(0), budget);
+            with(&|verifier| Ok(judge(verifier)?.train_within(&agent, &plan, budget)?.policy))?
         }
     };
     let of_file = policy.iter().flat_map(|(policy, _)| policy.warnings(side.opponent()));
@@ -147,7 +158,7 @@ pub fn play(request: &PlayRequest, budget: &Budget) -> Result<Match> {
         moves: Vec::new(),
         side: Some(*side).filter(|_| !matches!(opponent, Opponent::Person)),
         policy,
-        tablebase: Mutex::default(),
+        solver,
         random: Random::for_purpose(*seed, "play"),
     })
 }
@@ -238,9 +249,9 @@ impl Match {
                 return Ok(self.position().move_of(key));
             }
             None if self.position().is_wide() => {
-                let game = self.position().as_game();
+                let position = std::slice::from_ref(self.position());
                 let solved =
-                    crate::solver::solve_within(game, Engine::Auto, Detail::BestMoves, budget)?;
+                    self.solver.solutions(position, Detail::BestMoves, budget)?.swap_remove(0)?;
                 let drawn = solved.best_moves.get(self.random.below(solved.best_moves.len()));
                 return self.position().parse_move(drawn.ok_or_else(game_over)?);
             }
@@ -265,30 +276,14 @@ impl Match {
         }
         let (position, moves) = (self.position(), self.position().legal_moves()?);
         let Some(player) = position.player() else { return Ok(Vec::new()) };
+        let margins =
+            self.solver.move_margins(std::slice::from_ref(position), budget)?.swap_remove(0);
+        let best = margins.iter().copied().max_by_key(|margin| player.sign() * margin);
         let rules = &mut CombinedRules::new(position.as_game())?;
         let start = rules.start();
         let play = |played: &Move| budget.check().map(|()| rules.play(&start, played.key));
         let after = moves.iter().map(play).collect::<Result<Vec<_>>>()?;
-        let (mut last, game) =
-            (self.tablebase.lock().unwrap_or_else(PoisonError::into_inner), position.as_game());
-        let table =
-            game.can_loop().then(|| Tablebase::reusing(&mut last, game, budget)).transpose()?;
-        let margins = match table {
-            Some(table) => after.iter().map(|next| table.margin(rules, next)).collect(),
-            None => solver::margins(rules, &after, budget)?,
-        };
-        let best = margins.iter().copied().max_by_key(|margin| player.sign() * margin);
-        let mut quickest = vec![false; moves.len()];
-        if let Some(table) = table {
-            if best.is_some_and(|margin| player.sign() * (margin - start.lead) > 0) {
-                quickest = table.are_best(rules, &start, &after);
-            }
-        } else if let Some(margin) = best.filter(|margin| player.sign() * margin > 0) {
-            let keeping: Vec<_> = (0..moves.len()).filter(|&at| margins[at] == margin).collect();
-            let after: Vec<_> = keeping.iter().map(|&at| after[at].clone()).collect();
-            let wins = solver::quickest_wins(rules, &after, player, margin, budget);
-            keeping.into_iter().zip(wins).for_each(|(at, wins)| quickest[at] = wins);
-        }
+        let quickest = self.solver.are_quickest(rules, &start, (&after, &margins), budget)?;
         let hint = |((played, margin), quickest)| Hint {
             played,
             margin,

@@ -76,7 +76,7 @@ pub fn positions(
     PositionsRequest { game }: &PositionsRequest,
     budget: &Budget,
 ) -> Result<PositionsResult> {
-    let verifier = Verifier::by_table(game, budget)?;
+    let verifier = Verifier::unsolved(game)?.valuing_positions(budget)?;
     drop(verifier.positions(budget)?);
     let rows = Rows { verifier, budget: budget.clone(), stopped: OnceLock::new() };
     Ok(PositionsResult { subject: game.into(), rows })

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::subject::Subject;
 use crate::combined::Game;
-use crate::solver::{Detail, Engine, Solution};
+use crate::solver::{Detail, Engine, Solution, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
@@ -18,12 +18,14 @@ pub struct SolveRequest {
     pub engine: Engine,
     /// Whether to leave out the best moves and the line, which can take far longer than the margin.
     pub margin_only: bool,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 impl SolveRequest {
     /// The request with its defaults.
     pub fn new(game: Game) -> Self {
-        Self { game, engine: Engine::Auto, margin_only: false }
+        Self { game, engine: Engine::Auto, margin_only: false, solver: None }
     }
 }
 
@@ -45,8 +47,9 @@ pub struct SolveResult {
 ///
 /// If the game is too large for the budget.
 pub fn solve(request: &SolveRequest, budget: &Budget) -> Result<SolveResult> {
-    let SolveRequest { game, engine, margin_only } = request;
+    let SolveRequest { game, engine, margin_only, solver } = request;
     let detail = if *margin_only { Detail::Margin } else { Detail::Line };
-    let solution = crate::solver::solve_within(game, *engine, detail, budget)?;
+    let solution =
+        Solver::continuing(solver.as_ref(), game).with_engine(*engine).solution(detail, budget)?;
     Ok(SolveResult { subject: game.into(), solution })
 }

@@ -2,21 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::subject::Subject;
-use crate::combined::{CombinedRules, Game, Outcome, Position};
-use crate::solver::{Detail, Engine, Solution, Tablebase};
+use crate::combined::{Game, Outcome, Position};
+use crate::solver::{Detail, Engine, Solution, Solver};
 use crate::support::budget::Budget;
-use crate::support::error::{ErrorKind, Result};
+use crate::support::error::Result;
 use crate::support::io::csv_reader::{CsvReader, Record};
 use crate::support::io::source::Source;
-
-/// One table for the whole game serves all rows, if it takes no more memory than this.
-const SHARED_TABLE_BYTES: u64 = 256 << 20;
-const MOST_SHARED_STATES: f64 = 1e6;
-const FEWEST_ROWS_TO_SHARE: usize = 8;
 
 /// What [`solve_positions`] is asked.
 #[derive(Clone, Debug)]
@@ -30,12 +24,14 @@ pub struct SolvePositionsRequest {
     pub engine: Engine,
     /// Whether to find every best move too, which can take several times as long.
     pub best_moves: bool,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 impl SolvePositionsRequest {
     /// The request with its defaults.
     pub fn new(game: Game, file: impl Into<PathBuf>) -> Self {
-        Self { game, file: file.into(), engine: Engine::Auto, best_moves: false }
+        Self { game, file: file.into(), engine: Engine::Auto, best_moves: false, solver: None }
     }
 }
 
@@ -81,59 +77,26 @@ pub fn solve_positions(
     request: &SolvePositionsRequest,
     budget: &Budget,
 ) -> Result<SolvedPositions> {
-    let SolvePositionsRequest { game, file, engine, best_moves } = request;
-    let rows = read(game, file, budget)?;
+    let SolvePositionsRequest { game, file, engine, best_moves, solver } = request;
+    let (positions, moves): (Vec<_>, Vec<_>) = read(game, file, budget)?.into_iter().unzip();
     let detail = if *best_moves { Detail::BestMoves } else { Detail::Margin };
-    let loops = game.can_loop() && matches!(engine, Engine::Auto | Engine::Retrograde);
-    let shares = *engine == Engine::Auto && rows.len() >= FEWEST_ROWS_TO_SHARE && !loops;
-    let mut tablebase = shares.then(|| shared_table(game, budget)).flatten();
-    let mut solve = |game: &Game| {
-        let found = match loops {
-            true => Some(Tablebase::reusing(&mut tablebase, game, budget)?),
-            false => tablebase.as_ref().filter(|tablebase| tablebase.holds(game)),
-        };
-        match found {
-            Some(mut found) => {
-                Solution::read(&mut found, &mut CombinedRules::new(game)?, "table", detail)
-            }
-            None => crate::solver::solve_within(game, *engine, detail, budget),
-        }
-    };
-    let task = budget.task("positions solved", Some(rows.len() as u64));
-    let mut known = FxHashMap::default();
-    let answer = |(position, moves): (Position, Option<String>)| {
-        let spelled = position.to_string();
-        let solved = known.entry(spelled.clone());
-        let solved =
-            solved.or_insert_with(|| budget.check().and_then(|()| solve(position.as_game())));
-        task.add(1);
-        match solved {
-            Err(error) if error.kind() != ErrorKind::Limit => Err(error.clone()),
-            solved => Ok(SolvedPosition {
-                position: spelled,
-                moves,
-                outcome: solved.as_ref().ok().map(|solution| solution.outcome),
-                margin: solved.as_ref().ok().map(|solution| solution.margin),
-                distance: solved.as_ref().ok().and_then(|solution| solution.distance),
-                best_moves: solved.iter().find(|_| *best_moves).map(|it| it.best_moves.clone()),
-                stopped: solved.as_ref().err().map(|error| error.message().to_owned()),
-            }),
-        }
+    let solver = Solver::continuing(solver.as_ref(), game).with_engine(*engine);
+    let solved = solver.solutions(&positions, detail, budget)?;
+    let row = |((position, moves), solved): ((&Position, _), Result<Solution>)| SolvedPosition {
+        position: position.to_string(),
+        moves,
+        outcome: solved.as_ref().ok().map(|solution| solution.outcome),
+        margin: solved.as_ref().ok().map(|solution| solution.margin),
+        distance: solved.as_ref().ok().and_then(|solution| solution.distance),
+        stopped: solved.as_ref().err().map(|error| error.message().to_owned()),
+        best_moves: solved.ok().filter(|_| *best_moves).map(|solution| solution.best_moves),
     };
     let mut subject = Subject::from(game);
-    subject.warnings.extend(rows.is_empty().then(|| format!("{} has no rows", file.display())));
-    Ok(SolvedPositions { subject, rows: rows.into_iter().map(answer).collect::<Result<_>>()? })
-}
-
-/// Whether a table of the whole game is worth making for a file of positions.
-pub(super) fn is_small(game: &Game) -> bool {
-    // Nothing else solves a game that can loop.
-    game.can_loop() || game.boards().iter().all(|board| board.size().states <= MOST_SHARED_STATES)
-}
-
-fn shared_table(game: &Game, budget: &Budget) -> Option<Tablebase> {
-    let budget = &budget.with_memory(SHARED_TABLE_BYTES.min(budget.memory() / 2));
-    is_small(game).then(|| Tablebase::new(game, budget).ok()).flatten()
+    subject.warnings.extend(moves.is_empty().then(|| format!("{} has no rows", file.display())));
+    Ok(SolvedPositions {
+        subject,
+        rows: positions.iter().zip(moves).zip(solved).map(row).collect(),
+    })
 }
 
 fn read(game: &Game, path: &Path, budget: &Budget) -> Result<Vec<(Position, Option<String>)>> {

@@ -15,6 +15,7 @@ use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::design::{Checkpoints, Design};
 use crate::experiment::run::training::Opening;
 use crate::experiment::statistics::progress::{Point, Progress};
+use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::io::source::Source;
@@ -95,6 +96,8 @@ pub struct TrainRequest {
     pub out: Option<PathBuf>,
     /// Whether earlier results at `out` or `save` may be replaced.
     pub force: bool,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 impl TrainRequest {
@@ -112,6 +115,7 @@ impl TrainRequest {
             save: None,
             out: None,
             force: false,
+            solver: None,
         }
     }
 
@@ -241,8 +245,11 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
         budget,
     )?;
 
-    let verifier = Verifier::within(game, budget)?;
     let amount = request.steps.map_or(Amount::Games(request.episodes), Amount::Steps);
+    // A learner that is loaded may have trained for long.
+    let worth = if saved.is_some() { Amount::Games(u64::MAX) } else { amount };
+    let solver = Solver::continuing(request.solver.as_ref(), game);
+    let verifier = Verifier::of(solver)?.solved_for(&agent, worth, budget)?;
     let mut plan = design.checkpoints.plan(amount, design.seed);
     (plan.resume, plan.must_save) = (saved, request.save.is_some());
     plan.saved_after = request.save.as_ref().or(request.out.as_ref()).map(|_| Duration::ZERO);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::combined::Game;
 use crate::render;
+use crate::solver::Solver;
 use crate::solver::game_tree::Tree;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -26,12 +27,14 @@ pub struct TreeRequest {
     pub out: Option<PathBuf>,
     /// Whether earlier results there may be replaced.
     pub force: bool,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 impl TreeRequest {
     /// The request with its defaults.
     pub fn new(game: Game) -> Self {
-        Self { game, depth: None, symmetry: false, out: None, force: false }
+        Self { game, depth: None, symmetry: false, out: None, force: false, solver: None }
     }
 }
 
@@ -42,7 +45,8 @@ impl TreeRequest {
 /// If the game or the tree is too large, or the folder cannot be written.
 pub fn tree(request: &TreeRequest, budget: &Budget) -> Result<Tree> {
     let claim = Claim::if_asked(request.out.as_deref(), &[DOT, SVG], request.force, budget)?;
-    let mut tree = Tree::grow(&request.game, request.depth, request.symmetry, budget)?;
+    let solver = &Solver::continuing(request.solver.as_ref(), &request.game);
+    let mut tree = Tree::grow(solver, request.depth, request.symmetry, budget)?;
     if let Some(folder) = claim.map(Claim::begin).transpose()? {
         folder.write(DOT, tree.dot().as_bytes())?;
         folder.write(SVG, tree.svg()?.as_bytes())?;

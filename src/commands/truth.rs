@@ -1,6 +1,7 @@
 //! The truth as arrays. It is `positions`, for models.
 
 use crate::combined::Encoding;
+use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::verify::Verifier;
@@ -16,12 +17,14 @@ pub struct TruthRequest {
     pub selection: Selection,
     /// For a sample.
     pub seed: u64,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 impl TruthRequest {
     /// The request with its defaults.
     pub fn new(encoding: Encoding) -> Self {
-        Self { encoding, selection: Selection::All, seed: 1 }
+        Self { encoding, selection: Selection::All, seed: 1, solver: None }
     }
 }
 
@@ -32,7 +35,8 @@ impl TruthRequest {
 /// If the game has no small action space, or the positions cannot be listed within the budget. A
 /// limit that is met while they are solved is in [`Truth::stopped`].
 pub fn truth(request: &TruthRequest, budget: &Budget) -> Result<Truth> {
-    let TruthRequest { encoding, selection, seed } = request;
+    let TruthRequest { encoding, selection, seed, solver } = request;
     encoding.action_count()?;
-    Verifier::by_table(encoding.game(), budget)?.truth(encoding, selection, *seed, budget)
+    Verifier::of(Solver::continuing(solver.as_ref(), encoding.game()))?
+        .truth(encoding, selection, *seed, budget)
 }

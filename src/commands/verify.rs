@@ -8,9 +8,10 @@ use super::subject::Subject;
 use crate::agents::SavedLearner;
 use crate::combined::Game;
 use crate::game::Player;
+use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::verify::{Policy, Verification, Verifier};
+use crate::verify::{Allowance, Policy, Verification, Verifier};
 
 const MOST_EFFORT: u32 = 1000;
 
@@ -33,6 +34,8 @@ pub struct VerifyRequest {
     /// The simulations that the policy runs for each move, on top of what it knows. By default it
     /// has none, or those of a learner's own setting.
     pub search: Option<u64>,
+    /// One whose tables are to be used and added to, if it is for the same boards.
+    pub solver: Option<Solver>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +62,20 @@ impl VerifyRequest {
     }
 
     fn of(game: Game, policy: Judged) -> Self {
-        Self { game, policy, seed: 1, seat: None, effort: 1, search_only: false, search: None }
+        Self {
+            game,
+            policy,
+            seed: 1,
+            seat: None,
+            effort: 1,
+            search_only: false,
+            search: None,
+            solver: None,
+        }
+    }
+
+    pub(super) fn verifier(&self) -> Result<Verifier> {
+        Verifier::of(Solver::continuing(self.solver.as_ref(), &self.game))
     }
 
     pub(super) fn policy(&self, budget: &Budget) -> Result<Policy> {
@@ -97,8 +113,10 @@ pub fn verify(request: &VerifyRequest, budget: &Budget) -> Result<VerifyResult> 
         return Err(Error::input(format!("the effort is from 1 to {MOST_EFFORT}")));
     }
     let policy = request.policy(budget)?;
-    let solve = if request.search_only { Verifier::by_search } else { Verifier::within };
-    let mut verifier = solve(&request.game, budget)?;
+    let mut verifier = match request.search_only {
+        true => request.verifier()?.by_search(budget),
+        false => request.verifier()?.solved(Allowance::FULL, budget),
+    }?;
     verifier.effort = request.effort;
     let verification = verifier.verify_seat(&policy, request.seat, request.seed, budget)?;
     let mut subject = Subject::from(&request.game);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::solve_positions::{is_small, position};
+use super::solve_positions::position;
 use super::subject::Subject;
 use super::verify::VerifyRequest;
 use crate::combined::{Game, Outcome, Position};
@@ -13,7 +13,7 @@ use crate::support::error::{Error, Result};
 use crate::support::io::csv_reader::{CsvReader, Record};
 use crate::support::io::source::Source;
 use crate::support::text;
-use crate::verify::{Accuracy, Label, Verifier};
+use crate::verify::{Accuracy, Allowance, Label};
 
 const LABELS: [&str; 4] = ["outcome", "margin", "score", "best_moves"];
 
@@ -91,10 +91,10 @@ pub fn verify_positions(
             "{left} of {rows} rows are left out: the game is over, or the other seat is to move"
         )
     }));
-    let verifier = match !verify.search_only && (is_small(game) || policy.needs_table()) {
-        true => Verifier::by_table(game, budget)?,
-        false => Verifier::unsolved(game)?,
-    };
+    let mut verifier = verify.verifier()?;
+    if !verify.search_only && (Allowance::is_small(game) || policy.needs_truth()) {
+        verifier = verifier.valuing_positions(budget)?;
+    }
     let (accuracy, shares) = verifier.judge_positions(&policy, &labels, budget)?;
     let row = |(label, optimal_share): (&Label, _)| VerifiedPosition {
         position: label.position.to_string(),

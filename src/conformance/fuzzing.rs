@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::combined::Game;
 use crate::conjecture::{Claim, Settings, bundled};
 use crate::games::catalogue;
-use crate::solver::Engine;
+use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::io::source::Source;
@@ -103,8 +103,7 @@ fn fuzz(corpus: &[String], rounds: u64, attempt: impl Fn(&str) -> Result<()>) {
 
 fn solve(text: &str) -> Result<()> {
     let game: Game = text.parse()?;
-    crate::solver::solve_within(&game, Engine::Auto, crate::solver::Detail::Line, &budget())
-        .map(drop)
+    Solver::new(&game).solve(&budget()).map(drop)
 }
 
 #[test]

@@ -6,8 +6,8 @@ use crate::agents::{Agent, Cause};
 use crate::combined::{CombinedRules, Ending, Game, Outcome, Position};
 use crate::experiment::run::training::Plan;
 use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring};
-use crate::solver::engines::plain;
-use crate::solver::{Engine, Tablebase, solve};
+use crate::solver::tests::{plain_oracle, solve};
+use crate::solver::{Engine, Solver};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
 use crate::verify::{Policy, Verdict, Verifier, follow_guarantees};
@@ -105,12 +105,12 @@ fn the_engine_has_the_margins_and_distances_of_value_iteration() {
     for round in 0..600 {
         let game = &combination(3, random);
         let (table, mut plain) =
-            (Tablebase::new(game, budget).unwrap(), plain::oracle(game, budget));
+            (Solver::new(game).tablebase(budget).unwrap(), plain_oracle(game, budget));
         let rules = &mut CombinedRules::new(game).unwrap();
         for position in positions(game, 300) {
             let key = rules.key(&position);
             let expected = plain.value(rules, &key).unwrap();
-            assert_eq!(table.value(rules, &key), expected, "round {round}: {position}");
+            assert_eq!(table.find(rules, &key), Some(expected), "round {round}: {position}");
             longest = longest.max(expected.distance);
         }
         // The line reaches the margin after just the distance, and ends or comes back as it says.

@@ -4,7 +4,8 @@ use super::language::case_space::Value;
 use super::verdict::Method;
 use super::{Claim, Finding, Settings, Verdict};
 use crate::combined::{Ending, Game};
-use crate::solver::{self, Engine};
+use crate::solver::Engine;
+use crate::solver::tests::solve;
 use crate::support::budget::Budget;
 use crate::support::io::source::Source;
 
@@ -68,7 +69,7 @@ fn every_catalogue_game_has_the_plain_engines_margin_in_a_claim() {
             if solved.boards()[0].size().states > 1e5 {
                 continue;
             }
-            let margin = solver::solve(&solved, Engine::Plain, &Budget::default()).unwrap().margin;
+            let margin = solve(&solved, Engine::Plain, &Budget::default()).unwrap().margin;
             let text = format!(
                 "ending = '{ending}'\n[[claims]]\ngame = {game:?}\nthen = 'margin == {margin}'"
             );

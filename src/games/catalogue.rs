@@ -60,6 +60,10 @@ impl Entry {
     pub fn with_file_arguments(self, indices: &'static [usize]) -> Self {
         Self { files: indices, ..self }
     }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        BUILT_IN.iter().any(|entry| entry.name == self.name)
+    }
 }
 
 /// Each with the SHA-256 of its code, if it is written in Python.

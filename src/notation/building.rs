@@ -7,7 +7,8 @@ use super::tree::{ArgumentExpr, Expr, ExprKind, GameExpr, GameKind};
 use crate::combined::{Game, MOST_BOARDS};
 use crate::game::Board;
 use crate::games::arguments::{Argument, Arguments};
-use crate::games::catalogue;
+use crate::games::catalogue::{self, Entry};
+use crate::games::graphs::listed;
 use crate::games::operators::Operator;
 use crate::games::operators::amended::{Amendment, LONGEST_LIMIT};
 use crate::games::operators::braces::Braces;
@@ -17,7 +18,7 @@ use crate::games::operators::part::Part;
 use crate::games::operators::sum::Sum;
 use crate::support::error::{Error, Result};
 use crate::support::io::source::Place;
-use crate::support::text;
+use crate::support::{digest, text};
 
 /// A switch doubles its game's name, so switches of switches are cut off by length.
 const LONGEST_NAME: usize = 1_000_000;
@@ -32,7 +33,7 @@ impl GameExpr {
             GameKind::Combined(parts) => parts.as_slice(),
             _ => std::slice::from_ref(self),
         };
-        let (mut builder, mut boards) = (Builder { scope, known: HashMap::new() }, Vec::new());
+        let (mut builder, mut boards) = (Builder::new(scope), Vec::new());
         for part in parts {
             boards.extend(builder.boards(part)?.into_iter().map(|board| (board, &part.place)));
             few_enough(boards.len()).map_err(|error| error.at(&part.place))?;
@@ -44,12 +45,15 @@ impl GameExpr {
             };
             playable.map_err(|error| error.at(place))?;
         }
-        Game::new(boards.into_iter().map(|(board, _)| board)).map_err(|error| error.at(&self.place))
+        let mut game = Game::new(boards.into_iter().map(|(board, _)| board))
+            .map_err(|error| error.at(&self.place))?;
+        game.sources = builder.sources.map(Into::into);
+        Ok(game)
     }
 
     /// Its boards, as a part of some game. There may be none.
     pub(crate) fn boards(&self, scope: &Scope) -> Result<Vec<Board>> {
-        Builder { scope, known: HashMap::new() }.boards(self)
+        Builder::new(scope).boards(self)
     }
 }
 
@@ -88,9 +92,15 @@ struct Builder<'a> {
     scope: &'a Scope,
     /// A game that is named twice is built once, so the two boards count as identical.
     known: HashMap<String, Board>,
+    /// See [`Game::sources`].
+    sources: Option<Vec<String>>,
 }
 
-impl Builder<'_> {
+impl<'s> Builder<'s> {
+    fn new(scope: &'s Scope) -> Self {
+        Self { scope, known: HashMap::new(), sources: Some(Vec::new()) }
+    }
+
     fn boards(&mut self, game: &GameExpr) -> Result<Vec<Board>> {
         self.build(game).map_err(|error| error.at(&game.place))
     }
@@ -98,7 +108,10 @@ impl Builder<'_> {
     fn build(&mut self, game: &GameExpr) -> Result<Vec<Board>> {
         let board = match &game.kind {
             GameKind::Named { name, arguments } => match self.scope.get(name.text()) {
-                Some(Binding::Game(boards)) if arguments.is_empty() => return Ok(boards.clone()),
+                Some(Binding::Game(boards)) if arguments.is_empty() => {
+                    self.sources = None;
+                    return Ok(boards.clone());
+                }
                 Some(&Binding::Number(number)) if arguments.is_empty() && number != i64::MIN => {
                     Numeral::number(number, 0).board()
                 }
@@ -209,9 +222,10 @@ impl Builder<'_> {
         let (mut scope, mut boards) = (self.scope.clone(), Vec::new());
         for (number, times) in numbers {
             scope.set(element.text(), Binding::Number(number));
-            let mut builder = Builder { scope: &scope, known: std::mem::take(&mut self.known) };
+            let (known, sources) = (std::mem::take(&mut self.known), self.sources.take());
+            let mut builder = Builder { scope: &scope, known, sources };
             let own = builder.boards(game)?;
-            self.known = builder.known;
+            (self.known, self.sources) = (builder.known, builder.sources);
             let added = (times as usize).saturating_mul(own.len());
             few_enough(added.saturating_add(boards.len()))?;
             boards.extend(own.into_iter().cycle().take(added));
@@ -232,7 +246,7 @@ impl Builder<'_> {
         part.map_err(|error| error.at(&game.place))
     }
 
-    fn named(&self, name: &Place, arguments: &[ArgumentExpr], place: &Place) -> Result<Board> {
+    fn named(&mut self, name: &Place, arguments: &[ArgumentExpr], place: &Place) -> Result<Board> {
         let Some(entry) = catalogue::find(name.text()) else {
             let names = catalogue::entries()
                 .map(|entry| entry.name)
@@ -259,15 +273,17 @@ impl Builder<'_> {
         if let Some(board) = self.known.get(&written) {
             return Ok(board.clone());
         }
-        let board =
-            (entry.build)(&Arguments { values, place, forms: entry.forms }).map_err(|error| {
-                match arguments.first() {
-                    Some(ArgumentExpr::Value(first)) if !self.is_constant(first) => {
-                        error.with_suffix(&format!(", in {written}"))
-                    }
-                    _ => error,
-                }
-            })?;
+        let given = Arguments { values, place, forms: entry.forms };
+        let board = (entry.build)(&given).map_err(|error| match arguments.first() {
+            Some(ArgumentExpr::Value(first)) if !self.is_constant(first) => {
+                error.with_suffix(&format!(", in {written}"))
+            }
+            _ => error,
+        })?;
+        match (&mut self.sources, sources(&entry, &given, &board)) {
+            (Some(all), Some(own)) => all.extend(own),
+            (all, _) => *all = None,
+        }
         Ok(board.renamed(&written))
     }
 
@@ -309,6 +325,19 @@ impl Builder<'_> {
             },
         })
     }
+}
+
+/// See [`Game::sources`]. The code of a game that was registered from Rust cannot be seen.
+fn sources(entry: &Entry, given: &Arguments<'_>, board: &Board) -> Option<Vec<String>> {
+    if !entry.is_built_in() {
+        let listed = listed::digests(std::slice::from_ref(board));
+        return (!listed.is_empty()).then(|| listed.into_values().collect());
+    }
+    let files = entry.files.iter().filter_map(|&index| given.path(index).ok());
+    // Only a plain file can be read a second time.
+    files
+        .map(|path| Some(digest::of_file(path.is_file().then_some(&path)?, || Ok(())).ok()?.1))
+        .collect()
 }
 
 fn write(argument: &Argument) -> String {

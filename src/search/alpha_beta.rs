@@ -38,8 +38,8 @@ struct Frame {
     first_untried: usize,
     /// The option that is being tried.
     tried: usize,
-    /// Counts down as its moves are tried. At 0 all are expected to fail, and only then do the
-    /// threads take different ones, since a move that succeeds makes the others needless.
+    /// Threads split only at all-nodes, since a cutoff makes the other moves needless. A cut-node
+    /// counts as an all-node once this many of its moves have been tried.
     moves_before_split: u8,
     moves_before: u64,
 }
@@ -213,7 +213,7 @@ impl Stack {
         busy.filter(|_| self.frames.len() < DEEPEST_BUSY)
     }
 
-    /// For the next frame. It is expected to fail if the move that leads to it is expected to succeed.
+    /// For the next frame. The child of a cut-node is an all-node, and the other way round.
     #[inline]
     fn moves_before_split(&self) -> u8 {
         if self.frames.last().is_some_and(|parent| parent.moves_before_split > 0) { 0 } else { 2 }

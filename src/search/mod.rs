@@ -14,5 +14,5 @@ pub use key::Key;
 pub use options::Options;
 
 pub(crate) use driver::Driver;
-pub(crate) use table::Bounds;
+pub(crate) use table::{Bounds, TranspositionTable};
 pub(crate) use tree::{Advice, Root, Tree};

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Key;
-use super::table::SharedTable;
+use super::table::Entries;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
@@ -25,7 +25,7 @@ pub(super) struct Effort {
 
 /// A spell of search, during which the table keeps its size.
 pub(super) struct Round<'a> {
-    pub(super) table: SharedTable<'a>,
+    pub(super) table: Entries<'a>,
     /// `None` on one thread.
     pub(super) busy: Option<&'a Busy>,
     /// What each thread may do.

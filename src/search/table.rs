@@ -2,12 +2,13 @@
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{PoisonError, RwLock};
 
 use rayon::prelude::*;
 
 use super::Key;
 use crate::support::error::Result;
-use crate::support::pages::{Pages, prefetch};
+use crate::support::pages::{AtomicPages, prefetch};
 
 const WAYS: usize = 4;
 const WORDS: usize = 2 * WAYS;
@@ -80,50 +81,100 @@ fn is_same(a: Key, b: Key) -> bool {
     a.index ^ b.index | u64::from(a.check ^ b.check) == 0
 }
 
-/// It starts small, and grows up to a limit.
-pub(super) struct Table {
-    words: Pages<u64>,
+/// It starts small, and grows up to a limit. Any number of searches of one game can use it at once.
+pub(crate) struct TranspositionTable {
+    /// Searches hold the lock to read for one round. It is taken to write only to grow.
+    storage: RwLock<Storage>,
+    /// The positions that have been searched, each of which was stored.
+    stored: AtomicU64,
+}
+
+struct Storage {
+    words: AtomicPages,
     most_buckets: usize,
 }
 
-impl Table {
-    pub(super) fn new(bytes: u64) -> Result<Self> {
-        // The last growth holds the old table beside one four times its size.
-        let most_buckets = (bytes as usize / 5 * 4 / size_of::<Bucket>()).max(FEWEST_BUCKETS);
+/// The last growth holds the old table beside one four times its size.
+fn buckets_within(bytes: u64) -> usize {
+    (bytes as usize / 5 * 4 / size_of::<Bucket>()).max(FEWEST_BUCKETS)
+}
+
+impl TranspositionTable {
+    pub(crate) fn new(bytes: u64) -> Result<Self> {
+        let most_buckets = buckets_within(bytes);
         let mut buckets = most_buckets;
         while buckets / 4 >= FEWEST_BUCKETS {
             buckets = buckets.div_ceil(4);
         }
-        Ok(Self { words: Pages::zeroed(buckets * WORDS)?, most_buckets })
+        let storage = Storage { words: AtomicPages::zeroed(buckets * WORDS)?, most_buckets };
+        Ok(Self { storage: RwLock::new(storage), stored: AtomicU64::new(0) })
+    }
+
+    /// Sets another limit on its growth. It does not shrink.
+    pub(crate) fn set_limit(&mut self, bytes: u64) {
+        let storage = self.storage.get_mut().unwrap_or_else(PoisonError::into_inner);
+        storage.most_buckets = buckets_within(bytes).max(storage.buckets().len());
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Storage) -> T) -> T {
+        read(&self.storage.read().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The entries that it holds at its largest.
-    pub(super) fn capacity(&self) -> u64 {
-        (self.most_buckets * WAYS) as u64
+    pub(crate) fn capacity(&self) -> u64 {
+        self.read(|storage| (storage.most_buckets * WAYS) as u64)
     }
 
-    /// Grows if `stored` entries crowd it, and gives how many more may come before it should again.
-    pub(super) fn make_room(&mut self, stored: u64) -> u64 {
+    pub(crate) fn bytes(&self) -> usize {
+        self.read(|storage| size_of_val(storage.buckets()))
+    }
+
+    pub(super) fn count_stored(&self, positions: u64) {
+        self.stored.fetch_add(positions, Relaxed);
+    }
+
+    /// Grows if it is three quarters full, and gives how many more entries may come before it should
+    /// again. Only its sole user may let other threads help: they could be waiting for its lock.
+    pub(super) fn make_room(&self, with_help: bool) -> u64 {
+        let stored = self.stored.load(Relaxed);
         loop {
-            let buckets = self.words.len() / WORDS;
-            let room = ((buckets * WAYS / 4 * 3) as u64).saturating_sub(stored);
-            if buckets == self.most_buckets {
-                return u64::MAX;
-            }
-            if room > 0 {
+            if let room @ 1.. = self.read(|storage| storage.room(stored)) {
                 return room;
             }
-            match Pages::zeroed((buckets * 4).min(self.most_buckets) * WORDS) {
-                Ok(larger) => self.move_to(larger),
-                // Where the system has no more to give, the table stays as it is.
-                Err(_) => self.most_buckets = buckets,
+            let mut storage = self.storage.write().unwrap_or_else(PoisonError::into_inner);
+            if storage.room(stored) == 0 {
+                storage.grow(with_help);
             }
         }
     }
 
-    fn move_to(&mut self, larger: Pages<u64>) {
-        let mut old = std::mem::replace(&mut self.words, larger);
-        let (old, new) = (old.shared().as_chunks::<WORDS>().0, self.shared());
+    /// Does some work during which it keeps its size.
+    pub(super) fn with_entries<T>(&self, work: impl FnOnce(Entries<'_>) -> T) -> T {
+        self.read(|storage| work(Entries(storage.buckets())))
+    }
+}
+
+impl Storage {
+    fn buckets(&self) -> &[Bucket] {
+        self.words.as_chunks().0
+    }
+
+    fn room(&self, stored: u64) -> u64 {
+        match self.buckets().len() {
+            buckets if buckets == self.most_buckets => u64::MAX,
+            buckets => ((buckets * WAYS / 4 * 3) as u64).saturating_sub(stored),
+        }
+    }
+
+    fn grow(&mut self, with_help: bool) {
+        let buckets = self.buckets().len();
+        let Ok(larger) = AtomicPages::zeroed((buckets * 4).min(self.most_buckets) * WORDS) else {
+            // Where the system has no more to give, the table stays as it is.
+            self.most_buckets = buckets;
+            return;
+        };
+        let old = std::mem::replace(&mut self.words, larger);
+        let (old, new) = (old.as_chunks::<WORDS>().0, Entries(self.buckets()));
         let move_all = |buckets: &[Bucket]| {
             let entries = buckets.iter().flat_map(|bucket| (0..WAYS).map(|way| read(bucket, way)));
             for (key, record) in entries.filter(|(_, record)| record.work() > 0) {
@@ -132,25 +183,20 @@ impl Table {
         };
         // The buckets at the ends of a share can meet those of the next in the larger table. They
         // wait, so that what is kept does not depend on the threads.
-        let shares = old.len().div_ceil(BUCKETS_AT_A_TIME);
-        let share = |index: usize| old.chunks(BUCKETS_AT_A_TIME).nth(index).unwrap_or_default();
-        match shares {
-            1 => move_all(&old[1..]),
-            _ => (0..shares).into_par_iter().for_each(|index| move_all(&share(index)[1..])),
+        let all_but_the_first = |share: &[Bucket]| move_all(&share[1..]);
+        match with_help && buckets > BUCKETS_AT_A_TIME {
+            true => old.par_chunks(BUCKETS_AT_A_TIME).for_each(all_but_the_first),
+            false => old.chunks(BUCKETS_AT_A_TIME).for_each(all_but_the_first),
         }
-        (0..shares).for_each(|index| move_all(&share(index)[..1]));
-    }
-
-    pub(super) fn shared(&mut self) -> SharedTable<'_> {
-        SharedTable(self.words.shared().as_chunks().0)
+        old.chunks(BUCKETS_AT_A_TIME).for_each(|share| move_all(&share[..1]));
     }
 }
 
 /// Threads that write at once may lose an entry, which is then proved again.
 #[derive(Clone, Copy)]
-pub(super) struct SharedTable<'a>(&'a [Bucket]);
+pub(super) struct Entries<'a>(&'a [Bucket]);
 
-impl<'a> SharedTable<'a> {
+impl<'a> Entries<'a> {
     #[inline(always)]
     fn bucket(self, key: Key) -> &'a Bucket {
         &self.0[((u128::from(key.index) * self.0.len() as u128) >> 64) as usize]
@@ -206,33 +252,37 @@ mod tests {
 
     #[test]
     fn bounds_narrow_and_outlast_the_growth_of_the_table() {
-        let (mut table, key) = (Table::new(64 << 20).unwrap(), Key::packed);
+        let (table, key) = (TranspositionTable::new(64 << 20).unwrap(), Key::packed);
         for number in 0..300_000 {
-            table.make_room(2 * number as u64);
-            let (shared, value) = (table.shared(), number as i32 % 41 - 20);
-            shared.store(key(number), value, true, 1);
-            shared.store(key(number), value + 3, false, 1);
+            table.make_room(number % 2 == 0);
+            table.count_stored(2);
+            table.with_entries(|entries| {
+                let value = number as i32 % 41 - 20;
+                entries.store(key(number), value, true, 1);
+                entries.store(key(number), value + 3, false, 1);
+            });
         }
-        let shared = table.shared();
-        let known = (0..300_000).filter(|&number| shared.get(key(number)) != Bounds::UNKNOWN);
+        let get = |number| table.with_entries(|entries| entries.get(key(number)));
+        let known = (0..300_000).filter(|&number| get(number) != Bounds::UNKNOWN);
         let is_right = |&number: &u128| {
             let least = number as i32 % 41 - 20;
-            assert_eq!(shared.get(key(number)), Bounds { least, most: least + 2 });
+            assert_eq!(get(number), Bounds { least, most: least + 2 });
         };
         assert!(known.inspect(is_right).count() > 285_000);
-        assert!((300_000..600_000).all(|number| shared.get(key(number)) == Bounds::UNKNOWN));
+        assert!((300_000..600_000).all(|number| get(number) == Bounds::UNKNOWN));
     }
 
     #[test]
     fn halves_of_two_writes_belong_to_neither_key() {
-        let mut table = Table::new(0).unwrap();
-        let (shared, first) = (table.shared(), Key::packed(1));
-        let is_beside = |&key: &Key| std::ptr::eq(shared.bucket(key), shared.bucket(first));
-        let second = (2..).map(Key::packed).find(is_beside).unwrap();
-        shared.store(first, 1, true, 1);
-        shared.store(second, 1, false, 1);
-        let bucket = shared.bucket(first);
-        bucket[0].store(bucket[2].swap(bucket[0].load(Relaxed), Relaxed), Relaxed);
-        assert_eq!([shared.get(first), shared.get(second)], [Bounds::UNKNOWN; 2]);
+        TranspositionTable::new(0).unwrap().with_entries(|entries| {
+            let first = Key::packed(1);
+            let is_beside = |&key: &Key| std::ptr::eq(entries.bucket(key), entries.bucket(first));
+            let second = (2..).map(Key::packed).find(is_beside).unwrap();
+            entries.store(first, 1, true, 1);
+            entries.store(second, 1, false, 1);
+            let bucket = entries.bucket(first);
+            bucket[0].store(bucket[2].swap(bucket[0].load(Relaxed), Relaxed), Relaxed);
+            assert_eq!([entries.get(first), entries.get(second)], [Bounds::UNKNOWN; 2]);
+        });
     }
 }

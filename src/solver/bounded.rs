@@ -1,49 +1,55 @@
 //! The outcomes of many positions of one game, with a bound on the work for each.
 
-use super::engines::alpha_beta::Search;
+use std::sync::Arc;
+
+use super::engines::alpha_beta::{Search, SearchTables};
 use super::engines::listed_boards::ListedBoards;
-use super::{Oracle, Tablebase};
+use super::selection::is_worth_listing;
+use super::{Oracle, Solver};
 use crate::combined::{CombinedRules, PositionKey};
-use crate::game::{Board, Player};
+use crate::game::Player;
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 
 /// Listing a larger board takes longer than searching a few late positions.
 const MOST_LISTED_STATES: f64 = 1e5;
 
-/// Looks a position up if it can, and otherwise searches. Work is counted in moves listed, so
-/// whether it gives up never depends on the clock.
+/// Work is counted in moves listed, from an empty table, so whether it gives up depends on neither
+/// the clock nor earlier questions.
 pub(crate) struct BoundedSolver<'a> {
-    tablebase: Option<&'a Tablebase>,
+    /// Answers in place of the search, if every position is within its reach.
+    unbounded: Option<&'a Solver>,
     search: Search<'a>,
-    can_search: bool,
     budget: &'a Budget,
 }
 
-impl BoundedSolver<'_> {
-    /// Calls `ask` with a solver for the positions of any referee of the same game.
-    pub(crate) fn with<T>(
-        rules: &CombinedRules,
-        tablebase: Option<&Tablebase>,
+impl Solver {
+    /// Calls `ask` with a solver whose work is bounded, unless every position `is_within_reach`.
+    pub(crate) fn bounded<T>(
+        &self,
+        is_within_reach: bool,
         budget: &Budget,
         ask: impl FnOnce(&mut BoundedSolver<'_>) -> Result<T>,
     ) -> Result<T> {
-        let can_search = !rules.game().can_loop();
-        let wanted = |board: &Board| {
-            let is_quick = rules.game().lone().is_some_and(Search::is_made_for);
-            can_search
-                && tablebase.is_none()
-                && !is_quick
+        let game = &self.game;
+        let wanted = |board: usize| {
+            let (board, is_searched) =
+                (&game.boards()[board], !is_within_reach && !game.can_loop());
+            is_searched
                 && board.size().states <= MOST_LISTED_STATES
+                && is_worth_listing(game, board, board.size())
         };
-        let compiled = ListedBoards::some(rules, wanted, &budget.with_memory(budget.memory() / 2))?;
-        let search = Search::new(&compiled, rules, &budget.undivided())?;
-        ask(&mut BoundedSolver { tablebase, search, can_search, budget })
+        let boards = ListedBoards::some(&[game], wanted, &budget.with_memory(budget.memory() / 2))?;
+        let tables = SearchTables::new(Arc::new(boards), game, budget)?;
+        let (unbounded, search) = (is_within_reach.then_some(self), tables.search(1, budget));
+        ask(&mut BoundedSolver { unbounded, search, budget })
     }
+}
 
+impl BoundedSolver<'_> {
     /// Allows this much more work, for all questions until the next call.
     pub(crate) fn allow(&mut self, moves: u64) {
-        self.search.driver.give_up_after(moves, Error::limit("the search gave up"));
+        self.search.driver.give_up_after(moves);
     }
 
     /// The work so far.
@@ -63,10 +69,11 @@ impl BoundedSolver<'_> {
         if value < 0 {
             return Ok(Some(true));
         }
-        if let Some(margin) = self.tablebase.and_then(|table| table.find(rules, position)) {
-            return Ok(Some(margin * player.sign() >= value));
+        if let Some(solver) = self.unbounded {
+            let found = self.budget.unless_too_large(solver.value(rules, position, self.budget))?;
+            return Ok(found.map(|found| found.margin * player.sign() >= value));
         }
-        if !self.can_search {
+        if rules.game().can_loop() {
             return Ok(None);
         }
         let answer = self.search.secures(rules, position, player, value * player.sign());

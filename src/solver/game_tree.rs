@@ -5,9 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Tablebase, Value};
+use super::{Detail, Solver, Value};
 use crate::combined::graph::{MoveGenerator, PositionGraph, Row};
-use crate::combined::{CombinedRules, Game, Outcome, PositionKey, winner};
+use crate::combined::{CombinedRules, Outcome, PositionKey, winner};
 use crate::game::Player;
 use crate::game::arena::StateId;
 use crate::notation::files::aliases_in;
@@ -103,11 +103,12 @@ impl TreeNode {
 impl Tree {
     /// With `symmetry`, turned and mirrored positions are one node, and only the first move to it is kept.
     pub(crate) fn grow(
-        game: &Game,
+        solver: &Solver,
         depth: Option<usize>,
         symmetry: bool,
         budget: &Budget,
     ) -> Result<Self> {
+        let game = solver.game();
         let mut graph = PositionGraph::new(MoveGenerator::new(game, symmetry)?);
         let positions = vec![graph.generator.rules.start()];
         let mut growth = Growth { graph, positions, edges: Vec::new() };
@@ -131,12 +132,17 @@ impl Tree {
             grown += usize::from(growth.edges.len() > edges_before);
             level = level.end..growth.positions.len();
         }
-        let tablebase = Tablebase::new(game, budget)?;
-        let nodes: Vec<TreeNode> = growth
-            .positions
-            .iter()
-            .map(|position| node(&growth.graph.generator.rules, &tablebase, position))
-            .collect();
+        let rules = &growth.graph.generator.rules;
+        let open = growth.positions.iter().filter(|key| key.player.is_some());
+        let open = Vec::from_iter(open.map(|key| rules.position(key)));
+        // The start is the hardest, so a game that is too large is refused once, and not for each node.
+        solver.solution(Detail::Margin, budget)?;
+        let mut solved = solver.solutions(&open, Detail::Margin, budget)?.into_iter();
+        let labelled = |key: &PositionKey| {
+            let solved = key.player.and_then(|_| solved.next()).transpose()?;
+            Ok(node(rules, key, solved.map_or(Value::timeless(key.lead), |it| it.value())))
+        };
+        let nodes = growth.positions.iter().map(labelled).collect::<Result<Vec<_>>>()?;
         let TreeNode { outcome, margin, .. } = nodes[0];
         let mut tree = Self {
             game: game.to_string(),
@@ -240,8 +246,8 @@ impl Growth {
     }
 }
 
-fn node(rules: &CombinedRules, tablebase: &Tablebase, position: &PositionKey) -> TreeNode {
-    let Value { margin, distance } = tablebase.value(rules, position);
+fn node(rules: &CombinedRules, position: &PositionKey, value: Value) -> TreeNode {
+    let Value { margin, distance } = value;
     let draw = |(board, &node): (usize, &StateId)| match node {
         StateId::FINISHED => vec!["done".to_owned()],
         _ => rules.arena(board).draw(node),

@@ -34,12 +34,12 @@ pub struct Solution {
     /// In a game that can loop: the moves, of both players, until the lead equals the margin. The
     /// player who gains by that hurries and the other resists, as in `line`.
     pub distance: Option<u32>,
-    /// The method that was used.
+    /// The method that was used, or `cache`.
     pub engine: &'static str,
 }
 
 /// How much of a [`Solution`] is worked out. Each can take longer than the one before.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub(crate) enum Detail {
     Margin,
     BestMoves,
@@ -121,22 +121,47 @@ fn timely_move(
 }
 
 impl Solution {
+    /// Without moves or a line.
+    pub(super) fn of_margin(margin: i32, engine: &'static str) -> Self {
+        Self {
+            outcome: Outcome::of_margin(margin),
+            margin,
+            best_moves: Vec::new(),
+            best_moves_complete: false,
+            line: Vec::new(),
+            line_complete: false,
+            line_cycle: None,
+            distance: None,
+            engine,
+        }
+    }
+
+    pub(super) fn value(&self) -> Value {
+        Value { margin: self.margin, distance: self.distance.unwrap_or(0) }
+    }
+
+    /// The same with the players' sides swapped.
+    pub(super) fn negated(self) -> Self {
+        Self { outcome: Outcome::of_margin(-self.margin), margin: -self.margin, ..self }
+    }
+
     /// Asks `oracle` for the margin, the best moves and a line.
-    pub(crate) fn read(
+    pub(super) fn read(
         oracle: &mut dyn Oracle,
         rules: &mut CombinedRules,
+        mut position: PositionKey,
         engine: &'static str,
         detail: Detail,
     ) -> Result<Self> {
-        let mut position = rules.start();
-        let margin = oracle.margin(rules, &position)?;
-        let most = if detail == Detail::Margin { 0 } else { usize::MAX };
-        let best = keeping(oracle, rules, &position, margin, most)?;
+        let Value { margin, distance } = oracle.value(rules, &position)?;
+        let best = match detail {
+            Detail::Margin => Vec::new(),
+            _ => keeping(oracle, rules, &position, margin, usize::MAX)?,
+        };
         let best_moves = best.iter().map(|&played| rules.move_name(&position, played)).collect();
-        let (mut line, mut line_cycle, mut distance) = (Vec::new(), None, None);
+        let (mut line, mut line_cycle) = (Vec::new(), None);
         let longest = if detail == Detail::Line { LONGEST_LINE } else { 0 };
         if rules.game().can_loop() {
-            distance = Some(oracle.value(rules, &position)?.distance);
             let mut met = IndexSet::new();
             while line.len() < longest && line_cycle.is_none() {
                 met.insert(position.clone());
@@ -162,7 +187,7 @@ impl Solution {
             line,
             line_complete,
             line_cycle,
-            distance,
+            distance: rules.game().can_loop().then_some(distance),
             engine,
         })
     }

@@ -1,15 +1,43 @@
 //! Every engine against `plain`, on random combinations.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::engines::alpha_beta::Search;
+use super::engines::Precomputed;
+use super::engines::alpha_beta::SearchTables;
+use super::engines::classes;
 use super::engines::listed_boards::ListedBoards;
+pub(crate) use super::engines::plain::oracle as plain_oracle;
 use super::engines::table_engine::TableEngine;
-use super::{Engine, Solution, Tablebase, solve};
+use super::{Detail, Engine, Oracle, Solution, Solver};
 use crate::combined::{CombinedRules, Ending, Game};
 use crate::support::budget::Budget;
+use crate::support::error::Result;
 use crate::support::random::Random;
+use crate::theory::classes::MOST_STEPS;
+
+pub(crate) fn solve(game: &Game, engine: Engine, budget: &Budget) -> Result<Solution> {
+    Solver::new(game).with_engine(engine).solve(budget)
+}
+
+/// What an engine says of a game's start.
+pub(crate) fn read(oracle: &mut dyn Oracle, game: &Game) -> Solution {
+    let rules = &mut CombinedRules::new(game).unwrap();
+    let start = rules.start();
+    Solution::read(oracle, rules, start, "an engine by itself", Detail::Line).unwrap()
+}
+
+fn by_table(boards: ListedBoards, game: &Game) -> Solution {
+    let (boards, rules) = (Arc::new(boards), &mut CombinedRules::new(game).unwrap());
+    let start = [rules.start()];
+    read(&mut TableEngine::new(&boards, rules, &start, &Budget::default()).unwrap(), game)
+}
+
+pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
 
 /// Partisan and impartial, drawn and decisive, and some on which only one player can move.
 const BOARDS: &[&str] = &[
@@ -73,7 +101,7 @@ fn assert_agrees(game: &Game, expected: &Solution, solved: &Solution) {
         solved.engine
     );
     let mut rules = CombinedRules::new(game).unwrap();
-    let mut plain = super::engines::plain::oracle(game, &Budget::default());
+    let mut plain = plain_oracle(game, &Budget::default());
     let (mut position, mut moves) = (rules.start(), Vec::new());
     for name in &solved.line {
         rules.moves(&position, &mut moves);
@@ -99,27 +127,26 @@ proptest! {
         for engine in [Engine::Auto, Engine::Table, Engine::Search, Engine::Retrograde] {
             assert_agrees(&game, expected, &solve(&game, engine, budget).unwrap());
         }
-        let rules = &mut CombinedRules::new(&game).unwrap();
-        let mut compiled = ListedBoards::all(rules, budget).unwrap();
-        compiled.reduce_with(usize::MAX);
-        let mut table_engine = TableEngine::new(&compiled, rules, budget).unwrap();
-        assert_agrees(&game, expected, &Solution::read(&mut table_engine, rules, "a reduced table", super::Detail::Line).unwrap());
-        let mixed = ListedBoards::some(rules, |board| board.name().len() % 2 == 0, budget).unwrap();
-        let mut search = Search::new(&mixed, rules, &budget.with_memory(1 << 20)).unwrap();
-        assert_agrees(&game, expected, &Solution::read(&mut search, rules, "a search by the rules", super::Detail::Line).unwrap());
+        let mut boards = ListedBoards::all(&game, budget).unwrap();
+        boards.reduce_with(usize::MAX);
+        assert_agrees(&game, expected, &by_table(boards, &game));
+        let some = ListedBoards::some(&[&game], |at| game.boards()[at].name().len() % 2 == 0, budget);
+        let small = &budget.with_memory(1 << 20);
+        let tables = SearchTables::new(Arc::new(some.unwrap()), &game, small).unwrap();
+        assert_agrees(&game, expected, &read(&mut tables.search(1, small), &game));
     }
 
     #[test]
     fn the_truth_holds_mid_game_and_under_symmetry(game in games(), seed in any::<u64>()) {
         let budget = &Budget::default();
-        let (tablebase, mut plain) = (Tablebase::new(&game, budget).unwrap(), super::engines::plain::oracle(&game, budget));
+        let (tablebase, mut plain) = (Solver::new(&game).tablebase(budget).unwrap(), plain_oracle(&game, budget));
         let (mut rules, mut random) = (CombinedRules::new(&game).unwrap(), Random::new(seed));
         let (mut position, mut moves) = (rules.start(), Vec::new());
         while position.player.is_some() {
             let expected = plain.margin(&mut rules, &position).unwrap();
             let mut generator = crate::combined::graph::MoveGenerator::of(rules.clone(), true);
             let image = generator.image(&position);
-            prop_assert_eq!([tablebase.margin(&rules, &position), tablebase.margin(&generator.rules, &image)], [expected; 2]);
+            prop_assert_eq!([tablebase.find(&rules, &position), tablebase.find(&generator.rules, &image)].map(|it| it.unwrap().margin), [expected; 2]);
             rules.moves(&position, &mut moves);
             position = rules.play(&position, moves[random.below(moves.len())]);
         }
@@ -171,7 +198,7 @@ fn long_games_do_not_overflow_the_stack() {
 fn a_table_that_does_not_fit_frees_its_finished_layers() {
     let game = "cupcake(3000) & subtraction(3001, [1,3,4])".parse().unwrap();
     let tight = Budget::default().with_memory(4 << 20);
-    assert!(Tablebase::new(&game, &tight).is_err());
+    assert!(Solver::new(&game).tablebase(&tight).is_err());
     let [freed, whole] =
         [tight, Budget::default()].map(|budget| solve(&game, Engine::Table, &budget).unwrap());
     assert_eq!(
@@ -189,13 +216,33 @@ fn merging_p_games_keeps_the_margin_the_moves_and_the_line() {
         "(cupcake(4) + cupcake(4)) & misere(kayles(4)) & subtraction(9, [2,3])",
     ] {
         let game = text.parse().unwrap();
-        let rules = &mut CombinedRules::new(&game).unwrap();
-        let mut compiled = ListedBoards::all(rules, budget).unwrap();
-        let before = compiled.dag.len();
-        compiled.reduce_with(0);
-        assert!(compiled.dag.len() < before, "{text}");
-        let engine = &mut TableEngine::new(&compiled, rules, budget).unwrap();
-        let merged = Solution::read(engine, rules, "merged", super::Detail::Line).unwrap();
-        assert_agrees(&game, &solve(&game, Engine::Plain, budget).unwrap(), &merged);
+        let mut boards = ListedBoards::all(&game, budget).unwrap();
+        let before = boards.dag.len();
+        boards.reduce_with(0);
+        assert!(boards.dag.len() < before, "{text}");
+        assert_agrees(
+            &game,
+            &solve(&game, Engine::Plain, budget).unwrap(),
+            &by_table(boards, &game),
+        );
+    }
+}
+
+#[test]
+fn solving_by_a_rule_gives_the_tables_moves_and_line() {
+    for text in [
+        "copies(cupcake(11), 2) & cupcake(12) & -cupcake(4)",
+        "copies(subtraction(13, [2,3]), 3) & subtraction(12, [2,3])",
+        "copies(takeaway(9), 2) & copies(poison(1), 2) & *",
+    ] {
+        let (game, budget) = (&text.parse().unwrap(), &Budget::default());
+        let by_rule = classes::find_rule(game, |_| Some(MOST_STEPS), budget).unwrap().expect(text);
+        let by_rule = read(by_rule.oracle(budget).as_mut(), game);
+        let table = solve(game, Engine::Table, budget).unwrap();
+        assert_eq!(
+            (by_rule.margin, by_rule.best_moves, by_rule.line),
+            (table.margin, table.best_moves, table.line),
+            "{text}"
+        );
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, ErrorKind, Remedy, Result};
+use super::io::cache::Cache;
 use super::limits::Limits;
 use super::progress::{Progress, Task, Tasks};
 use super::{memory, text};
@@ -43,8 +44,9 @@ pub struct Budget {
     beaten: Option<Arc<AtomicBool>>,
     /// On a coarse clock, which is cheap enough to read at every step.
     deadline: Option<(coarsetime::Instant, Duration)>,
-    divisible: bool,
+    is_reproducible: bool,
     has_grace: bool,
+    cache: Option<Cache>,
     shared: Arc<Shared>,
 }
 
@@ -93,10 +95,21 @@ impl Budget {
             out_of_shared_memory: None,
             beaten: None,
             deadline,
-            divisible: true,
+            is_reproducible: false,
             has_grace: false,
+            cache: None,
             shared,
         }
+    }
+
+    /// The same budget, with a cache for the solver's costly answers.
+    #[must_use]
+    pub fn with_cache(self, cache: Cache) -> Self {
+        Self { cache: Some(cache), ..self }
+    }
+
+    pub(crate) fn cache(&self) -> Option<&Cache> {
+        self.cache.as_ref()
     }
 
     /// For saving work after a stop, which no limit may cut short.
@@ -160,32 +173,45 @@ impl Budget {
     /// Allows half of the time that is left.
     pub(crate) fn with_half_the_time(&self) -> Self {
         let mut half = self.clone();
-        if let Some((end, _)) = half.deadline.as_mut().filter(|_| self.divisible) {
+        if let Some((end, _)) = half.deadline.as_mut().filter(|_| !self.is_reproducible) {
             *end -= end.duration_since(coarsetime::Instant::now()) / 2;
         }
         half
+    }
+
+    /// Allows `time` from now, or half of what is left if that is less.
+    pub(crate) fn for_a_trial(&self, time: Duration) -> Self {
+        let (mut trial, end) =
+            (self.with_half_the_time(), coarsetime::Instant::now() + time.into());
+        trial.deadline = trial.deadline.filter(|&(half, _)| half < end).or(Some((end, time)));
+        trial
     }
 
     /// Keeps a tenth of the whole time back, for a rougher method to use if this work runs out. Within
     /// that last tenth it keeps back half of what is left.
     pub(crate) fn with_time_in_reserve(&self) -> Self {
         let mut most = self.clone();
-        if let Some((end, whole)) = most.deadline.as_mut().filter(|_| self.divisible) {
+        if let Some((end, whole)) = most.deadline.as_mut().filter(|_| !self.is_reproducible) {
             let half = end.duration_since(coarsetime::Instant::now()) / 2;
             *end -= Duration::from(half).min(*whole / 10).into();
         }
         most
     }
 
-    /// Keeps the time from being divided, for stored results, which must not depend on the clock.
-    pub(crate) fn undivided(&self) -> Self {
-        Self { divisible: false, ..self.clone() }
+    /// For results that are stored, which must depend on neither the clock nor the threads. No share
+    /// of the time is then set aside for a step.
+    pub(crate) fn reproducible(&self) -> Self {
+        Self { is_reproducible: true, ..self.clone() }
+    }
+
+    pub(crate) fn is_reproducible(&self) -> bool {
+        self.is_reproducible
     }
 
     /// The threads for work whose amount depends on their timing. Stored results get one: they are
     /// made side by side already, and must not depend on when a search gives up.
     pub(crate) fn threads(&self) -> usize {
-        if self.divisible { rayon::current_num_threads() } else { 1 }
+        if self.is_reproducible { 1 } else { rayon::current_num_threads() }
     }
 
     /// Does the same work in two ways at once, and stops one when the other succeeds. If both fail,

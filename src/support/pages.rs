@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -31,13 +31,29 @@ impl<T: Pod> Pages<T> {
     }
 }
 
-impl Pages<u64> {
-    /// The same words, for threads to share.
-    pub(crate) fn shared(&mut self) -> &[AtomicU64] {
-        let words: &mut [u64] = self;
-        // SAFETY: the two types have one size and representation, a mapping begins on a page and
-        // so is aligned for either, and the exclusive borrow rules out any other access.
-        unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
+/// Zeroed words that threads share.
+pub(crate) struct AtomicPages {
+    start: AtomicPtr<AtomicU64>,
+    length: usize,
+    /// Owns the memory, and is never read.
+    _pages: Pages<u64>,
+}
+
+impl AtomicPages {
+    pub(crate) fn zeroed(length: usize) -> Result<Self> {
+        let mut pages = Pages::<u64>::zeroed(length)?;
+        Ok(Self { start: AtomicPtr::new(pages.as_mut_ptr().cast()), length, _pages: pages })
+    }
+}
+
+impl Deref for AtomicPages {
+    type Target = [AtomicU64];
+
+    #[inline]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the two types of word have one size and representation. A mapping begins on a page
+        // and so is aligned for either, it does not move, and nothing else refers to its words.
+        unsafe { std::slice::from_raw_parts(self.start.load(Relaxed), self.length) }
     }
 }
 
@@ -76,22 +92,20 @@ impl<T: Pod> DerefMut for Pages<T> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::Ordering::Relaxed;
-
-    use super::Pages;
+    use super::*;
 
     #[test]
     fn what_threads_write_to_shared_pages_is_in_the_words() {
-        let mut pages = Pages::<u64>::zeroed(1001).unwrap();
-        pages[1000] = 5;
-        let shared = pages.shared();
+        let pages = AtomicPages::zeroed(1001).unwrap();
+        pages[1000].store(5, Relaxed);
         std::thread::scope(|scope| {
             for _ in 0..3 {
                 scope.spawn(|| {
-                    shared.iter().zip(0..).for_each(|(word, at)| _ = word.fetch_add(at, Relaxed))
+                    pages.iter().zip(0..).for_each(|(word, at)| _ = word.fetch_add(at, Relaxed))
                 });
             }
         });
-        assert_eq!((pages.len(), pages[0], pages[7], pages[1000]), (1001, 0, 21, 3005));
+        let words = [0, 7, 1000].map(|at| pages[at].load(Relaxed));
+        assert_eq!((pages.len(), words), (1001, [0, 21, 3005]));
     }
 }

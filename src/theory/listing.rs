@@ -95,6 +95,7 @@ impl Induction for Valuation<'_> {
         if let Some(negative) = self.family.arena.negative(id) {
             self.family.keep(negative, self.values.negative(value)?);
         }
+        self.values.spend(edges[0].len() + edges[1].len())?;
         self.values.budget.check()
     }
 

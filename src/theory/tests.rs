@@ -10,15 +10,12 @@ use super::heaps::Sequence;
 use super::{OutcomeClass, Theory, Value};
 use crate::combined::{Game, Outcome};
 use crate::game::{Board, HeapRule, Player};
-use crate::solver::{self, Engine};
+use crate::solver::Engine;
+use crate::solver::tests::solve;
 use crate::support::budget::Budget;
 
 fn game(text: &str) -> Game {
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
-}
-
-fn solve(game: &Game, engine: Engine, budget: &Budget) -> crate::Result<solver::Solution> {
-    solver::solve_within(game, engine, solver::Detail::Line, budget)
 }
 
 fn board(text: &str) -> Board {
@@ -53,7 +50,7 @@ fn listed_value(theory: &mut Theory, text: &str) -> Value {
 
 fn searched_type(text: &str) -> OutcomeClass {
     let starter_wins = |text: &str| {
-        solver::solve(&game(text), Engine::Plain, &Budget::default()).unwrap().outcome == Outcome::N
+        solve(&game(text), Engine::Plain, &Budget::default()).unwrap().outcome == Outcome::N
     };
     match (starter_wins(text), starter_wins(&format!("-({text})"))) {
         (true, true) => OutcomeClass::N,

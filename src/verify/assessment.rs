@@ -1,12 +1,14 @@
-//! One look at a policy: exact where the game can be listed, and otherwise by sampling.
+//! One look at a policy: exact where the positions that it reaches can be listed, and otherwise by sampling.
 
 use super::exact::evaluation::{Evaluation, Results, weigh_uniformly};
-use super::exact::reachable_graph::ReachableGraph;
+use super::exact::reachable_graph::{Limit, ReachableGraph};
 use super::exact::solved_graph::SolvedGraph;
 use super::file::read::Usage;
 use super::policy::Strategy;
+use super::query::PolicyQuery;
+use super::refutation::Mistake;
 use super::verdict::tidy;
-use super::{Diagnosis, Rates, Refutation, Verdict, Verification, Verifier};
+use super::{Allowance, Diagnosis, Rates, Refutation, Verdict, Verification, Verifier};
 use crate::agents::{Baseline, Row};
 use crate::combined::graph::MoveGenerator;
 use crate::game::Player;
@@ -31,51 +33,99 @@ impl Verifier {
         explain: bool,
         budget: &Budget,
     ) -> Result<Assessment> {
-        let exact = match strategy {
-            Strategy::Baseline(Baseline::Follow) | Strategy::Batch(_) => {
-                let query = &mut self.query(strategy, budget)?;
-                let hurried = budget.with_time_in_reserve();
-                let whole = self.tablebase().and_then(|_| ReachableGraph::whole(query, &hurried));
-                let reachable = whole.map(|reachable| match strategy {
-                    Strategy::Batch(_) => reachable,
-                    _ => reachable.without_classes(),
-                });
-                reachable.and_then(|reachable| {
-                    self.assess_exactly(
-                        strategy,
-                        seat,
-                        &reachable.evaluation(budget),
-                        explain,
-                        budget,
-                    )
-                })
+        let by_reach = |limit| self.assess_reachable(strategy, seat, limit, explain, budget);
+        let listing = self.solver().and_then(|_| self.allowance.may_list(self.game(), budget));
+        let is_asked =
+            matches!(strategy, Strategy::Baseline(Baseline::Follow) | Strategy::Batch(_));
+        let exact = if is_asked && listing.is_ok() {
+            by_reach(None)
+        } else {
+            let tried = self
+                .reach_limit(strategy)
+                .map(|limit| budget.excusing_limits(by_reach(Some(limit))));
+            match tried.transpose()? {
+                Some(Ok(assessment)) => Ok(assessment),
+                _ => listing.and_then(|()| self.assess_listed(strategy, seat, explain, budget)),
             }
-            _ => self.solved_graph(strategy.symmetry(), budget).and_then(|solved_graph| {
-                let (evaluation, Matching { rows, filed }) =
-                    evaluate_in(solved_graph, strategy, budget)?;
-                let mut assessment =
-                    self.assess_exactly(strategy, seat, &evaluation, explain, budget)?;
-                if let Some(learner) =
-                    strategy.learner().filter(|_| assessment.verification.refutation.is_some())
-                {
-                    assessment.diagnosis =
-                        Diagnosis::of_all(learner, seat, solved_graph, &evaluation, &rows);
-                }
-                if let Strategy::File(file) = strategy {
-                    let (mut usage, adjacency) = (Usage::default(), &solved_graph.graph.adjacency);
-                    for (row, _) in evaluation.turns(seat) {
-                        usage.note(filed[row.index()], adjacency.copies(row) != [1]);
-                    }
-                    assessment.verification.coverage = Some(file.coverage(&usage));
-                }
-                Ok(assessment)
-            }),
         };
         budget.excusing_limits(exact)?.or_else(|reason| {
             self.assess_by_sampling(strategy, seat, &reason, seed, explain, budget)
         })
     }
 
+    /// How far to follow a policy, if that may well be far less than the whole game.
+    pub(super) fn reach_limit(&self, strategy: Strategy<'_>) -> Option<Limit> {
+        let is_mixed = matches!(strategy, Strategy::Baseline(Baseline::Random | Baseline::Perfect));
+        let is_worth_trying =
+            self.true_margin().is_some() && !Allowance::is_small(self.game()) && !is_mixed;
+        let rows = self.allowance.reach(self.game(), strategy.cost() as f64);
+        rows.filter(|_| is_worth_trying).map(|rows| Limit { rows })
+    }
+
+    /// The positions that a policy can reach, with their true values.
+    pub(super) fn reachable<'q, 'a>(
+        &self,
+        query: &'q mut PolicyQuery<'a>,
+        limit: Option<Limit>,
+        budget: &Budget,
+    ) -> Result<ReachableGraph<'q, 'a>> {
+        ReachableGraph::whole(query, limit, |rules, keys| self.values(rules, keys, budget), budget)
+    }
+
+    /// On the positions that the policy can reach, without listing the game.
+    fn assess_reachable(
+        &self,
+        strategy: Strategy<'_>,
+        seat: Option<Player>,
+        limit: Option<Limit>,
+        explain: bool,
+        budget: &Budget,
+    ) -> Result<Assessment> {
+        let (query, hurried) = (&mut self.query(strategy, budget)?, &budget.with_time_in_reserve());
+        query.usage.seat = seat;
+        let mut reachable = self.reachable(query, limit, hurried)?;
+        if !strategy.symmetry() && !matches!(strategy, Strategy::Baseline(_)) {
+            reachable = reachable.with_classes(hurried)?;
+        }
+        let (mut assessment, mistake) =
+            self.assess_exactly(strategy, seat, &reachable.evaluation(budget), explain, budget)?;
+        if let Strategy::File(file) = strategy {
+            assessment.verification.coverage = Some(file.coverage(&query.usage));
+        }
+        assessment.diagnosis = strategy
+            .learner()
+            .zip(mistake)
+            .map(|(learner, mistake)| Diagnosis::of_one(learner, query, &mistake));
+        Ok(assessment)
+    }
+
+    /// On a list of every position, which serves all policies.
+    fn assess_listed(
+        &self,
+        strategy: Strategy<'_>,
+        seat: Option<Player>,
+        explain: bool,
+        budget: &Budget,
+    ) -> Result<Assessment> {
+        let solved_graph = self.solved_graph(strategy.symmetry(), budget)?;
+        let (evaluation, Matching { rows, filed }) = evaluate_in(solved_graph, strategy, budget)?;
+        let (mut assessment, mistake) =
+            self.assess_exactly(strategy, seat, &evaluation, explain, budget)?;
+        if let Some(learner) = strategy.learner().filter(|_| mistake.is_some()) {
+            assessment.diagnosis =
+                Diagnosis::of_all(learner, seat, solved_graph, &evaluation, &rows);
+        }
+        if let Strategy::File(file) = strategy {
+            let (mut usage, adjacency) = (Usage::default(), &solved_graph.graph.adjacency);
+            for (row, _) in evaluation.turns(seat) {
+                usage.note(filed[row.index()], adjacency.copies(row) != [1]);
+            }
+            assessment.verification.coverage = Some(file.coverage(&usage));
+        }
+        Ok(assessment)
+    }
+
+    /// Also gives the mistake of the refutation, if there is one.
     fn assess_exactly(
         &self,
         strategy: Strategy<'_>,
@@ -83,7 +133,7 @@ impl Verifier {
         evaluation: &Evaluation<'_>,
         explain: bool,
         budget: &Budget,
-    ) -> Result<Assessment> {
+    ) -> Result<(Assessment, Option<Mistake>)> {
         let (results, figures) = evaluation.valued.join(
             budget,
             || evaluation.results(budget),
@@ -109,10 +159,12 @@ impl Verifier {
             let generator = &mut MoveGenerator::new(self.game(), strategy.symmetry())?;
             generator.rules.tracks_last_board =
                 matches!(strategy, Strategy::Baseline(Baseline::Follow));
-            let (refutation, _) = self.refute(seat, &generator.real_line(&way, &cycle), budget)?;
+            let (refutation, mistake) =
+                self.refute(seat, &generator.real_line(&way, &cycle), budget)?;
             verification.refutation = Some(Refutation { shortest: cycle.is_empty(), ..refutation });
+            return Ok((assessment, Some(mistake)));
         }
-        Ok(assessment)
+        Ok((assessment, None))
     }
 
     pub(crate) fn conclude(
@@ -124,15 +176,16 @@ impl Verifier {
     ) -> Assessment {
         let (true_outcome, self_play) = (self.true_outcome(), Rates::of(results.self_play));
         let certain = strategy.learner().and_then(|learner| learner.is_certain());
+        let has_met_perfect_play = results.against_perfect != [[0.0; 3]; 2];
         // With one seat, its games against itself say nothing.
         let against_perfect = |seat: Player| {
             let [wins, draws, losses] = results.against_perfect[seat.index()];
             let first =
                 if seat == Player::One { [wins, draws, losses] } else { [losses, draws, wins] };
-            match self.tablebase() {
-                Ok(_) => Rates::of(first).conclusion(),
+            match has_met_perfect_play {
+                true => Rates::of(first).conclusion(),
                 // Perfect play can only hold it to the outcome that it secures.
-                Err(_) => true_outcome.filter(|_| beatable == Some(false)),
+                false => true_outcome.filter(|_| beatable == Some(false)),
             }
         };
         let shown = seat.map_or(self_play.conclusion(), against_perfect);
@@ -147,7 +200,7 @@ impl Verifier {
         let lost = seat.filter(|&seat| true_outcome.is_some_and(|truth| truth.value_for(seat) < 0));
         let verdict = match seat {
             _ if lost.is_some() => Verdict::Undecided,
-            Some(_) if self.tablebase().is_err() && beatable.is_none() => Verdict::Unverified,
+            Some(_) if !has_met_perfect_play && beatable.is_none() => Verdict::Unverified,
             _ if certain == Some(false) => Verdict::of(true_outcome, None, beatable),
             _ if is_open && conclusion.is_none() => Verdict::Unverified,
             _ => Verdict::of(true_outcome, conclusion, beatable),
@@ -178,9 +231,7 @@ impl Verifier {
                 refutation: None,
             },
             against_random: Results::mean(results.against_random, seat),
-            against_perfect: self
-                .tablebase()
-                .is_ok()
+            against_perfect: has_met_perfect_play
                 .then(|| Results::mean(results.against_perfect, seat)),
             diagnosis: None,
         }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::exact::evaluation::Evaluation;
 use super::exact::solved_graph::SolvedGraph;
 use super::query::PolicyQuery;
+use super::refutation::Mistake;
 use crate::agents::{Cause, Row, TableLearner};
-use crate::combined::MoveKey;
 use crate::game::Player;
 
 /// The deciding mistakes of a learner: the positions where it might first fall below the true
@@ -104,15 +104,13 @@ impl Diagnosis {
         (!findings.is_empty()).then_some(Self { findings })
     }
 
-    /// Looks at one mistake, made after the moves of `history`. `holds` says which of the legal
-    /// moves would have held the outcome, unless the mistake was only to make no progress.
+    /// Looks at one mistake.
     pub(crate) fn of_one(
         learner: &dyn TableLearner,
         query: &mut PolicyQuery<'_>,
-        seat: Player,
-        history: &[MoveKey],
-        holds: Option<&[bool]>,
+        Mistake { seat, history, holds }: &Mistake,
     ) -> Self {
+        let (seat, holds) = (*seat, holds.as_deref());
         let mut position = query.rules().start();
         for &played in history {
             let image = query.graph.generator.image(&position);

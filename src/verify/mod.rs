@@ -16,6 +16,7 @@
 //! # Ok::<(), combined_games::Error>(())
 //! ```
 
+mod allowance;
 pub(crate) mod assessment;
 pub(crate) mod checkpoint;
 pub(crate) mod diagnosis;
@@ -40,6 +41,7 @@ pub use truth::{Selection, Truth};
 pub use verdict::{Coverage, Rates, Verdict, Verification};
 pub use verifier::Verifier;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use file::read::SEATS;
 pub(crate) use sampled::games::cross_play;
 pub(crate) use sampled::labelled::Label;

@@ -257,7 +257,7 @@ impl Policy {
         Ok(all)
     }
 
-    /// Whether it plays from the solver's table.
+    /// Whether its moves come from the value of every position.
     pub(crate) fn needs_truth(&self) -> bool {
         matches!(self.0, Origin::Baseline(Baseline::Perfect | Baseline::Follow))
     }
@@ -301,11 +301,6 @@ impl Policy {
     /// The simulations that it runs for each move.
     pub(crate) fn simulations(&self) -> u64 {
         self.strategy().simulations()
-    }
-
-    /// Whether its moves come from the value of every position.
-    pub(crate) fn needs_table(&self) -> bool {
-        matches!(self.0, Origin::Baseline(Baseline::Perfect | Baseline::Follow))
     }
 
     pub(crate) fn is_learned(&self) -> bool {
@@ -371,6 +366,12 @@ impl<'a> Strategy<'a> {
             Self::Batch(policy) => policy.simulations(),
             _ => 0,
         }
+    }
+
+    /// How many times longer it takes to ask than a policy that does not search.
+    pub(crate) fn cost(self) -> u64 {
+        const SIMULATIONS_FOR_A_POSITION: u64 = 4;
+        1 + self.simulations() / SIMULATIONS_FOR_A_POSITION
     }
 
     /// The table that it plays from, if that alone gives its moves.

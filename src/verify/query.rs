@@ -11,8 +11,7 @@ use crate::combined::environment::batch::{Batch, rows_at_once};
 use crate::combined::graph::{MoveGenerator, PositionGraph};
 use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::arena::StateId;
-use crate::solver::engines::plain;
-use crate::solver::{Oracle, Tablebase, Value};
+use crate::solver::{Solver, Value};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 
@@ -27,9 +26,10 @@ pub(crate) struct PolicyQuery<'a> {
     strategy: Strategy<'a>,
     /// Has the policy's own symmetry. Only a search of what the policy can reach adds rows.
     pub(crate) graph: PositionGraph,
-    tablebase: Option<&'a Tablebase>,
-    /// Values one board as if it were alone.
-    alone: Box<dyn Oracle>,
+    /// If every position is within its reach.
+    solver: Option<&'a Solver>,
+    /// The share of the budget for its tables.
+    for_solver: Budget,
     copies: Vec<u32>,
     /// What a policy file has been asked.
     pub(crate) usage: Usage,
@@ -43,7 +43,7 @@ impl<'a> PolicyQuery<'a> {
     pub(crate) fn new(
         game: &Game,
         strategy: Strategy<'a>,
-        tablebase: Option<&'a Tablebase>,
+        solver: Option<&'a Solver>,
         budget: &Budget,
     ) -> Result<Self> {
         let mut generator = match strategy.learner() {
@@ -54,7 +54,9 @@ impl<'a> PolicyQuery<'a> {
             matches!(strategy, Strategy::Baseline(Baseline::Follow));
         // A sampled game must have time for the slowest win.
         let start = generator.rules.start();
-        let distance = tablebase.map_or(0, |table| table.value(&generator.rules, &start).distance);
+        let value = |solver: &Solver| solver.value(&generator.rules, &start, budget);
+        let distance =
+            solver.filter(|_| game.can_loop()).map(value).transpose()?.map_or(0, |it| it.distance);
         generator.rules.move_cap = game.move_cap(None).map(|cap| cap + u64::from(distance));
         let moves = game.width();
         let most_moves = MOVES_IN_A_BATCH.min(budget.memory() / SHARE_FOR_EACH_MOVE);
@@ -67,8 +69,8 @@ impl<'a> PolicyQuery<'a> {
                 .saturating_add((budget.memory() / 16).max(1 << 20) as usize),
             strategy,
             graph: PositionGraph::new(generator),
-            tablebase,
-            alone: plain::oracle(game, budget),
+            solver,
+            for_solver: budget.with_memory(budget.memory() / 2),
             copies: Vec::new(),
             budget: budget.clone(),
         })
@@ -85,8 +87,7 @@ impl<'a> PolicyQuery<'a> {
         if !is_wide && self.graph.generator.rules.bytes() < self.most_bytes {
             return Ok(());
         }
-        let mut fresh =
-            Self::new(self.graph.generator.game(), self.strategy, self.tablebase, budget)?;
+        let mut fresh = Self::new(self.graph.generator.game(), self.strategy, self.solver, budget)?;
         let before = fresh.rules().bytes();
         for position in positions.filter(|position| position.player.is_some()) {
             position.boards = fresh.rules().key(&self.rules().position(position)).boards;
@@ -173,7 +174,7 @@ impl<'a> PolicyQuery<'a> {
     /// How many positions it is best to ask about at once.
     pub(crate) fn batch_size(&self) -> usize {
         // A search takes long over each position, and its caller must get to look at the clock.
-        let searched = BATCH / (1 + self.strategy.simulations() as usize / 4);
+        let searched = BATCH / self.strategy.cost() as usize;
         if matches!(self.strategy, Strategy::Batch(_)) {
             searched.min(self.most_in_a_batch).max(2)
         } else {
@@ -272,21 +273,22 @@ impl<'a> PolicyQuery<'a> {
     }
 
     pub(crate) fn value(&self, position: &PositionKey) -> Result<Value> {
-        let tablebase =
-            self.tablebase.ok_or_else(|| Error::input("this policy needs the solved game"))?;
-        Ok(tablebase.value(&self.graph.generator.rules, position))
+        self.solver()?.value(&self.graph.generator.rules, position, &self.for_solver)
+    }
+
+    pub(crate) fn values_of(&self, positions: &[PositionKey]) -> Result<Vec<Value>> {
+        self.solver()?.values(&self.graph.generator.rules, positions, &self.for_solver)
+    }
+
+    fn solver(&self) -> Result<&'a Solver> {
+        self.solver.ok_or_else(|| Error::input("this policy needs the solved game"))
     }
 
     /// The true value after each choice of an image.
     pub(crate) fn values(&mut self, image: &PositionKey) -> Result<Vec<Value>> {
-        self.copies.clear();
-        self.graph.generator.list(image, &mut self.copies);
-        let choices = 0..self.copies.len();
-        let after = |choice| {
-            let next = self.graph.generator.step(image, choice);
-            self.value(&next)
-        };
-        choices.map(after).collect()
+        let choices = 0..self.count_choices(image);
+        let after = Vec::from_iter(choices.map(|choice| self.graph.generator.step(image, choice)));
+        self.values_of(&after)
     }
 
     /// Keeps the moves that are best for the board to be answered on, as if it were the only one.
@@ -303,12 +305,11 @@ impl<'a> PolicyQuery<'a> {
         if moves.iter().all(|played| played.board != board) {
             return Ok(false);
         }
-        let value = |&played: &MoveKey| {
-            let next = (played.board == board).then(|| rules.play(&alone, played));
-            next.map(|next| self.alone.value(rules, &next)).transpose()
-        };
-        let values = moves.iter().map(value).collect::<Result<Vec<_>>>()?;
-        keep_the_best(&alone, self.alone.value(rules, &alone)?, values.into_iter(), weights);
+        let after = |&played: &MoveKey| (played.board == board).then(|| rules.play(&alone, played));
+        let after = Vec::from_iter(moves.iter().map(after));
+        let value = |next: &Option<PositionKey>| next.as_ref().map(|it| self.value(it)).transpose();
+        let values = after.iter().map(value).collect::<Result<Vec<_>>>()?;
+        keep_the_best(&alone, self.value(&alone)?, values.into_iter(), weights);
         Ok(true)
     }
 }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Verifier;
 use crate::combined::graph::Line;
-use crate::combined::{CombinedRules, MoveKey, Outcome, winner};
+use crate::combined::{CombinedRules, MoveKey, Outcome, PositionKey, winner};
 use crate::game::Player;
 use crate::support::budget::Budget;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// A game that the policy might play, and that it ends below the true outcome.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -114,15 +114,25 @@ impl Refutation {
     }
 }
 
+/// Where a [`Refutation`] goes wrong, for a diagnosis.
+#[derive(Debug)]
+pub(crate) struct Mistake {
+    pub(crate) seat: Player,
+    /// The moves before it.
+    pub(crate) history: Vec<MoveKey>,
+    /// For each legal move, whether it would have held the game's true outcome; `None` if the mistake
+    /// was only to make no progress.
+    pub(crate) holds: Option<Vec<bool>>,
+}
+
 impl Verifier {
-    /// Annotates a game that the policy in `seat` ends below the true outcome. Also says, for each
-    /// legal move at the mistake, whether it would have held the game's true outcome.
+    /// Annotates a game that the policy in `seat` ends below the true outcome.
     pub(crate) fn refute(
         &self,
         seat: Player,
         Line { moves: line, cycle }: &Line,
         budget: &Budget,
-    ) -> Result<(Refutation, Vec<bool>)> {
+    ) -> Result<(Refutation, Mistake)> {
         let rules = &mut CombinedRules::new(self.game())?;
         let mut position = self.game().start();
         let (start, mut pictures) = (position.draw(), Vec::new());
@@ -133,22 +143,32 @@ impl Verifier {
             positions.push(rules.key(&position));
             pictures.push(position.draw());
         }
-        let outcomes = self.outcomes(rules, &positions, budget)?;
+        let outcomes_of = |rules: &CombinedRules, positions: &[PositionKey]| {
+            let values = self.values(rules, positions, budget)?.into_iter();
+            Ok::<_, Error>(Vec::from_iter(values.map(|value| Outcome::of_margin(value.margin))))
+        };
+        // The start is the hardest to solve, so it is not solved again.
+        let mut outcomes = Vec::from_iter(self.true_outcome());
+        outcomes.extend(outcomes_of(rules, &positions[outcomes.len()..])?);
         let holds = |outcome: &Outcome| outcome.value_for(seat) >= outcomes[0].value_for(seat);
         let losing = outcomes[1..].iter().position(|outcome| !holds(outcome));
-        let stalling = cycle.filter(|_| losing.is_none()).zip(self.tablebase().ok());
-        let idle = stalling.and_then(|(first, table)| {
-            let is_best =
-                |at: usize| table.are_best(rules, &positions[at], &positions[at + 1..][..1])[0];
-            (first..line.len()).find(|&at| positions[at].player == Some(seat) && !is_best(at))
-        });
+        let stalling = cycle.filter(|_| losing.is_none()).zip(self.solver().ok());
+        let mut idle = None;
+        if let Some((first, solver)) = stalling {
+            for at in (first..line.len()).rev().filter(|&at| positions[at].player == Some(seat)) {
+                let is_best =
+                    solver.are_best(rules, &positions[at], &positions[at + 1..][..1], budget)?[0];
+                idle = if is_best { idle } else { Some(at) };
+            }
+        }
         let mistake = losing.or(idle).unwrap_or(0);
 
         let (before, mut moves) = (&positions[mistake], Vec::new());
         rules.moves(before, &mut moves);
         let options: Vec<_> = moves.iter().map(|&played| rules.play(before, played)).collect();
-        let progress = stalling.map(|(_, table)| table.are_best(rules, before, &options));
-        let options = self.outcomes(rules, &options, budget)?;
+        let progress =
+            stalling.map(|(_, it)| it.are_best(rules, before, &options, budget)).transpose()?;
+        let options = outcomes_of(rules, &options)?;
         let is_right = progress
             .unwrap_or_else(|| options.iter().map(|&after| after == outcomes[mistake]).collect());
         let right = moves.iter().zip(is_right).filter(|&(_, is_right)| is_right);
@@ -175,7 +195,8 @@ impl Verifier {
             cycle: *cycle,
             no_progress: idle.is_some(),
         };
-        Ok((refutation, options.iter().map(holds).collect()))
+        let holds = idle.is_none().then(|| options.iter().map(holds).collect());
+        Ok((refutation, Mistake { seat, history: line[..mistake].to_vec(), holds }))
     }
 }
 

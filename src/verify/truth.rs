@@ -1,22 +1,29 @@
 //! Positions with their true values, as arrays for supervised learning.
 
-use std::cmp::Reverse;
-
-use indexmap::IndexMap;
+use indexmap::IndexSet;
+use rand::seq::SliceRandom;
 use rustc_hash::FxBuildHasher;
 
-use super::Verifier;
+use super::{Allowance, Verifier};
 use crate::combined::environment::batch::Batch;
-use crate::combined::{CombinedRules, Encoding, MoveKey, Position, PositionKey, Scratch};
+use crate::combined::graph::Row;
+use crate::combined::{
+    CombinedRules, Encoding, Game, LONGEST_GAME, Position, PositionKey, Scratch,
+};
 use crate::game::Player;
-use crate::solver;
 use crate::support::budget::Budget;
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 use crate::support::text;
+use crate::verify::exact::solved_graph::SolvedGraph;
 
-/// Random play gives up after this many games in a row without a new position.
-const MOST_FRUITLESS_GAMES: u32 = 1000;
+/// A sample of a game with a larger board is drawn from a list only if it has a position for every so
+/// many estimated states.
+const STATES_A_SAMPLED_POSITION: f64 = 100.0;
+/// Random play gives a depth up after this many games in a row without a new position there.
+const MOST_FRUITLESS_GAMES: u32 = 200;
+/// The games that show how deep play goes.
+const PILOT_GAMES: usize = 20;
 
 /// Which positions to label. Those in which the game is over are never among them.
 #[derive(Clone, Debug)]
@@ -42,36 +49,23 @@ pub struct Truth {
     /// In the same rows, the legal actions that keep the outcome.
     pub optimal: Vec<bool>,
     /// How the positions were chosen: `all`, `uniform`, `given`, or `random play` for a sample of
-    /// a game too large to list.
+    /// a game that is not listed. Such a sample has as many at each depth as it can.
     pub method: &'static str,
     /// The limit that came before all were solved. There are then rows for the others alone.
     pub stopped: Option<Error>,
 }
 
-/// The positions to label.
-struct Chosen {
+/// The positions to label, with the margin after each move of each, or the limit that it met.
+struct Labelled {
     rules: CombinedRules,
     keys: Vec<PositionKey>,
-    /// The rows, with those first that are likely to be solved soonest.
-    order: Vec<usize>,
+    after: Vec<Result<Vec<i32>>>,
     method: &'static str,
-}
-
-impl Chosen {
-    fn new(rules: CombinedRules, keys: Vec<PositionKey>, method: &'static str) -> Self {
-        Self { rules, order: (0..keys.len()).collect(), keys, method }
-    }
-}
-
-/// Keeps the rows of `width` items whose position was solved.
-fn retain_rows<T>(items: &mut Vec<T>, width: usize, solved: &[bool]) {
-    let mut keeps = solved.iter().flat_map(|&solved| std::iter::repeat_n(solved, width));
-    items.retain(|_| keeps.next() == Some(true));
 }
 
 impl Verifier {
     pub(crate) fn truth(
-        &self,
+        self,
         encoding: &Encoding,
         selection: &Selection,
         seed: u64,
@@ -82,144 +76,154 @@ impl Verifier {
             let bytes = rows as f64 * (4 * encoding.observation_size() + 4 * width + 100) as f64;
             budget.fit(bytes, || format!("labelling {} positions", text::count(rows as f64)))
         };
-        let Chosen { mut rules, mut keys, order, method } =
-            self.select(encoding, selection, seed, budget, fit)?;
-        let cells = keys.len() * width;
-        let (mut action_margins, mut optimal) = (vec![0; cells], vec![false; cells]);
-        let (mut margins, mut scratch) = (vec![0; keys.len()], Scratch::default());
-        let (mut solved, mut stopped) = (vec![false; keys.len()], None);
-        let task = budget.task("positions labelled", Some(keys.len() as u64));
-        for row in order {
-            let key = &keys[row];
+        let Labelled { rules, keys, after, method } = self.label(selection, seed, budget, fit)?;
+        let stopped = after.iter().find_map(|after| after.as_ref().err()).cloned();
+        let (mut action_margins, mut optimal) = (Vec::new(), Vec::new());
+        let (mut margins, mut solved, mut scratch) = (Vec::new(), Vec::new(), Scratch::default());
+        for (key, after) in keys.into_iter().zip(after) {
+            let Ok(after) = after else { continue };
             scratch.forget_moves();
-            encoding.number_moves(&rules, key, &mut scratch)?;
-            let solve = |()| self.margins_after(&mut rules, key, &scratch.moves, budget);
-            let after = match budget.check().and_then(solve) {
-                Ok(after) => after,
-                Err(error) if error.kind() == ErrorKind::Limit => {
-                    stopped = Some(error);
-                    // A position that is too large does not stand in the way of the others.
-                    if budget.check().is_ok() && method == "given" {
-                        continue;
-                    }
-                    break;
-                }
-                Err(error) => return Err(error),
-            };
+            encoding.number_moves(&rules, &key, &mut scratch)?;
             let sign = key.player.map_or(1, Player::sign);
             let values = after.into_iter().map(|margin| (margin * sign) as i16);
-            let best = values.clone().max().unwrap_or(0);
+            let (best, row) = (values.clone().max().unwrap_or(0), optimal.len());
+            action_margins.resize(row + width, 0);
+            optimal.resize(row + width, false);
             for (&action, value) in scratch.actions.iter().zip(values) {
-                action_margins[row * width + action] = value;
-                optimal[row * width + action] = value.signum() == best.signum();
+                action_margins[row + action] = value;
+                optimal[row + action] = value.signum() == best.signum();
             }
-            (margins[row], solved[row]) = (best, true);
-            task.add(1);
+            margins.push(best);
+            solved.push(key);
         }
-        if stopped.is_some() {
-            retain_rows(&mut keys, 1, &solved);
-            retain_rows(&mut margins, 1, &solved);
-            retain_rows(&mut action_margins, width, &solved);
-            retain_rows(&mut optimal, width, &solved);
-        }
-        let batch = Batch::of_rules(rules, keys, encoding);
+        let batch = Batch::of_rules(rules, solved, encoding);
         Ok(Truth { batch, margins, action_margins, optimal, method, stopped })
     }
 
-    /// From the table if that has them all, and otherwise by solving the position alone.
-    fn margins_after(
-        &self,
-        rules: &mut CombinedRules,
-        key: &PositionKey,
-        moves: &[MoveKey],
-        budget: &Budget,
-    ) -> Result<Vec<i32>> {
-        let look_up = |&played: &MoveKey| {
-            let (table, next) = (self.tablebase().ok()?, rules.play(key, played));
-            table.find(rules, &next)
-        };
-        if let Some(margins) = moves.iter().map(look_up).collect() {
-            return Ok(margins);
-        }
-        let rules = &mut CombinedRules::new(rules.position(key).as_game())?;
-        let start = rules.start();
-        let after = Vec::from_iter(moves.iter().map(|&played| rules.play(&start, played)));
-        solver::margins(rules, &after, budget)
-    }
-
-    fn select(
-        &self,
-        encoding: &Encoding,
+    fn label(
+        self,
         selection: &Selection,
         seed: u64,
         budget: &Budget,
         fit: impl Fn(usize) -> Result<()>,
-    ) -> Result<Chosen> {
-        let (mut rules, random) =
-            (CombinedRules::new(self.game())?, &mut Random::for_purpose(seed, "truth"));
-        let (count, listed) = match selection {
-            Selection::Given(positions) => {
+    ) -> Result<Labelled> {
+        let (game, random) = (&self.game().clone(), &mut Random::for_purpose(seed, "truth"));
+        let count = match *selection {
+            Selection::Given(ref positions) => {
                 fit(positions.len())?;
-                for position in positions.iter() {
-                    if !position.is_of(self.game()) {
-                        return Err(Error::input(format!("{position} is not of {}", self.game())));
-                    }
-                    if encoding.actions(position)?.is_empty() {
-                        return Err(Error::input(format!("the game is over at {position}")));
-                    }
+                if let Some(other) = positions.iter().find(|position| !position.is_of(game)) {
+                    return Err(Error::input(format!("{other} is not of {game}")));
                 }
-                let keys = positions.iter().map(|position| rules.key(position)).collect();
-                return Ok(Chosen::new(rules, keys, "given"));
+                if let Some(end) = positions.iter().find(|position| position.player().is_none()) {
+                    return Err(Error::input(format!("the game is over at {end}")));
+                }
+                return self.solve_each(positions, "given", budget);
             }
-            Selection::All => (usize::MAX, Ok(self.solved_graph(false, budget)?)),
-            &Selection::Sample(count) => {
-                (count, budget.excusing_limits(self.solved_graph(false, budget))?)
+            Selection::All => usize::MAX,
+            Selection::Sample(count) => count,
+        };
+        let states = game.boards().iter().map(|board| board.size().states).fold(0.0, f64::max);
+        if Allowance::is_small(game) || states <= STATES_A_SAMPLED_POSITION * count as f64 {
+            let verifier = self.clone().valuing_positions(budget)?;
+            match budget.excusing_limits(verifier.solved_graph(false, budget))? {
+                Ok(listed) => return from_list(listed, count, random, fit),
+                Err(error) if matches!(selection, Selection::All) => return Err(error),
+                Err(_) => {}
             }
-        };
-        let Ok(listed) = listed else {
-            fit(count)?;
-            let (keys, depths): (_, Vec<_>) =
-                by_random_play(&mut rules, count, random, budget)?.into_iter().unzip();
-            let mut chosen = Chosen::new(rules, keys, "random play");
-            chosen.order.sort_by_key(|&row| Reverse(depths[row]));
-            return Ok(chosen);
-        };
-        let graph = &listed.graph;
-        let mut rows = Vec::from_iter(
-            graph.adjacency.rows().filter(|&row| graph.adjacency.player(row).is_some()),
-        );
-        let is_sample = count < rows.len();
-        fit(count.min(rows.len()))?;
-        for drawn in (0..count).take_while(|_| is_sample) {
-            let other = drawn + random.below(rows.len() - drawn);
-            rows.swap(drawn, other);
         }
-        let keys = rows.iter().take(count).map(|&row| graph.position(row).clone()).collect();
-        let method = if is_sample { "uniform" } else { "all" };
-        Ok(Chosen::new(graph.generator.rules.clone(), keys, method))
+        fit(count)?;
+        self.solve_each(&by_random_play(game, count, random, budget)?, "random play", budget)
+    }
+
+    fn solve_each(
+        &self,
+        positions: &[Position],
+        method: &'static str,
+        budget: &Budget,
+    ) -> Result<Labelled> {
+        let mut rules = CombinedRules::new(self.game())?;
+        let keys = positions.iter().map(|position| rules.key(position)).collect();
+        let after = self.any_solver().each_move_margins(positions, budget)?;
+        Ok(Labelled { rules, keys, after, method })
     }
 }
 
-/// One position from each of many random games, at any depth alike, with that depth.
+/// `count` of the open positions, each as likely as the others, or all of them in order.
+fn from_list(
+    listed: &SolvedGraph,
+    count: usize,
+    random: &mut Random,
+    fit: impl Fn(usize) -> Result<()>,
+) -> Result<Labelled> {
+    let (graph, valued) = (&listed.graph, listed.valued());
+    let mut rows =
+        Vec::from_iter(graph.adjacency.rows().filter(|&row| graph.adjacency.player(row).is_some()));
+    let is_sample = count < rows.len();
+    fit(count.min(rows.len()))?;
+    for drawn in (0..count).take_while(|_| is_sample) {
+        let other = drawn + random.below(rows.len() - drawn);
+        rows.swap(drawn, other);
+    }
+    rows.truncate(count);
+    let after =
+        |&row: &Row| Ok(graph.adjacency.links(row).iter().map(|&it| valued.margin(it)).collect());
+    Ok(Labelled {
+        rules: graph.generator.rules.clone(),
+        keys: rows.iter().map(|&row| graph.position(row).clone()).collect(),
+        after: rows.iter().map(after).collect(),
+        method: if is_sample { "uniform" } else { "all" },
+    })
+}
+
+/// Different positions, each from a random game of its own, from each depth in turn.
 fn by_random_play(
-    rules: &mut CombinedRules,
+    game: &Game,
     count: usize,
     random: &mut Random,
     budget: &Budget,
-) -> Result<IndexMap<PositionKey, usize, FxBuildHasher>> {
-    let (mut found, mut moves, mut fruitless) = (IndexMap::default(), Vec::new(), 0);
-    while found.len() < count && fruitless < MOST_FRUITLESS_GAMES {
-        let (mut position, mut drawn) = (rules.start(), None);
-        for length in 1..=rules.longest_game() as usize {
-            budget.check()?;
-            rules.moves(&position, &mut moves);
-            let Some(&played) = moves.get(random.below(moves.len())) else { break };
-            let next = rules.play(&position, played);
-            let here = std::mem::replace(&mut position, next);
-            drawn = if random.below(length) == 0 { Some((here, length)) } else { drawn };
-        }
-        let is_new = drawn.is_some_and(|(key, depth)| found.insert(key, depth).is_none());
-        fruitless = if is_new { 0 } else { fruitless + 1 };
+) -> Result<Vec<Position>> {
+    let longest = game.move_cap(None).map_or(LONGEST_GAME, |cap| cap as usize);
+    let mut deepest = 0;
+    for _ in 0..PILOT_GAMES {
+        deepest = deepest.max(play_on(game, longest, random, budget)?.1);
     }
-    Ok(found)
+    // Each with its games since the last new position.
+    let mut depths = Vec::from_iter((0..=deepest).map(|depth| (depth, 0)));
+    depths.shuffle(random.generator());
+    let mut found = IndexSet::<_, FxBuildHasher>::default();
+    while found.len() < count && !depths.is_empty() {
+        for (depth, fruitless) in &mut depths {
+            while found.len() < count && *fruitless < MOST_FRUITLESS_GAMES {
+                let (position, reached) = play_on(game, *depth, random, budget)?;
+                if reached == *depth && position.player().is_some() && found.insert(position) {
+                    *fruitless = 0;
+                    break;
+                }
+                *fruitless += 1;
+            }
+        }
+        depths.retain(|&(_, fruitless)| fruitless < MOST_FRUITLESS_GAMES);
+    }
+    Ok(Vec::from_iter(found))
+}
+
+/// Up to `most` random moves that do not end the game. Gives the position and how many there were.
+fn play_on(
+    game: &Game,
+    most: usize,
+    random: &mut Random,
+    budget: &Budget,
+) -> Result<(Position, usize)> {
+    let mut position = game.start();
+    for depth in 0..most {
+        budget.check()?;
+        let mut moves = position.move_keys();
+        let draw = || (!moves.is_empty()).then(|| moves.swap_remove(random.below(moves.len())));
+        let mut tried = std::iter::from_fn(draw).map(|played| position.after_key(played));
+        match tried.find(|next| next.player().is_some()) {
+            Some(next) => position = next,
+            None => return Ok((position, depth)),
+        }
+    }
+    Ok((position, most))
 }

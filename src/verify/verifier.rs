@@ -1,54 +1,57 @@
-//! One game, solved and listed once, against which any number of policies are judged.
+//! One game, against whose truth any number of policies are judged.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::exact::reachable_graph::probe;
 use super::exact::solved_graph::SolvedGraph;
 use super::file::read::PolicyFile;
 use super::policy::{Origin, Strategy};
 use super::query::PolicyQuery;
-use super::{Policy, Rates, Verification};
+use super::{Allowance, Policy, Rates, Verification};
 use crate::agents::Baseline;
 use crate::combined::graph::MoveGenerator;
 use crate::combined::{CombinedRules, Game, MoveKey, Outcome, PositionKey};
 use crate::game::Player;
-use crate::solver::{Detail, Engine, Tablebase};
+use crate::solver::{Detail, Solver, Tablebase, Value};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Remedy, Result};
+use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::random::Random;
-use crate::support::text;
 
-/// A board with more estimated states than this, or than a 64th of the memory, takes minutes to
-/// list and then rarely fits.
-const MOST_LISTED_STATES: f64 = 1e8;
 /// The solver gives up in proportion to its memory, so this bounds the wait for a hopeless game.
 /// Beyond 8 GB the solver gets a 32nd.
 const SEARCH_MEMORY: u64 = 256 << 20;
 
 /// A game with its truth, or the reason that there is none. Threads can share it.
+#[derive(Clone)]
 pub struct Verifier {
-    game: Game,
-    /// The value of every position.
-    tablebase: Result<Tablebase>,
-    /// Some games that are too large for `tablebase` can still be solved from the start.
+    solver: Solver,
+    /// Made when first needed, and shared by its clones.
+    tables: Arc<Tables>,
+    /// Whether the value of every position is within the solver's reach.
+    reach: Result<()>,
+    /// Some games that are not can still be solved from the start.
     true_margin: Result<i32>,
-    /// The positions up to symmetry, and the real ones; each is listed when first needed.
-    classes: OnceLock<Result<SolvedGraph>>,
-    real: OnceLock<Result<SolvedGraph>>,
+    pub(crate) allowance: Allowance,
     /// Multiplies the games, positions and searches that are spent on a game too large to list.
     pub(crate) effort: u32,
 }
 
-/// The share of the limits for solving a game that no table holds. It has one thread, so that
-/// whether it gives up is the same in every run.
+#[derive(Default)]
+struct Tables {
+    tablebase: OnceLock<Result<Arc<Tablebase>>>,
+    /// The positions up to symmetry, and the real ones.
+    classes: OnceLock<Result<SolvedGraph>>,
+    real: OnceLock<Result<SolvedGraph>>,
+    /// Held while the start is searched, so that threads do not each search it.
+    searching: Mutex<()>,
+}
+
+/// The share of the limits for a search that may give up.
 pub(crate) fn for_search(budget: &Budget) -> Budget {
     let memory = budget.memory();
-    budget
-        .with_memory(memory.min(SEARCH_MEMORY).max(memory / 32))
-        .with_time_in_reserve()
-        .undivided()
+    budget.with_memory(memory.min(SEARCH_MEMORY).max(memory / 32)).with_time_in_reserve()
 }
 
 impl Verifier {
@@ -63,64 +66,84 @@ impl Verifier {
     }
 
     pub(crate) fn within(game: &Game, budget: &Budget) -> Result<Self> {
-        Self::by_table(game, budget)?.solved_from_the_start(budget)
-    }
-
-    /// Treats any game as one that no table holds.
-    pub(crate) fn by_search(game: &Game, budget: &Budget) -> Result<Self> {
-        let refusal = Error::limit("only search was asked for, so no table of the game was made");
-        Self::with_table(game, Err(refusal))?.solved_from_the_start(budget)
+        Self::unsolved(game)?.solved(Allowance::FULL, budget)
     }
 
     /// Knows nothing of the truth.
     pub(crate) fn unsolved(game: &Game) -> Result<Self> {
-        Self::with_table(game, Err(Error::limit("the game has not been solved")))
+        Self::of(Solver::new(game))
     }
 
-    fn solved_from_the_start(mut self, budget: &Budget) -> Result<Self> {
-        // Only a table solves a game that can loop.
-        if self.true_margin.is_err() && !self.game.can_loop() {
-            let solved = budget.excusing_limits(crate::solver::solve_within(
-                &self.game,
-                Engine::Auto,
-                Detail::Margin,
-                &for_search(budget),
-            ))?;
-            self.true_margin = solved.map(|solution| solution.margin);
+    /// The same, with a solver that may know some of it already.
+    pub(crate) fn of(solver: Solver) -> Result<Self> {
+        solver.game().check_width()?;
+        let unsolved = Error::limit("the game has not been solved");
+        let (reach, true_margin) = (Err(unsolved.clone()), Err(unsolved));
+        Ok(Self {
+            solver,
+            tables: Arc::default(),
+            reach,
+            true_margin,
+            allowance: Allowance::FULL,
+            effort: 1,
+        })
+    }
+
+    /// Knows as much of the truth as the allowance pays for.
+    pub(crate) fn solved(&self, allowance: Allowance, budget: &Budget) -> Result<Self> {
+        let mut solved = Self { allowance, ..self.clone() }.valuing_positions(budget)?;
+        if solved.true_margin.is_ok() || self.game().can_loop() {
+            return Ok(solved);
+        }
+        solved.true_margin = solved.search_start(budget)?;
+        // Where the start is too hard for a search, so are other positions.
+        if solved.reach.is_ok() && solved.true_margin.is_err() {
+            solved.reach = allowance.may_list(self.game(), budget);
+            return if solved.reach.is_ok() { solved.with_tablebase(budget) } else { Ok(solved) };
+        }
+        Ok(solved)
+    }
+
+    /// Can value every position, or none. A game with a larger board is left to the solver's search.
+    pub(crate) fn valuing_positions(mut self, budget: &Budget) -> Result<Self> {
+        if Allowance::is_small(self.game()) {
+            return self.with_tablebase(budget);
+        }
+        self.reach = Allowance::FULL.may_list(self.game(), budget);
+        Ok(self)
+    }
+
+    /// Treats any game as one that is too large to list.
+    pub(crate) fn by_search(mut self, budget: &Budget) -> Result<Self> {
+        let refusal = Error::limit("only search was asked for, so no table of the game was made");
+        (self.reach, self.true_margin) = (Err(refusal.clone()), Err(refusal));
+        self.allowance = Allowance::SEARCH_ONLY;
+        if !self.game().can_loop() {
+            self.true_margin = self.search_start(budget)?;
         }
         Ok(self)
     }
 
-    /// Knows the value of every position, or of none.
-    pub(crate) fn by_table(game: &Game, budget: &Budget) -> Result<Self> {
-        CombinedRules::new(game)?;
-        let most = MOST_LISTED_STATES.max(budget.memory() as f64 / 64.0);
-        let tablebase = match game
-            .boards()
-            .iter()
-            .find(|board| board.size().states > most && !game.can_loop())
-        {
-            Some(board) => Err(Error::limit(format!(
-                "{board} has an estimated {} states: too many to list within {}",
-                text::count(board.size().states),
-                budget.memory_in_words()
-            ))
-            .with_help(
-                "this needs the value of every position; the command `solve` needs far fewer",
-            )
-            .with_remedy(Remedy::MoreMemory)),
-            None => budget.excusing_limits(Tablebase::new(game, &budget.with_time_in_reserve()))?,
-        };
-        Self::with_table(game, tablebase)
+    fn with_tablebase(mut self, budget: &Budget) -> Result<Self> {
+        let make = || self.solver.tablebase(&budget.with_time_in_reserve());
+        self.reach =
+            budget.excusing_limits(self.tables.tablebase.get_or_init(make).clone().map(drop))?;
+        if self.reach.is_ok() {
+            let rules = &mut CombinedRules::new(self.game())?;
+            let start = rules.start();
+            self.true_margin = Ok(self.solver.value(rules, &start, budget)?.margin);
+        } else if self.game().can_loop() {
+            // Only a table solves a game that can loop.
+            self.true_margin = self.reach.clone().map(|()| 0);
+        }
+        Ok(self)
     }
 
-    fn with_table(game: &Game, tablebase: Result<Tablebase>) -> Result<Self> {
-        let mut rules = CombinedRules::new(game)?;
-        let start = rules.start();
-        let true_margin = tablebase.as_ref().map(|tablebase| tablebase.margin(&rules, &start));
-        let true_margin = true_margin.map_err(Error::clone);
-        let (classes, real) = Default::default();
-        Ok(Self { game: game.clone(), tablebase, true_margin, classes, real, effort: 1 })
+    fn search_start(&self, budget: &Budget) -> Result<Result<i32>> {
+        let (start, work) = ([self.game().start()], self.allowance.search());
+        let _searching = self.tables.searching.lock();
+        let found = self.solver.attempt(&start, Detail::Margin, work, &for_search(budget));
+        budget.excusing_limits(found.map(|found| found[0].margin))
     }
 
     /// Judges a policy. The seed matters only in a game too large to list, where games are sampled.
@@ -186,11 +209,23 @@ impl Verifier {
     }
 
     pub(crate) fn game(&self) -> &Game {
-        &self.game
+        self.solver.game()
     }
 
-    pub(crate) fn tablebase(&self) -> Result<&Tablebase> {
-        self.tablebase.as_ref().map_err(Error::clone)
+    /// For questions that are bounded, or that the user asks.
+    pub(crate) fn any_solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// The solver, if every position is within its reach.
+    pub(crate) fn solver(&self) -> Result<&Solver> {
+        self.reach.clone().map(|()| &self.solver)
+    }
+
+    /// Whether a table of the whole game shows that play never reaches a position.
+    pub(crate) fn excludes(&self, rules: &CombinedRules, position: &PositionKey) -> bool {
+        let table = self.tables.tablebase.get().and_then(|table| table.as_ref().ok());
+        table.is_some_and(|table| table.find(rules, position).is_none())
     }
 
     pub(crate) fn true_margin(&self) -> Option<i32> {
@@ -206,28 +241,28 @@ impl Verifier {
         self.true_margin().map(Outcome::of_margin)
     }
 
-    /// The true outcome of each of the referee's positions, searched for if there is no table.
-    pub(crate) fn outcomes(
+    /// The true value of each position. Unless all are within reach, the search for them may give up.
+    pub(crate) fn values(
         &self,
-        rules: &mut CombinedRules,
+        rules: &CombinedRules,
         positions: &[PositionKey],
         budget: &Budget,
-    ) -> Result<Vec<Outcome>> {
-        let margins = match &self.tablebase {
-            Ok(tablebase) => {
-                positions.iter().map(|position| tablebase.margin(rules, position)).collect()
+    ) -> Result<Vec<Value>> {
+        match &self.reach {
+            Ok(()) => {
+                self.solver.values(rules, positions, &budget.with_memory(budget.memory() / 2))
             }
-            Err(_) => crate::solver::any_margins(rules, positions, &for_search(budget))?,
-        };
-        Ok(margins.into_iter().map(Outcome::of_margin).collect())
+            Err(_) => {
+                let work = self.allowance.search();
+                self.solver.attempt_values(rules, positions, work, &for_search(budget))
+            }
+        }
     }
 
-    /// Reads a policy file, and checks all of it if the game can be listed.
+    /// Reads a policy file, and checks all of it if the game is small.
     pub(crate) fn read_policy(&self, path: &Path, budget: &Budget) -> Result<Policy> {
         let file = self.fit(&Arc::new(PolicyFile::read(path, budget)?), budget)?;
-        if let Ok(solved_graph) =
-            budget.excusing_limits(self.solved_graph(file.symmetry, budget))?
-        {
+        if let Some(solved_graph) = self.small_graph(file.symmetry, budget)? {
             file.bind(solved_graph, budget)?;
         }
         Ok(Policy(Origin::File(file)))
@@ -246,20 +281,32 @@ impl Verifier {
         query.pick(&position, random)
     }
 
+    /// Every position, if the allowance pays for listing them.
     pub(crate) fn solved_graph(&self, symmetry: bool, budget: &Budget) -> Result<&SolvedGraph> {
+        self.solver()?;
+        self.allowance.may_list(self.game(), budget)?;
         let budget = &budget.with_time_in_reserve();
         let classes = || {
-            SolvedGraph::of_classes(
-                MoveGenerator::new(&self.game, true)?,
-                self.tablebase()?,
-                budget,
-            )
+            let values = |rules: &_, keys: &_| self.values(rules, keys, budget);
+            SolvedGraph::of_classes(MoveGenerator::new(self.game(), true)?, values, budget)
         };
-        let classes = self.classes.get_or_init(classes).as_ref().map_err(Error::clone)?;
+        let classes = self.tables.classes.get_or_init(classes).as_ref().map_err(Error::clone)?;
         if symmetry {
             return Ok(classes);
         }
-        self.real.get_or_init(|| classes.unfold(budget)).as_ref().map_err(Error::clone)
+        self.tables.real.get_or_init(|| classes.unfold(budget)).as_ref().map_err(Error::clone)
+    }
+
+    /// The same for work that can do without, and so lists only a game of small boards.
+    pub(crate) fn small_graph(
+        &self,
+        symmetry: bool,
+        budget: &Budget,
+    ) -> Result<Option<&SolvedGraph>> {
+        if !Allowance::is_small(self.game()) {
+            return Ok(None);
+        }
+        Ok(budget.excusing_limits(self.solved_graph(symmetry, budget))?.ok())
     }
 
     pub(crate) fn query<'a>(
@@ -268,20 +315,15 @@ impl Verifier {
         budget: &Budget,
     ) -> Result<PolicyQuery<'a>> {
         if matches!(strategy, Strategy::Baseline(Baseline::Perfect | Baseline::Follow)) {
-            self.tablebase()?;
+            self.solver()?;
         }
-        PolicyQuery::new(&self.game, strategy, self.tablebase.as_ref().ok(), budget)
+        PolicyQuery::new(self.game(), strategy, self.solver().ok(), budget)
     }
 }
 
 /// The worst outcome of the policy `follow` as Player 1 and as Player 2.
 pub(crate) fn follow_guarantees(game: &Game, budget: &Budget) -> Result<[Outcome; 2]> {
-    let tablebase = Tablebase::new(game, budget)?;
-    let query = &mut PolicyQuery::new(
-        game,
-        Strategy::Baseline(Baseline::Follow),
-        Some(&tablebase),
-        budget,
-    )?;
-    Ok(probe(query, None, budget)?.0)
+    let (solver, follow) = (&Solver::new(game), Strategy::Baseline(Baseline::Follow));
+    solver.tablebase(budget)?;
+    Ok(probe(&mut PolicyQuery::new(game, follow, Some(solver), budget)?, None, budget)?.0)
 }

@@ -11,7 +11,8 @@ use crate::support::limits::Limits;
 use crate::verify::{BatchPolicy, Policy, Verdict, Verification, Verifier};
 
 fn by_search(game: &str, policy: &Policy) -> Verification {
-    let verifier = Verifier::by_search(&game.parse().unwrap(), &budget()).unwrap();
+    let verifier =
+        Verifier::unsolved(&game.parse().unwrap()).unwrap().by_search(&budget()).unwrap();
     verifier.verify_within(policy, 1, &budget()).unwrap()
 }
 

@@ -250,8 +250,9 @@ fn a_game_that_only_search_solves_is_still_judged() {
 fn a_defeat_is_annotated_alike_with_and_without_a_table() {
     let game = "copies(tictactoe, 2)".parse().unwrap();
     let table_engine = verifier("copies(tictactoe, 2)");
-    let searched = Verifier::by_table(&game, &budget().with_memory(1)).unwrap();
-    assert!(searched.tablebase().is_err());
+    let searched =
+        Verifier::unsolved(&game).unwrap().valuing_positions(&budget().with_memory(1)).unwrap();
+    assert!(searched.solver().is_err());
     let mut query = table_engine.query(Strategy::Baseline(Baseline::Random), &budget()).unwrap();
     let defeat = crate::verify::exact::reachable_graph::probe(&mut query, None, &budget())
         .unwrap()

@@ -3,7 +3,7 @@
 mod diagnoses;
 mod evidence;
 mod figures;
-mod learning;
+mod mastery;
 mod ntuple;
 mod planning;
 mod saving;

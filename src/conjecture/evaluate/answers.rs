@@ -4,14 +4,15 @@ use std::cmp::Ordering;
 
 use super::parts::settled;
 use super::{Evaluator, Store};
-use crate::combined::{CombinedRules, Game};
+use crate::combined::Game;
 use crate::conjecture::language::{Classical, Property, Query, Question, Strategy};
 use crate::game::heap_rule::{Amounts, HeapMoves};
 use crate::game::instance::Heaps;
 use crate::game::{Board, Player};
 use crate::games::operators::Operator;
 use crate::notation::arithmetic::WHOLE;
-use crate::solver::Tablebase;
+use crate::solver::Solver;
+use crate::solver::families::Cost;
 use crate::support::error::{Error, Result};
 use crate::theory::dag::GameNode;
 use crate::theory::properties::as_one_board;
@@ -101,7 +102,7 @@ impl Evaluator<'_> {
         }
         let (lone, budget) = (compiled.nodes.len() == 1, self.budget);
         if !lone {
-            self.spend(STEPS_A_POSITION * self.own_table(&compiled.nodes).cells)?;
+            self.spend(STEPS_A_POSITION * Cost::of_game(self.dag(), &compiled.nodes).cells)?;
         }
         let Store { compiler, properties, paths } = self.store(lone);
         let whole = as_one_board(&mut compiler.dag, &compiled.nodes, 0, budget)?;
@@ -161,16 +162,11 @@ impl Evaluator<'_> {
 
     /// The margin after each of Player 1's openings on the first `boards` boards.
     fn openings(&self, game: &Game, boards: usize) -> Result<Vec<i32>> {
-        let (tablebase, mut rules) =
-            (Tablebase::new(game, self.budget)?, CombinedRules::new(game)?);
-        let (start, mut moves) = (rules.start(), Vec::new());
-        rules.moves(&start, &mut moves);
-        moves.retain(|played| played.board < boards && start.player == Some(Player::One));
-        let margin = |played| {
-            let next = rules.play(&start, played);
-            tablebase.margin(&rules, &next)
-        };
-        Ok(moves.into_iter().map(margin).collect())
+        let start = game.start();
+        let mut moves = start.legal_moves()?;
+        moves.retain(|played| played.board() < boards && start.player() == Some(Player::One));
+        let after = Vec::from_iter(moves.iter().map(|played| start.after_key(played.key)));
+        Solver::new(game).margins(&after, self.budget)
     }
 }
 

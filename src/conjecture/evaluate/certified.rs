@@ -13,7 +13,7 @@ use crate::game::{HeapRule, Player};
 use crate::games::LARGEST_PILE;
 use crate::notation::scope::Scope;
 use crate::notation::tree::GameExpr;
-use crate::solver::engines::periodic::{PeriodicTable, Slot, SlotState, SumOfHeaps};
+use crate::solver::families::{PeriodicTable, Slot, SlotState, SumOfHeaps};
 use crate::support::error::Result;
 use crate::theory::dag::GameNode;
 use crate::theory::heaps::bounded::{Heap, heaps_of};

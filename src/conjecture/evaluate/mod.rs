@@ -69,7 +69,7 @@ struct SubjectCache {
     /// By part, for small heaps: the result if the game is over before it begins.
     settled: FxHashMap<(usize, Key), Option<i32>>,
     /// By the number of boards.
-    tables: Vec<margins::SharedTable>,
+    tables: Vec<margins::Margins>,
     /// By the values of the subject's shaping variables; `None` where no period was found.
     certified: FxHashMap<Key, Option<certified::Certified>>,
     /// By their basis, and the values of its shaping variables.

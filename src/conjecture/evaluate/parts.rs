@@ -1,25 +1,24 @@
 //! The nodes of a subject's boards in one case. Each part is compiled once for each value it takes.
 
-use smallvec::SmallVec;
-
 use super::{Evaluator, key, remember};
 use crate::combined::{Game, MOST_BOARDS};
 use crate::game::heap_rule::HeapMoves;
 use crate::game::instance::Heaps;
 use crate::game::{Board, Player};
 use crate::games::operators::Operator;
+use crate::solver::families::BoardNodes;
 use crate::support::error::Result;
 use crate::theory::dag::{DagCompiler, GameNode};
 
 /// A lone board with more moves than this in all is left to the engines, unless its node is needed.
 const LARGEST_LONE_BOARD: f64 = 4e6;
+/// A search by a game's cuts is quicker than listing all but its smallest boards.
+const LARGEST_LONE_BOARD_WITH_CUTS: f64 = 1e4;
 /// Lone sums share no states. They are listed up to this many moves between them, and then valued.
 const MOST_MOVES_IN_SUMS: f64 = 1e6;
 /// Listing one move takes about as long as this many steps of filling a table.
 const STEPS_A_MOVE: f64 = 30.0;
 pub(super) const STEPS_A_MOVE_OF_PARTS: f64 = 300.0;
-
-pub(super) type BoardNodes = SmallVec<[GameNode; 4]>;
 
 #[derive(Clone)]
 pub(super) struct CompiledPart {
@@ -129,8 +128,12 @@ impl Evaluator<'_> {
                 |heaps: Heaps| heaps.sizes.len() == 1 && matches!(heaps.rule.0, HeapMoves::Take(_));
             // No theory values a misère heap, and its states serve the other sizes too.
             let misere_heap = board.is_misere() && board.instance.heaps().is_some_and(is_one_heap);
-            return board.size().moves_in_all()
-                <= if misere_heap { 1e9 } else { LARGEST_LONE_BOARD };
+            let most = match board.has_cuts() {
+                true => LARGEST_LONE_BOARD_WITH_CUTS,
+                false if misere_heap => 1e9,
+                false => LARGEST_LONE_BOARD,
+            };
+            return board.size().moves_in_all() <= most;
         }
         let fits = self.moves_in_sums + board.size().moves_in_all() <= MOST_MOVES_IN_SUMS;
         self.moves_in_sums += if fits { board.size().moves_in_all() } else { 0.0 };

@@ -11,8 +11,7 @@ use crate::conjecture::language::{CONSTANTS, Kind, Query, Question, members};
 use crate::conjecture::named::Named;
 use crate::game::Board;
 use crate::notation::arithmetic::WHOLE;
-use crate::solver::engines::periodic;
-use crate::solver::{Detail, Engine, Solution};
+use crate::solver::{Detail, Solution, Solver};
 use crate::support::error::Result;
 use crate::theory::heaps::bounded::Heap;
 
@@ -125,9 +124,11 @@ fn solve(game: &Game, solved_before: bool, evaluator: &Evaluator<'_>) -> Result<
     let [heaps, others] = [heaps, others]
         .map(|boards| boards.into_iter().map(|board| board.size().moves_in_all()).product::<f64>());
     if heaps * others <= MOST_MOVES || solved_before {
-        return crate::solver::solve_within(game, Engine::Auto, Detail::Line, budget).map(Some);
+        return Solver::new(game).solve(budget).map(Some);
     }
-    if others <= MOST_MOVES { periodic::solve(game, Detail::Line, budget) } else { Ok(None) }
+    // With no allowance for a search, huge heaps are still solved by their period.
+    let attempt = || Solver::new(game).attempt(&[game.start()], Detail::Line, 0.0, budget);
+    Ok((others <= MOST_MOVES).then(attempt).transpose()?.and_then(|mut found| found.pop()))
 }
 
 impl fmt::Display for Counterexample {

@@ -55,11 +55,11 @@ impl Work<'_, '_> {
             Ok(()) => error.with_suffix(&format!(" ({})", Job::Run(id).describe(design))),
             Err(stop) => stop,
         };
-        let verifier =
-            verifier.get_or_init(|| Verifier::within(&self.experiment.games[id.game], self.budget));
-        let verifier = verifier.as_ref().map_err(|error| in_this_run(error.clone()))?;
+        let shared = verifier.get_or_init(|| Verifier::unsolved(&self.experiment.games[id.game]));
         let (agent, unfinished) =
             (&self.experiment.agents[id.agent], Unfinished::of(id, self.folder, self.manifest));
+        let solved = |it: Verifier| it.solved_for(agent, design.amount_of(id), self.budget);
+        let verifier = &shared.clone().and_then(solved).map_err(in_this_run)?;
         let mut plan = design.checkpoints.plan(design.amount_of(id), design.seed_of(id));
         // Only a built-in learner is known to go on from its file as if unbroken.
         if Agent::kinds().any(|(kind, _)| kind == agent.kind()) {

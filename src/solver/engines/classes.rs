@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::{Precomputed, not_covered};
 use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{Board, Player, Status};
-use crate::solver::{Detail, Oracle, Solution};
+use crate::solver::Oracle;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::theory::classes::certificate::Case;
@@ -13,33 +14,28 @@ use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, rule};
 use crate::theory::dag::GameNode;
 use crate::theory::multisets::multisets;
 
-/// With fewer open boards, or fewer positions, a table is as quick.
-const FEWEST_BOARDS: usize = 4;
-const FEWEST_POSITIONS: f64 = 2e6;
-/// The search may take a step for this many positions, so that failing costs less than the table.
-const POSITIONS_A_STEP: f64 = 4.0;
 /// Heaps of up to this many windows are listed as they are, since larger ones may add classes.
 const SMALL_HEAP: u64 = 2;
 const SMALL_NIM_HEAP: u64 = 7;
 /// A table that finds the heaps' period holds about this many windows of each.
 const WINDOWS_IN_A_PERIODIC_TABLE: f64 = 6.0;
 
-/// `None` if the game is small, or no rule for its boards is proved in proportion to its size.
-pub(crate) fn solve(game: &Game, detail: Detail, budget: &Budget) -> Result<Option<Solution>> {
-    if game.open_boards().count() < FEWEST_BOARDS {
-        return Ok(None);
-    }
-    let steps = |positions| (positions >= FEWEST_POSITIONS).then_some(positions / POSITIONS_A_STEP);
-    solve_in_steps(game, steps, detail, budget)
+/// A proved rule for the boards of a game.
+pub(crate) struct ClassRule {
+    classes: Classes,
+    /// By board.
+    ruleset_of: FxHashMap<usize, usize>,
+    /// By ruleset, unless it is one of heaps: the node of each state by fingerprint.
+    listed: Vec<Option<FxHashMap<u128, GameNode>>>,
 }
 
-/// `steps` says how many the search may take, if any, to save a table of some size.
-pub(crate) fn solve_in_steps(
+/// `None` if no rule is proved. `steps` says how many the search may take, if any, to save a table
+/// of some size.
+pub(crate) fn find_rule(
     game: &Game,
     steps: impl Fn(f64) -> Option<f64>,
-    detail: Detail,
     budget: &Budget,
-) -> Result<Option<Solution>> {
+) -> Result<Option<ClassRule>> {
     let mut groups: Vec<Vec<(usize, &Board)>> = Vec::new();
     for (index, board) in game.open_boards() {
         match groups.iter_mut().find(|group| group[0].1.same_rules(board)) {
@@ -59,17 +55,13 @@ pub(crate) fn solve_in_steps(
     // Boards that are not impartial are an error there, and left to the engines here.
     let classes = Classes::find(rulesets, steps, &budget.with_half_the_time()).ok();
     budget.check()?;
-    let Some((classes, cases)) = classes.as_ref().and_then(|it| Some((it, it.cases()?))) else {
-        return Ok(None);
-    };
+    let Some(classes) = classes.filter(|it| it.cases().is_some()) else { return Ok(None) };
     let listed = |ruleset: &Ruleset| match ruleset {
         Ruleset::Boards(boards) => classes.compiler.nodes_by_state(&boards[0], budget).map(Some),
         _ => Ok(None),
     };
     let listed = classes.rulesets.iter().map(listed).collect::<Result<_>>()?;
-    let known = vec![Vec::new(); game.boards().len()];
-    let oracle = &mut ByRule { classes, cases, ruleset_of, listed, known, budget };
-    Solution::read(oracle, &mut CombinedRules::new(game)?, "classes", detail).map(Some)
+    Ok(Some(ClassRule { classes, ruleset_of, listed }))
 }
 
 /// For boards that have the same rules.
@@ -95,42 +87,62 @@ fn table_size(boards: &[Board], ruleset: &Ruleset) -> f64 {
     multisets(largest, boards.len()).min(states().map(|states| states.min(most)).product())
 }
 
+impl Precomputed for ClassRule {
+    fn name(&self) -> &'static str {
+        "classes"
+    }
+
+    fn bytes(&self) -> usize {
+        let states = self.listed.iter().flatten().map(|states| 33 * states.capacity());
+        self.classes.compiler.dag.bytes() + states.sum::<usize>()
+    }
+
+    fn oracle<'a>(&'a self, budget: &'a Budget) -> Box<dyn Oracle + 'a> {
+        let cases = self.classes.cases().unwrap_or_default();
+        Box::new(ByRule { rule: self, cases, known: Vec::new(), budget })
+    }
+}
+
+impl ClassRule {
+    fn class(&self, rules: &CombinedRules, board: usize, id: StateId) -> Option<usize> {
+        let (ruleset, arena) = (*self.ruleset_of.get(&board)?, rules.arena(board));
+        match &self.listed[ruleset] {
+            Some(nodes) => {
+                self.classes.partition.class_of.get(nodes.get(&arena.fingerprint(id))?).copied()
+            }
+            None => {
+                let now = rules.game().boards()[board].at(arena.instance(id), Status::Open);
+                let (_, tokens, phase) = Ruleset::of_heap(&now)?;
+                self.classes.class(ruleset, tokens, phase)
+            }
+        }
+    }
+}
+
 struct ByRule<'a> {
-    classes: &'a Classes,
+    rule: &'a ClassRule,
     cases: &'a [Case],
-    /// By board.
-    ruleset_of: FxHashMap<usize, usize>,
-    /// By ruleset, unless it is one of heaps: the node of each state by fingerprint.
-    listed: Vec<Option<FxHashMap<u128, GameNode>>>,
-    /// By kind of board, and by state.
+    /// The classes that have been looked up, by kind of board and by state.
     known: Vec<Vec<Option<usize>>>,
     budget: &'a Budget,
 }
 
 impl ByRule<'_> {
-    fn class(&mut self, rules: &CombinedRules, board: usize, id: StateId) -> usize {
+    fn class(&mut self, rules: &CombinedRules, board: usize, id: StateId) -> Result<usize> {
+        self.known.resize_with(rules.game().boards().len(), Vec::new);
         let known = &mut self.known[rules.kind_of(board)];
         known.resize(known.len().max(id.index() + 1), None);
-        *known[id.index()].get_or_insert_with(|| {
-            let (ruleset, arena) = (self.ruleset_of[&board], rules.arena(board));
-            let class = match &self.listed[ruleset] {
-                Some(nodes) => {
-                    self.classes.partition.class_of.get(&nodes[&arena.fingerprint(id)]).copied()
-                }
-                None => {
-                    let now = rules.game().boards()[board].at(arena.instance(id), Status::Open);
-                    Ruleset::of_heap(&now)
-                        .and_then(|(_, tokens, phase)| self.classes.class(ruleset, tokens, phase))
-                }
-            };
-            class.expect("every open position of a proved ruleset has a class")
-        })
+        let class = &mut known[id.index()];
+        *class = class.or_else(|| self.rule.class(rules, board, id));
+        class.ok_or_else(not_covered)
     }
 
-    fn counts(&mut self, rules: &CombinedRules, position: &PositionKey) -> Vec<i128> {
-        let mut counts = vec![0; self.classes.count()];
-        position.open_boards().for_each(|(board, id)| counts[self.class(rules, board, id)] += 1);
-        counts
+    fn counts(&mut self, rules: &CombinedRules, position: &PositionKey) -> Result<Vec<i128>> {
+        let mut counts = vec![0; self.rule.classes.count()];
+        for (board, id) in position.open_boards() {
+            counts[self.class(rules, board, id)?] += 1;
+        }
+        Ok(counts)
     }
 
     fn gain(&self, counts: &[i128], player: Player) -> i32 {
@@ -142,7 +154,7 @@ impl Oracle for ByRule<'_> {
     fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
         self.budget.check()?;
-        let counts = self.counts(rules, position);
+        let counts = self.counts(rules, position)?;
         Ok(position.lead + self.gain(&counts, player))
     }
 
@@ -154,18 +166,18 @@ impl Oracle for ByRule<'_> {
         margin: i32,
     ) -> Result<Option<MoveKey>> {
         let Some(player) = position.player else { return Ok(None) };
-        let (counts, mut moves) = (self.counts(rules, position), Vec::new());
+        let (counts, mut moves) = (self.counts(rules, position)?, Vec::new());
         rules.moves(position, &mut moves);
         for played in moves {
             self.budget.check()?;
             let (id, mut after) = (position.boards[played.board], counts.clone());
-            after[self.class(rules, played.board, id)] -= 1;
+            after[self.class(rules, played.board, id)?] -= 1;
             let cache = rules.cache(played.board);
             let (next, result) = cache.play(id, player, played.code);
             let next = cache.arena.keep(next);
             cache.arena.rewind(0);
             if result.is_none() {
-                after[self.class(rules, played.board, next)] += 1;
+                after[self.class(rules, played.board, next)?] += 1;
             }
             let lead = position.lead + result.map_or(0, |result| result.points());
             if lead + self.gain(&after, player.opponent()) == margin {

@@ -1,11 +1,10 @@
-//! A game's boards as nodes, and the way from a real position to them.
+//! A game's boards as nodes of one graph, and the way from a real position to them.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::table::Plan;
-use crate::combined::{CombinedRules, PositionKey};
-use crate::game::Board;
+use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::game::arena::StateId;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -17,49 +16,52 @@ const MOST_COMPARISONS: f64 = 2e7;
 
 pub(crate) struct ListedBoards {
     pub(crate) dag: GameDag,
-    /// Each board's start; `None` for a board that was left out.
-    pub(crate) starts: Vec<Option<GameNode>>,
+    /// By board: its node in each of the starts; `None` for a board that was left out.
+    pub(crate) starts: Vec<Option<Vec<GameNode>>>,
     /// For each kind of board, the node of each state by fingerprint.
     states: Vec<FxHashMap<u128, GameNode>>,
+    /// Whether nodes were merged that are equal only beside impartial boards.
+    pub(crate) assumes_impartial: bool,
 }
 
 impl ListedBoards {
-    /// Every board, or a limit error.
-    pub(crate) fn all(rules: &CombinedRules, budget: &Budget) -> Result<Self> {
-        Self::with(rules, budget, |compiler, board| compiler.compile(board, budget).map(Some))
+    /// Every board of a game, or a limit error.
+    pub(crate) fn all(game: &Game, budget: &Budget) -> Result<Self> {
+        Self::required(&[game], |_| true, budget)
     }
 
-    /// Every board that cannot loop, or a limit error.
-    pub(crate) fn finite(rules: &CombinedRules, budget: &Budget) -> Result<Self> {
-        Self::with(rules, budget, |compiler, board| {
-            (!board.can_loop()).then(|| compiler.compile(board, budget)).transpose()
-        })
-    }
-
-    /// The boards that are `wanted` and can be listed within `limits`.
-    pub(crate) fn some(
-        rules: &CombinedRules,
-        wanted: impl Fn(&Board) -> bool,
+    /// The `wanted` boards, from each of some starts of one game, or a limit error.
+    pub(crate) fn required(
+        starts: &[&Game],
+        wanted: impl Fn(usize) -> bool,
         budget: &Budget,
     ) -> Result<Self> {
-        Self::with(rules, budget, |compiler, board| match wanted(board) {
-            true => budget.unless_too_large(compiler.compile(board, budget)),
-            false => Ok(None),
-        })
+        Self::with(starts, wanted, budget, |listed| listed.map(Some))
+    }
+
+    /// Those of them that fit the budget.
+    pub(crate) fn some(
+        starts: &[&Game],
+        wanted: impl Fn(usize) -> bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        Self::with(starts, wanted, budget, |listed| budget.unless_too_large(listed))
     }
 
     fn with(
-        rules: &CombinedRules,
+        starts: &[&Game],
+        wanted: impl Fn(usize) -> bool,
         budget: &Budget,
-        mut compile: impl FnMut(&mut DagCompiler, &Board) -> Result<Option<GameNode>>,
+        excuse: impl Fn(Result<Vec<GameNode>>) -> Result<Option<Vec<GameNode>>>,
     ) -> Result<Self> {
-        let boards = rules.game().boards();
-        let mut compiler = DagCompiler::new(rules.game().ending_in_play());
-        let (mut starts, mut left_out) = (Vec::new(), vec![false; boards.len()]);
-        for (index, board) in boards.iter().enumerate() {
+        let (rules, boards) = (CombinedRules::new(starts[0])?, starts[0].boards());
+        let mut compiler = DagCompiler::new(starts[0].ending_in_play());
+        let (mut nodes, mut left_out) = (Vec::new(), vec![false; boards.len()]);
+        for index in 0..boards.len() {
             let left_out = &mut left_out[rules.kind_of(index)];
-            starts.push(if *left_out { None } else { compile(&mut compiler, board)? });
-            *left_out = starts[index].is_none();
+            let each = starts.iter().map(|start| compiler.compile(&start.boards()[index], budget));
+            nodes.push(if *left_out || !wanted(index) { None } else { excuse(each.collect())? });
+            *left_out = nodes[index].is_none();
         }
         let mut states = Vec::new();
         for (index, board) in boards.iter().enumerate() {
@@ -67,7 +69,7 @@ impl ListedBoards {
                 states.push(compiler.nodes_by_state(board, budget)?);
             }
         }
-        Ok(Self { dag: compiler.dag, starts, states })
+        Ok(Self { dag: compiler.dag, starts: nodes, states, assumes_impartial: false })
     }
 
     /// Drops dominated options or merges P-games, with effort in proportion to the cells that it might save.
@@ -84,25 +86,25 @@ impl ListedBoards {
     }
 
     /// Whether no board was left out.
-    pub(crate) fn is_whole(&self) -> bool {
+    fn is_whole(&self) -> bool {
         self.starts.iter().all(Option::is_some)
     }
 
     pub(crate) fn reduce_with(&mut self, effort: usize) {
-        let is_impartial =
+        self.assumes_impartial =
             self.is_whole() && self.dag.all().all(|node| self.dag.is_even_handed(node));
-        let reduced = match is_impartial {
+        let reduced = match self.assumes_impartial {
             true => Reduced::of_impartial(&self.dag),
             false => Reduced::new(&self.dag, effort),
         };
         let states = self.states.iter_mut().flat_map(|states| states.values_mut());
         states
-            .chain(self.starts.iter_mut().flatten())
+            .chain(self.starts.iter_mut().flatten().flatten())
             .for_each(|node| *node = reduced.image(*node));
         self.dag = reduced.dag;
     }
 
-    /// `None` for a state of a board that was left out.
+    /// `None` for a state that is not listed.
     #[inline]
     pub(crate) fn node(
         &self,
@@ -113,10 +115,11 @@ impl ListedBoards {
         if id == StateId::FINISHED {
             return Some(GameNode::FINISHED);
         }
-        self.states[rules.kind_of(board)].get(&rules.arena(board).fingerprint(id)).copied()
+        let states = Some(&self.states[rules.kind_of(board)]).filter(|it| !it.is_empty())?;
+        states.get(&rules.arena(board).fingerprint(id)).copied()
     }
 
-    /// The nodes of all the boards; `None` if one was left out.
+    /// The nodes of all the boards; `None` if one is not listed.
     #[inline]
     pub(crate) fn nodes_at(
         &self,
@@ -126,12 +129,31 @@ impl ListedBoards {
         position.boards.iter().enumerate().map(|(board, &id)| self.node(rules, board, id)).collect()
     }
 
-    /// Each board's start, as the roots of a table.
+    /// By board: its different nodes in some positions; `None` if one of those is not listed.
+    pub(crate) fn nodes_in(
+        &self,
+        rules: &CombinedRules,
+        positions: &[PositionKey],
+    ) -> Vec<Option<Vec<GameNode>>> {
+        let of_board = |board| {
+            let nodes = positions.iter().map(|at| self.node(rules, board, at.boards[board]));
+            nodes.collect::<Option<_>>().map(distinct)
+        };
+        (0..self.starts.len()).map(of_board).collect()
+    }
+
+    /// Each board's starts, as the roots of a table.
     pub(crate) fn roots(&self) -> Vec<Vec<GameNode>> {
-        self.starts.iter().map(|start| Vec::from_iter(*start)).collect()
+        self.starts.iter().map(|nodes| distinct(nodes.clone().unwrap_or_default())).collect()
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.dag.bytes() + self.states.iter().map(|states| states.capacity() * 33).sum::<usize>()
     }
+}
+
+fn distinct(mut nodes: Vec<GameNode>) -> Vec<GameNode> {
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes
 }

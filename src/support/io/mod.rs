@@ -1,5 +1,6 @@
 //! Reading and writing: text, CSV, TOML and output folders.
 
+pub(crate) mod cache;
 pub(crate) mod csv_reader;
 pub(crate) mod file_names;
 pub(crate) mod output;

@@ -6,8 +6,7 @@ use super::certificate::{Case, Certificate, Condition, Move, Test};
 use super::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
 use crate::combined::Game;
 use crate::game::Board;
-use crate::solver::engines::classes::solve_in_steps;
-use crate::solver::{self, Detail, Engine};
+use crate::solver::{Detail, Engine, Solver};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
 
@@ -70,8 +69,9 @@ fn rules_agree_with_plain(seed: u64, rounds: usize, steps: f64) -> usize {
                 }
             }
             let Ok(game) = Game::new(boards) else { continue };
-            let plain =
-                solver::solve_in_detail(&game, Engine::Plain, Detail::Margin, &Budget::default());
+            let plain = Solver::new(&game)
+                .with_engine(Engine::Plain)
+                .solution(Detail::Margin, &Budget::default());
             assert_eq!(rule::margin(cases, &counts), plain.unwrap().margin.into(), "{game}");
         }
     }
@@ -88,25 +88,6 @@ fn proved_rules_agree_with_plain_on_random_subtraction_sets() {
 #[ignore = "takes minutes"]
 fn slow_proved_rules_agree_with_plain_on_many_more() {
     assert!(rules_agree_with_plain(2, 300, 3e7) >= 150);
-}
-
-#[test]
-fn solving_by_a_rule_gives_the_tables_moves_and_line() {
-    for text in [
-        "copies(cupcake(11), 2) & cupcake(12) & -cupcake(4)",
-        "copies(subtraction(13, [2,3]), 3) & subtraction(12, [2,3])",
-        "copies(takeaway(9), 2) & copies(poison(1), 2) & *",
-    ] {
-        let (game, budget) = (&text.parse().unwrap(), &Budget::default());
-        let by_rule = solve_in_steps(game, |_| Some(MOST_STEPS), Detail::Line, budget);
-        let by_rule = by_rule.unwrap().expect(text);
-        let table = solver::solve(game, Engine::Table, budget).unwrap();
-        assert_eq!(
-            (by_rule.margin, by_rule.best_moves, by_rule.line),
-            (table.margin, table.best_moves, table.line),
-            "{text}"
-        );
-    }
 }
 
 /// Each value that differs from this one in a single entry, or by an entry too few or too many.

@@ -60,6 +60,8 @@ pub(crate) struct Values {
     /// The memory that the caller's own tables take.
     other_bytes: usize,
     depth: usize,
+    /// Work fails with a limit error once this is down to 0.
+    pub(crate) steps_left: u64,
 }
 
 impl Values {
@@ -73,6 +75,7 @@ impl Values {
             budget: budget.clone(),
             other_bytes: 0,
             depth: 0,
+            steps_left: u64::MAX,
         };
         values.numeral(Numeral::default());
         values
@@ -159,11 +162,29 @@ impl Values {
             let cause = format!("a canonical form is deeper than the limit of {MOST_DEPTH} moves");
             return Err(Error::limit(cause));
         }
+        self.spend(1)?;
         self.fit()?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
         result
+    }
+
+    #[inline]
+    pub(crate) fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps_left = self.steps_left.saturating_sub(steps as u64);
+        if self.steps_left == 0 {
+            Err(Error::limit("finding the value took too long"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let forms = self.shapes.capacity() * (size_of::<Shape>() + size_of::<Invariants>() + 20);
+        let known =
+            (self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity()) * 15;
+        forms + known + self.other_bytes
     }
 
     /// Fails unless the store fits the budget beside `bytes` of the caller's own tables.
@@ -174,11 +195,8 @@ impl Values {
 
     #[inline]
     fn fit(&self) -> Result<()> {
-        let forms = self.shapes.capacity() * (size_of::<Shape>() + size_of::<Invariants>() + 20);
-        let known =
-            (self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity()) * 15;
         // Any table may double in the next step.
-        self.budget.fit(2.0 * (forms + known + self.other_bytes) as f64, || {
+        self.budget.fit(2.0 * self.bytes() as f64, || {
             format!("going on from {} canonical forms", text::count(self.shapes.len() as f64))
         })
     }

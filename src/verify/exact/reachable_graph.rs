@@ -1,16 +1,17 @@
-//! Only the positions that one policy can reach: for a policy that has a memory or is the caller's
-//! own, and for games that can be solved but not listed.
+//! Only the positions that one policy can reach, which may be very few of the game's.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::cycles::{Lasso, costly_cycle};
 use super::evaluation::{BYTES_FOR_EACH_ROW, Evaluation, ValuedGraph, bit};
-use crate::combined::Outcome;
+use super::solved_graph::margins_and_distances;
 use crate::combined::graph::{Line, PositionGraph, PositionSet, Row};
+use crate::combined::{CombinedRules, Outcome, PositionKey};
 use crate::game::Player;
+use crate::solver::Value;
 use crate::support::budget::Budget;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::text;
 use crate::verify::query::PolicyQuery;
 
@@ -32,6 +33,28 @@ pub(crate) struct ReachableGraph<'q, 'a> {
     order: Vec<Row>,
     /// See [`ValuedGraph::classes`].
     classes: Vec<Row>,
+    limit: Option<Limit>,
+    /// The rows in which the policy has moved, and the choices that it might make in them.
+    support: [usize; 2],
+}
+
+/// For a graph that is only tried. It is also given up if the policy mixes its moves, since such
+/// a policy reaches most of the game.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub(crate) rows: f64,
+}
+
+impl Limit {
+    /// So many spare choices are no sign yet.
+    const FEW_CHOICES: usize = 2000;
+
+    fn check(self, rows: usize, [turns, choices]: [usize; 2]) -> Result<()> {
+        match rows as f64 > self.rows || choices > Self::FEW_CHOICES + turns * 3 / 2 {
+            true => Err(Error::limit("the policy reaches too many positions")),
+            false => Ok(()),
+        }
+    }
 }
 
 /// A game that a policy ends below the true outcome.
@@ -45,44 +68,46 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
     fn new(query: &'q mut PolicyQuery<'a>) -> Self {
         query.graph.clear();
         let (margins, distances, seats, weights, order, classes) = Default::default();
-        Self { query, margins, distances, seats, weights, order, classes }
+        Self {
+            query,
+            margins,
+            distances,
+            seats,
+            weights,
+            order,
+            classes,
+            limit: None,
+            support: [0; 2],
+        }
     }
 
-    /// All that the policy can reach from either seat.
-    pub(crate) fn whole(query: &'q mut PolicyQuery<'a>, budget: &Budget) -> Result<Self> {
-        let start = query.rules().start();
-        // Without the solved game, it fails before the policy is asked anything.
-        query.margin(&start)?;
-        let mut reachable = Self::new(query);
+    /// All that the policy can reach from either seat, unless that is beyond the `limit`.
+    pub(crate) fn whole(
+        query: &'q mut PolicyQuery<'a>,
+        limit: Option<Limit>,
+        solve: impl FnOnce(&CombinedRules, &[PositionKey]) -> Result<Vec<Value>>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut reachable = Self { limit, ..Self::new(query) };
         for seat in Player::BOTH {
             reachable.grow(seat, None, budget)?;
         }
-        reachable.value_by_class(budget)?;
-        reachable.order = reachable.query.graph.order();
+        let graph = &reachable.query.graph;
+        reachable.order = graph.order();
+        (reachable.margins, reachable.distances) =
+            margins_and_distances(graph, &reachable.order, solve)?;
         Ok(reachable)
     }
 
-    /// Finds the rows that are images of one another, and looks up one margin for them all.
-    fn value_by_class(&mut self, budget: &Budget) -> Result<()> {
+    /// Lets rows that are images of one another count once, as in a policy file.
+    pub(crate) fn with_classes(self, budget: &Budget) -> Result<Self> {
         let graph = &self.query.graph;
         let (mut generator, mut images) = (graph.generator.fork(true), PositionSet::default());
-        let (mut values, can_loop) = (Vec::new(), generator.game().can_loop());
-        for position in graph.adjacency.rows().map(|row| graph.position(row)) {
-            let (class, is_new) = images.insert(generator.image(position));
-            if is_new {
-                budget.check()?;
-                values.push(self.query.value(position)?);
-            }
-            self.classes.push(Row::from_index(class));
-            self.margins.push(values[class].margin as i16);
-            self.distances.extend(can_loop.then_some(values[class].distance));
-        }
-        Ok(())
-    }
-
-    /// Lets every row count for itself, and not once with its images as in a policy file.
-    pub(crate) fn without_classes(self) -> Self {
-        Self { classes: Vec::new(), ..self }
+        let class = |row| {
+            budget.check()?;
+            Ok(Row::from_index(images.insert(generator.image(graph.position(row))).0))
+        };
+        Ok(Self { classes: graph.adjacency.rows().map(class).collect::<Result<_>>()?, ..self })
     }
 
     pub(crate) fn graph(&self) -> &PositionGraph {
@@ -103,8 +128,11 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
         let graph = &self.query.graph;
         self.seats.resize(graph.adjacency.len(), 0);
         self.weights.resize(graph.adjacency.edge_count(), 0.0);
-        for row in (self.margins.len()..graph.adjacency.len()).take_while(|_| is_valued) {
-            self.margins.push(self.query.margin(graph.position(Row::from_index(row)))? as i16);
+        if is_valued {
+            let new = (self.margins.len()..graph.adjacency.len()).map(Row::from_index);
+            let new = Vec::from_iter(new.map(|row| graph.position(row).clone()));
+            self.margins
+                .extend(self.query.values_of(&new)?.iter().map(|value| value.margin as i16));
         }
         Ok(())
     }
@@ -141,6 +169,10 @@ impl<'q, 'a> ReachableGraph<'q, 'a> {
             let is_possible = |&choice: &usize| !own || self.weights[edges.start + choice] > 0.0;
             possible.clear();
             possible.extend((0..edges.len()).filter(is_possible));
+            if own {
+                self.support = [self.support[0] + 1, self.support[1] + possible.len()];
+                self.limit.map_or(Ok(()), |limit| limit.check(self.seats.len(), self.support))?;
+            }
             for choices in
                 possible.chunks((MOVES_IN_A_STRIDE / edges.len().max(1)).clamp(1, STRIDE))
             {

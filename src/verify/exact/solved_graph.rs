@@ -2,7 +2,8 @@
 
 use crate::agents::Row;
 use crate::combined::graph::{MoveGenerator, PositionGraph};
-use crate::solver::Tablebase;
+use crate::combined::{CombinedRules, PositionKey};
+use crate::solver::{Value, values_in};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
@@ -26,18 +27,13 @@ impl SolvedGraph {
     /// The positions up to symmetry, within a quarter of the memory.
     pub(crate) fn of_classes(
         generator: MoveGenerator,
-        tablebase: &Tablebase,
+        solve: impl FnOnce(&CombinedRules, &[PositionKey]) -> Result<Vec<Value>>,
         budget: &Budget,
     ) -> Result<Self> {
         let graph = list(generator, 4.0, budget)?;
-        let (mut margins, mut distances, can_loop) =
-            (Vec::new(), Vec::new(), graph.generator.game().can_loop());
-        for row in graph.adjacency.rows() {
-            let value = tablebase.value(&graph.generator.rules, graph.position(row));
-            margins.push(value.margin as i16);
-            distances.extend(can_loop.then_some(value.distance));
-        }
-        Ok(Self { order: graph.order(), graph, margins, distances, classes: Vec::new() })
+        let order = graph.order();
+        let (margins, distances) = margins_and_distances(&graph, &order, solve)?;
+        Ok(Self { order, graph, margins, distances, classes: Vec::new() })
     }
 
     /// The real positions of the same game, within half of the memory.
@@ -76,6 +72,17 @@ impl SolvedGraph {
         }
         rows
     }
+}
+
+/// For a [`ValuedGraph`]. See [`values_in`].
+pub(super) fn margins_and_distances(
+    graph: &PositionGraph,
+    order: &[Row],
+    solve: impl FnOnce(&CombinedRules, &[PositionKey]) -> Result<Vec<Value>>,
+) -> Result<(Vec<i16>, Vec<u32>)> {
+    let (values, can_loop) = (values_in(graph, order, solve)?, graph.generator.game().can_loop());
+    let distances = values.iter().take_while(|_| can_loop).map(|value| value.distance);
+    Ok((values.iter().map(|value| value.margin as i16).collect(), distances.collect()))
 }
 
 /// Follows every link, within one part in `parts` of the memory.

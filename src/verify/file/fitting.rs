@@ -15,10 +15,10 @@ use crate::verify::Verifier;
 use crate::verify::exact::evaluation::rescale;
 
 impl Verifier {
-    /// The file with each position as the verifier names it. A game that can be listed checks the rows
+    /// The file with each position as the verifier names it. A small game checks the rows
     /// as it binds them; for any other they are checked here.
     pub(crate) fn fit(&self, file: &Arc<PolicyFile>, budget: &Budget) -> Result<Arc<PolicyFile>> {
-        let listed = budget.excusing_limits(self.solved_graph(file.symmetry, budget))?.ok();
+        let listed = self.small_graph(file.symmetry, budget)?;
         let mut known = FxHashSet::default();
         for (graph, row) in listed
             .iter()
@@ -66,13 +66,9 @@ impl Verifier {
 
     fn position_in(&self, text: &str, generator: &mut MoveGenerator) -> Result<PositionKey> {
         let position = generator.rules.key(&self.game().parse_position(text)?);
-        match self.tablebase() {
-            Ok(table)
-                if !self.game().resumed && table.find(&generator.rules, &position).is_none() =>
-            {
-                Err(Error::input("play never reaches this one"))
-            }
-            _ => Ok(position),
+        match !self.game().resumed && self.excludes(&generator.rules, &position) {
+            true => Err(Error::input("play never reaches this one")),
+            false => Ok(position),
         }
     }
 }

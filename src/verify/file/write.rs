@@ -16,7 +16,6 @@ use crate::support::io::csv_reader::{guard, io_error};
 use crate::support::limits::Limits;
 use crate::verify::assessment::evaluate_in;
 use crate::verify::exact::evaluation::Evaluation;
-use crate::verify::exact::reachable_graph::ReachableGraph;
 use crate::verify::policy::Strategy;
 use crate::verify::{Policy, Verifier};
 
@@ -121,9 +120,12 @@ impl Verifier {
             }
             Strategy::Baseline(Baseline::Random) => return Rows::start(out, false, None)?.finish(),
             Strategy::Batch(_) => {
-                self.tablebase()?;
+                let limit = match self.solver() {
+                    Ok(_) => None,
+                    Err(error) => Some(self.reach_limit(strategy).ok_or(error)?),
+                };
                 let query = &mut self.query(strategy, budget)?;
-                let reachable = ReachableGraph::whole(query, budget)?;
+                let reachable = self.reachable(query, limit, budget)?;
                 let evaluation = reachable.evaluation(budget);
                 let weigh = |row, weights: &mut Vec<f64>| {
                     weights.extend(evaluation.weights(row).unwrap_or_default());

@@ -6,9 +6,9 @@ use super::games::sample;
 use super::late_positions::LatePositions;
 use super::{adversary, search_opponent};
 use crate::agents::Baseline;
-use crate::combined::{CombinedRules, MoveKey};
+use crate::combined::MoveKey;
 use crate::game::Player;
-use crate::solver::{BoundedSolver, LONGEST_LINE};
+use crate::solver::LONGEST_LINE;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::random::Random;
@@ -24,12 +24,10 @@ use crate::verify::{Diagnosis, Verifier};
 // These amounts are for an effort of 1, and for each seat.
 const BASELINE_GAMES: u32 = 100;
 /// The adversary backtracks through this many games, and this many positions from each.
-const GAMES_TO_BACKTRACK: usize = 20;
+const GAMES_TO_BACKTRACK: f64 = 20.0;
 const POSITIONS_FROM_A_GAME: u64 = 2000;
 /// It may search this many for a proof of soundness: at a checkpoint, and at the end.
 const POSITIONS_FOR_A_PROOF: [u64; 2] = [50_000, 5_000_000];
-/// A policy that searches is asked about fewer: each such number of simulations counts as one.
-const SIMULATIONS_FOR_A_POSITION: u64 = 4;
 
 const TOO_MANY_CUT_OFF: &str =
     "so many sampled games were cut off that they could decide the conclusion, so none is drawn";
@@ -50,6 +48,11 @@ struct Trial<'a> {
 }
 
 impl Verifier {
+    /// Multiplies the searches of the evidence.
+    fn evidence_effort(&self) -> f64 {
+        f64::from(self.effort) * self.allowance.evidence()
+    }
+
     /// Samples the rates, and looks for a defeat. With `explain`, also gathers the [`Evidence`].
     pub(crate) fn assess_by_sampling(
         &self,
@@ -69,14 +72,14 @@ impl Verifier {
             games: Vec::new(),
             has_long_games: false,
             searched: 0,
-            cost: 1 + strategy.simulations() / SIMULATIONS_FOR_A_POSITION,
+            cost: strategy.cost(),
         };
         trial.query.usage.seat = seat;
         let results = trial.play_samples(budget)?;
         let sampled_defeat = trial.defeats.shortest.clone();
         // With the value of every position, a search can stop at the first mistake.
         let probed = self
-            .tablebase()
+            .solver()
             .and_then(|_| probe(&mut trial.query, seat, &budget.with_time_in_reserve()));
         let probed = budget.excusing_limits(probed)?;
         let needs_adversary = probed.is_err();
@@ -130,16 +133,13 @@ impl Verifier {
         }
         // Without a table, each move of the defeat takes a search.
         let wanted =
-            |defeat: &Defeat| self.tablebase().is_ok() || defeat.line.moves.len() <= LONGEST_LINE;
+            |defeat: &Defeat| self.solver().is_ok() || defeat.line.moves.len() <= LONGEST_LINE;
         if let Some(Defeat { seat, line }) = defeat.filter(|defeat| explain && wanted(defeat))
-            && let Ok((refutation, holds)) =
+            && let Ok((refutation, mistake)) =
                 budget.excusing_limits(self.refute(seat, &line, budget))?
         {
-            let history = &line.moves[..refutation.mistake];
-            let holds = Some(&holds[..]).filter(|_| !refutation.no_progress);
-            assessment.diagnosis = strategy
-                .learner()
-                .map(|learner| Diagnosis::of_one(learner, query, seat, history, holds));
+            assessment.diagnosis =
+                strategy.learner().map(|learner| Diagnosis::of_one(learner, query, &mistake));
             verification.refutation = Some(refutation);
         }
         Ok(assessment)
@@ -157,7 +157,7 @@ impl Trial<'_> {
         let mut results =
             Results { self_play: self_play.all, cut_off: self_play.cut_off, ..Results::default() };
         let baselines = [Baseline::Random, Baseline::Perfect].into_iter();
-        for baseline in baselines.take(1 + usize::from(verifier.tablebase().is_ok())) {
+        for baseline in baselines.take(1 + usize::from(verifier.solver().is_ok())) {
             let other = &mut verifier.query(Strategy::Baseline(baseline), budget)?;
             for seat in Player::BOTH {
                 let seen = |line: &[MoveKey], margin| {
@@ -210,7 +210,8 @@ impl Trial<'_> {
     fn search(&mut self, evidence: &mut Evidence, attack: bool, budget: &Budget) -> Result<()> {
         let Self { verifier, query, defeats, games, .. } = self;
         let random = &mut Random::for_purpose(self.seed, "evidence");
-        match search_opponent::affordable_games(verifier.game(), games, verifier.effort) {
+        let effort = verifier.evidence_effort();
+        match search_opponent::affordable_games(verifier.game(), games, effort) {
             0 => {
                 evidence.omitted = Some("its games are too long for the search opponent".to_owned())
             }
@@ -227,17 +228,16 @@ impl Trial<'_> {
             }
         }
 
-        let (rules, effort) = (CombinedRules::new(verifier.game())?, u64::from(verifier.effort));
         let memory = &budget.with_memory(for_search(budget).memory() / 2);
         evidence.late_positions =
-            BoundedSolver::with(&rules, verifier.tablebase().ok(), memory, |solver| {
+            verifier.any_solver().bounded(verifier.solver().is_ok(), memory, |solver| {
                 LatePositions { query, solver, defeats, effort, budget }.judge(games, random)
             })?;
 
         for seat in defeats.open_seats().into_iter().filter(|_| attack) {
             // The last games are those against the search opponent, which come closest.
             let own = games.iter().rev().filter(|game| game.seat == seat);
-            for PlayedGame { line, .. } in own.take(GAMES_TO_BACKTRACK * effort as usize) {
+            for PlayedGame { line, .. } in own.take((GAMES_TO_BACKTRACK * effort).ceil() as usize) {
                 query.forget_all_but(std::iter::empty(), budget)?;
                 let most = (POSITIONS_FROM_A_GAME / self.cost).max(POSITIONS_FROM_A_GAME / 50);
                 self.searched += adversary::search(query, seat, line, most, defeats, budget)?;
@@ -253,7 +253,7 @@ impl Trial<'_> {
             let is_open = self.defeats.beatable().is_none();
             if is_open || is_last {
                 let most = POSITIONS_FOR_A_PROOF[usize::from(is_open && is_last)];
-                let most = most * u64::from(self.verifier.effort) / self.cost;
+                let most = (most as f64 * self.verifier.evidence_effort()) as u64 / self.cost;
                 let Self { query, defeats, .. } = self;
                 query.forget_all_but(std::iter::empty(), budget)?;
                 self.searched += adversary::search(query, seat, &[], most, defeats, budget)?;

@@ -9,7 +9,7 @@ use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::io::source::Place;
 use crate::verify::policy::Strategy;
-use crate::verify::{Policy, Verifier};
+use crate::verify::{Allowance, Policy, Verifier};
 
 /// A label is checked if that takes the solver no more work than this.
 const WORK_FOR_A_CHECK: u64 = 2000;
@@ -37,14 +37,6 @@ impl Verifier {
         if let Strategy::Baseline(Baseline::Follow) = policy.strategy() {
             return Err(Error::input("`follow` depends on the last move, which a position lacks"));
         }
-        for Label { position, place, .. } in labels.iter().filter(|_| policy.needs_table()) {
-            let key = query.rules().key(position);
-            if self.tablebase()?.find(query.rules(), &key).is_none() {
-                return Err(
-                    place.error("play never reaches this position, so `perfect` has no move")
-                );
-            }
-        }
         let (mut sums, mut shares) = (AccuracySums::default(), vec![None; labels.len()]);
         let task = budget.task("positions judged", Some(labels.len() as u64));
         let judge_all = |solver: &mut BoundedSolver<'_>| {
@@ -64,13 +56,10 @@ impl Verifier {
             }
             Ok(())
         };
-        let (rules, memory) = (CombinedRules::new(self.game())?, budget.memory() / 2);
-        let judged = BoundedSolver::with(
-            &rules,
-            self.tablebase().ok(),
-            &budget.with_memory(memory),
-            judge_all,
-        );
+        // A larger game has its labels checked by a search that may give up.
+        let is_tabled = self.solver().is_ok() && Allowance::is_small(self.game());
+        let half = &budget.with_memory(budget.memory() / 2);
+        let judged = self.any_solver().bounded(is_tabled, half, judge_all);
         if let Err(limit) = budget.excusing_limits(judged)?
             && sums.positions == 0
         {

@@ -16,7 +16,7 @@ use crate::verify::query::PolicyQuery;
 /// The longest game is cut into this many ranges of depth.
 const RANGES: usize = 8;
 /// At an effort of 1: the positions of one range, and the solver's work for it and for each.
-const POSITIONS: u64 = 100;
+const POSITIONS: f64 = 100.0;
 const WORK_FOR_A_RANGE: u64 = 600_000;
 const WORK_FOR_A_POSITION: u64 = 60_000;
 /// A position of a wider game than this costs more to search, and so the game gets less work.
@@ -28,7 +28,7 @@ pub(super) struct LatePositions<'q, 'a, 's> {
     pub(super) query: &'q mut PolicyQuery<'a>,
     pub(super) solver: &'q mut BoundedSolver<'s>,
     pub(super) defeats: &'q mut Defeats,
-    pub(super) effort: u64,
+    pub(super) effort: f64,
     pub(super) budget: &'q Budget,
 }
 
@@ -63,7 +63,7 @@ impl LatePositions<'_, '_, '_> {
     /// The solver's allowance, from that of a narrow game at an effort of 1.
     fn work(&mut self, usual: u64) -> u64 {
         let width = self.query.rules().game().width();
-        ((usual * self.effort) as f64 / (width / WIDTH).powi(2).clamp(1.0, 8.0)) as u64
+        (usual as f64 * self.effort / (width / WIDTH).powi(2).clamp(1.0, 8.0)) as u64
     }
 
     /// Different positions, each from another game, so that they are nearly independent.
@@ -94,7 +94,7 @@ impl LatePositions<'_, '_, '_> {
                 let sample = turns.swap_remove(random.below(turns.len()));
                 samples.extend(taken.insert(sample.position.clone()).then_some(sample));
             }
-            if samples.len() as u64 == POSITIONS * self.effort {
+            if samples.len() as f64 >= POSITIONS * self.effort.max(1.0) {
                 break;
             }
         }

@@ -20,14 +20,17 @@ const FEWEST_GAMES: f64 = 5.0;
 const WORK: f64 = 1e8;
 
 /// How many games it can play in a seat, if they are as long as those in `sampled`.
-pub(super) fn affordable_games(game: &Game, sampled: &[PlayedGame], effort: u32) -> u32 {
+pub(super) fn affordable_games(game: &Game, sampled: &[PlayedGame], effort: f64) -> u32 {
     let moves: usize = sampled.iter().map(|game| game.line.len()).sum();
     let half = moves as f64 / sampled.len().max(1) as f64 / 2.0;
     let width: f64 = game.boards().iter().map(|board| board.size().moves.max(1.0)).sum();
     let rollout = game.move_cap(None).map_or(half, |cap| cap as f64 / 2.0);
-    let games =
-        (WORK / (half * f64::from(SIMULATIONS) * rollout * width)).min(GAMES) * f64::from(effort);
-    if games < FEWEST_GAMES { 0 } else { games as u32 }
+    let games = (WORK / (half * f64::from(SIMULATIONS) * rollout * width)).min(GAMES);
+    if games * effort.max(1.0) < FEWEST_GAMES {
+        0
+    } else {
+        (games * effort).max(FEWEST_GAMES) as u32
+    }
 }
 
 /// The policy's wins, draws and losses in `seat`. `seen` is shown the moves and the margin of each

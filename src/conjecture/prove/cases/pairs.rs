@@ -13,7 +13,7 @@ use crate::ErrorKind;
 use crate::conjecture::evaluate::{Evaluator, Stop};
 use crate::conjecture::language::{Program, Question, members};
 use crate::game::Player;
-use crate::solver::engines::table::Table;
+use crate::solver::families::Table;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::theory::dag::{GameDag, GameNode};

@@ -8,14 +8,18 @@ use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::{Agent, Amount, Baseline, Cost, DynLearner, Method, Reward, Row, SavedLearner};
+use crate::agents::{
+    Agent, Amount, Baseline, Cost, DynLearner, Method, OpponentKind, Reward, Row, SavedLearner,
+};
+use crate::combined::CombinedRules;
+use crate::solver::Value;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::text;
 use crate::verify::assessment::Assessment;
 use crate::verify::policy::{Origin, Strategy};
-use crate::verify::{Checkpoint, Diagnosis, Policy, Verification, Verifier};
+use crate::verify::{Allowance, Checkpoint, Diagnosis, Policy, Verification, Verifier};
 pub use plan::Plan;
 pub(crate) use plan::Stage;
 pub(crate) use session::Learned;
@@ -93,6 +97,22 @@ impl Run {
 }
 
 impl Verifier {
+    /// Knows as much of the truth as an agent's training is worth, or as the agent needs.
+    pub(crate) fn solved_for(
+        &self,
+        agent: &Agent,
+        amount: Amount,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let allowance = match &agent.method {
+            Method::Learning(options, _) if !matches!(options.opponent, OpponentKind::Perfect) => {
+                Allowance::of_training(amount)
+            }
+            _ => Allowance::FULL,
+        };
+        self.solved(allowance, budget)
+    }
+
     /// Trains an agent from nothing, on one thread, and verifies it at each checkpoint. Its table
     /// takes at most a quarter of the memory; once that is full it learns no new positions.
     ///
@@ -144,7 +164,7 @@ impl Verifier {
             saved.admit(self.game(), agent)?;
         }
         // Counted up to symmetry whatever the agent, so that all agents get the same checkpoints.
-        Ok(plan.stops(|| Some(self.solved_graph(true, budget).ok()?.graph.adjacency.edge_count())))
+        Ok(plan.stops(|| Some(self.small_graph(true, budget).ok()??.graph.adjacency.edge_count())))
     }
 
     /// A saved learner's policy as it stands, with the search that its settings ask for.
@@ -206,7 +226,11 @@ impl Verifier {
             episodes: last.map_or(0, |last| last.episodes),
             steps: last.and_then(|last| last.steps),
             table_size: last.map_or(0, |last| last.table_size),
-            openings: self.openings(reward, last.map_or(&[], |last| &last.opening_values))?,
+            openings: self.openings(
+                reward,
+                last.map_or(&[], |last| &last.opening_values),
+                budget,
+            )?,
             verification: assessment.verification,
             diagnosis: assessment.diagnosis,
             agent: agent.clone(),
@@ -217,21 +241,24 @@ impl Verifier {
         })
     }
 
-    fn openings(&self, reward: Reward, learned: &[Option<f64>]) -> Result<Vec<Opening>> {
-        let (mut rules, mut moves) =
-            (crate::combined::CombinedRules::new(self.game())?, Vec::new());
+    fn openings(
+        &self,
+        reward: Reward,
+        learned: &[Option<f64>],
+        budget: &Budget,
+    ) -> Result<Vec<Opening>> {
+        let (mut rules, mut moves) = (CombinedRules::new(self.game())?, Vec::new());
         let start = rules.start();
         rules.moves(&start, &mut moves);
+        let after = Vec::from_iter(moves.iter().map(|&played| rules.play(&start, played)));
+        // A run that was stopped still has its openings.
+        let values = self.solver().and_then(|_| self.values(&rules, &after, budget)).ok();
         let sign = start.player.map_or(1, |player| player.sign());
-        let opening = |(index, &played)| {
-            let next = rules.play(&start, played);
-            let margin = self.tablebase().ok().map(|tablebase| tablebase.margin(&rules, &next));
-            Opening {
-                name: rules.move_name(&start, played),
-                learned: learned.get(index).copied().flatten(),
-                true_value: margin
-                    .map(|margin| reward.of(margin * sign, self.game().most_points())),
-            }
+        let true_value = |value: Value| reward.of(value.margin * sign, self.game().most_points());
+        let opening = |(index, &played)| Opening {
+            name: rules.move_name(&start, played),
+            learned: learned.get(index).copied().flatten(),
+            true_value: values.as_ref().map(|values| true_value(values[index])),
         };
         Ok(moves.iter().enumerate().map(opening).collect())
     }

@@ -5,21 +5,25 @@ use rustc_hash::FxHashMap;
 use crate::agents::{Opponent, Row, draw};
 use crate::combined::graph::{MoveGenerator, PositionGraph};
 use crate::combined::{CombinedRules, Game, MoveKey, Position, PositionKey};
-use crate::solver::Tablebase;
+use crate::solver::Solver;
+use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::random::Random;
 use crate::verify::file::read::PolicyFile;
 
 /// Plays any move that keeps the margin, and makes progress where it must. The learner sees only its moves.
 pub(crate) struct Perfect<'a> {
-    tablebase: &'a Tablebase,
+    solver: &'a Solver,
+    budget: Budget,
     /// For each edge of the learner's graph; all of a row's are false until it is asked about.
     best: Vec<bool>,
 }
 
 impl<'a> Perfect<'a> {
-    pub(crate) fn new(tablebase: &'a Tablebase) -> Self {
-        Self { tablebase, best: Vec::new() }
+    pub(crate) fn new(solver: &'a Solver, budget: &Budget) -> Self {
+        // The rest is the learner's, and a game that is under way is played to its end.
+        let budget = budget.with_memory(budget.memory() / 2).with_grace();
+        Self { solver, budget, best: Vec::new() }
     }
 }
 
@@ -34,8 +38,12 @@ impl Opponent for Perfect<'_> {
         let best = &mut self.best[graph.adjacency.edges(row)];
         if !best.contains(&true) {
             let after = Vec::from_iter((0..best.len()).map(|choice| graph.peek(row, choice)));
-            let found =
-                self.tablebase.are_best(&graph.generator.rules, graph.position(row), &after);
+            let found = self.solver.are_best(
+                &graph.generator.rules,
+                graph.position(row),
+                &after,
+                &self.budget,
+            )?;
             best.iter_mut().zip(found).for_each(|(best, found)| *best = found);
         }
         Ok(graph.adjacency.random_choice(row, random, |choice| best[choice]))
@@ -45,7 +53,7 @@ impl Opponent for Perfect<'_> {
         let rules = &mut CombinedRules::new(position.as_game())?;
         let here = rules.start();
         let after: Vec<_> = moves.iter().map(|&played| rules.play(&here, played)).collect();
-        let best = self.tablebase.are_best(rules, &here, &after);
+        let best = self.solver.are_best(rules, &here, &after, &self.budget)?;
         Ok(draw(best.into_iter().map(f64::from), random).unwrap_or(0))
     }
 }

@@ -224,7 +224,9 @@ impl<'a> Session<'a> {
         let (verifier, options) = (self.verifier, self.learner.options());
         Ok(match (&options.opponent, file.map(Policy::strategy)) {
             (OpponentKind::Itself, _) if options.seat.is_none() => None,
-            (OpponentKind::Perfect, _) => Some(Box::new(Perfect::new(verifier.tablebase()?))),
+            (OpponentKind::Perfect, _) => {
+                Some(Box::new(Perfect::new(verifier.solver()?, self.budget)))
+            }
             (_, Some(Strategy::File(file))) => Some(Box::new(Saved::new(
                 file,
                 verifier.game(),

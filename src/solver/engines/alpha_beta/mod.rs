@@ -6,13 +6,15 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
+use std::sync::{Arc, Mutex};
+
 use rustc_hash::FxHashMap;
 
 use super::listed_boards::ListedBoards;
-use crate::combined::{CombinedRules, MoveKey, PositionKey};
+use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::{Board, BoardResult, Player, Scoring, Status};
-use crate::search::{Advice, Bounds, Driver, Root};
-use crate::solver::Oracle;
+use crate::search::{Advice, Bounds, Driver, Root, TranspositionTable};
+use crate::solver::{Oracle, locked};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
@@ -25,56 +27,105 @@ const BYTES_PER_MOVE: f64 = 64.0;
 /// Putting more moves in order takes longer than trying them as they come.
 const MOST_ORDERED_MOVES: usize = 256;
 
-pub(crate) struct Search<'a> {
-    pub(crate) driver: Driver,
-    compiled: &'a ListedBoards,
+/// What the search keeps from one question to the next.
+pub(crate) struct SearchTables {
+    pub(crate) boards: Arc<ListedBoards>,
     /// By node.
-    facts: Vec<BoardBounds>,
+    bounds: Vec<BoardBounds>,
     /// For a lone sum that is not listed whole.
-    terms: Option<Terms>,
+    terms: Option<Mutex<Terms>>,
+    transpositions: TranspositionTable,
+    /// The moves that searches have listed to fill it.
+    pub(crate) work: u64,
+}
+
+impl SearchTables {
+    pub(crate) fn new(boards: Arc<ListedBoards>, game: &Game, budget: &Budget) -> Result<Self> {
+        let moves = game.width();
+        budget.fit(moves * BYTES_PER_MOVE, || {
+            format!("a search among the {} or so moves of a position", text::count(moves))
+        })?;
+        let sum = game.lone().filter(|board| boards.starts == [None] && Terms::suit(board));
+        let terms = sum.map(|sum| Terms::new(sum, &budget.with_memory(budget.memory() / 2)));
+        let terms = budget.unless_too_large(terms.transpose())?.flatten().map(Mutex::new);
+        let bounds = board_bounds::gather(&boards.dag);
+        let spare = spare_bytes(&boards, &bounds, terms.as_ref(), budget);
+        let transpositions = TranspositionTable::new(spare / 8 * 7)?;
+        Ok(Self { boards, bounds, terms, transpositions, work: 0 })
+    }
+
+    /// Lets the transposition table grow as far as another budget allows.
+    pub(crate) fn fit(&mut self, budget: &Budget) {
+        self.transpositions.set_limit(self.spare_bytes(budget) / 8 * 7);
+    }
+
+    fn spare_bytes(&self, budget: &Budget) -> u64 {
+        spare_bytes(&self.boards, &self.bounds, self.terms.as_ref(), budget)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.boards.bytes() + size_of_val(&self.bounds[..]) + self.transpositions.bytes()
+    }
+
+    /// The positions that it can remember.
+    pub(crate) fn capacity(&self) -> u64 {
+        self.transpositions.capacity()
+    }
+
+    /// Whether several searches can use it side by side.
+    pub(crate) fn can_be_shared(&self) -> bool {
+        self.terms.is_none()
+    }
+
+    /// With more than one thread, it must be the only search.
+    pub(crate) fn search(&self, threads: usize, budget: &Budget) -> Search<'_> {
+        let stacks = budget.with_memory(self.spare_bytes(budget) / 8);
+        let driver = Driver::new(&self.transpositions, threads, &stacks);
+        Search { driver, tables: self, budget: budget.clone() }
+    }
+}
+
+/// What is left for the transposition table and the stacks.
+fn spare_bytes(
+    boards: &ListedBoards,
+    bounds: &[BoardBounds],
+    terms: Option<&Mutex<Terms>>,
+    budget: &Budget,
+) -> u64 {
+    let terms = terms.map_or(0, |terms| locked(terms).bytes());
+    budget.memory().saturating_sub((boards.bytes() + size_of_val(bounds) + terms) as u64)
+}
+
+pub(crate) struct Search<'a> {
+    pub(crate) driver: Driver<'a>,
+    tables: &'a SearchTables,
     budget: Budget,
 }
 
-impl<'a> Search<'a> {
+impl Search<'_> {
     /// Whether a search is quick on this board alone without its being listed.
     pub(crate) fn is_made_for(board: &Board) -> bool {
         board.has_cuts() || Terms::suit(board)
     }
 
-    pub(crate) fn new(
-        compiled: &'a ListedBoards,
-        rules: &CombinedRules,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let moves = rules.game().width();
-        budget.fit(moves * BYTES_PER_MOVE, || {
-            format!("a search among the {} or so moves of a position", text::count(moves))
-        })?;
-        let sum =
-            rules.game().lone().filter(|board| compiled.starts == [None] && Terms::suit(board));
-        let terms = sum.map(|sum| Terms::new(sum, &budget.with_memory(budget.memory() / 2)));
-        let terms = budget.unless_too_large(terms.transpose())?.flatten();
-        let facts = board_bounds::gather(&compiled.dag);
-        let used =
-            compiled.bytes() + size_of_val(&facts[..]) + terms.as_ref().map_or(0, Terms::bytes);
-        let driver = Driver::new(&budget.with_memory(budget.memory().saturating_sub(used as u64)))?;
-        Ok(Self { driver, compiled, facts, terms, budget: budget.clone() })
-    }
-
     /// The board of a lone game that has a tree of its own.
     fn alone(&self, rules: &CombinedRules, position: &PositionKey) -> Option<Board> {
-        let has_tree = |board: &&Board| self.terms.is_some() || board.has_cuts();
+        let has_tree = |board: &&Board| self.tables.terms.is_some() || board.has_cuts();
         let board =
-            rules.game().lone().filter(has_tree).filter(|_| self.compiled.starts == [None])?;
+            rules.game().lone().filter(has_tree).filter(|_| self.tables.boards.starts == [None])?;
         Some(board.at(rules.arena(0).instance(position.boards[0]), Status::Open))
     }
 
     fn bounds(&self, rules: &CombinedRules, position: &PositionKey, player: Player) -> Bounds {
         match self.alone(rules, position) {
             Some(_) => Bounds { least: -1, most: 1 },
-            None => {
-                Combination::new((self.compiled, &self.facts), rules, position, player).bounds()
-            }
+            None => Combination::new(
+                (&self.tables.boards, &self.tables.bounds),
+                rules,
+                position,
+                player,
+            )
+            .bounds(),
         }
     }
 
@@ -85,10 +136,11 @@ impl<'a> Search<'a> {
         rules: &CombinedRules,
         position: &PositionKey,
         (player, target): (Player, i32),
-        ask: impl FnOnce(&mut Driver, &Root<'_>) -> Result<T>,
+        ask: impl FnOnce(&mut Driver<'_>, &Root<'_>) -> Result<T>,
     ) -> Result<T> {
         let board = self.alone(rules, position);
-        let own = match (&board, &mut self.terms) {
+        let mut terms = self.tables.terms.as_ref().map(locked);
+        let own = match (&board, &mut terms) {
             (Some(board), Some(terms)) => {
                 Some(Root::new(terms.tree(board, player, &self.budget)?, 1))
             }
@@ -98,7 +150,7 @@ impl<'a> Search<'a> {
             (Some(board), None) => board.instance.root(player, BoardResult::Drawn),
             (None, _) => None,
         };
-        let listed = (self.compiled, &self.facts[..]);
+        let listed = (&*self.tables.boards, &self.tables.bounds[..]);
         let general = || Root::new(Combination::new(listed, rules, position, player), target);
         ask(&mut self.driver, &own.unwrap_or_else(general))
     }
@@ -146,7 +198,7 @@ impl<'a> Search<'a> {
             let reply =
                 (player.opponent(), player.sign() * (next.lead - position.lead) - target + 1);
             let is_plain = places.is_empty();
-            let place = |_: &mut Driver, root: &Root<'_>| {
+            let place = |_: &mut Driver<'_>, root: &Root<'_>| {
                 Ok(match is_plain.then(|| root.advice()) {
                     None => places.get(&root.key()).copied().unwrap_or(usize::MAX),
                     Some(Advice::Answer(true)) => usize::MAX,

@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 
-use super::Search;
+use super::SearchTables;
 use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::solver::engines::listed_boards::ListedBoards;
 use crate::solver::engines::plain;
-use crate::solver::tests::{games, seeded};
-use crate::solver::{Engine, Oracle, solve};
+use crate::solver::tests::{games, on_threads, seeded, solve};
+use crate::solver::{Engine, Oracle};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
 
@@ -83,8 +83,9 @@ fn assert_cuts_hold(text: &str, rounds: usize, memory: u64) {
     let (mut random, mut checked) = (Random::for_purpose(1, text), 0);
     for _ in 0..rounds {
         let rules = &mut CombinedRules::new(&game).unwrap();
-        let nothing = ListedBoards::some(rules, |_| false, budget).unwrap();
-        let mut search = Search::new(&nothing, rules, budget).unwrap();
+        let nothing = ListedBoards::some(&[&game], |_| false, budget).unwrap();
+        let tables = SearchTables::new(nothing.into(), &game, budget).unwrap();
+        let mut search = tables.search(1, budget);
         let mut plain = plain::oracle(&game, &budget.with_memory(memory));
         for position in long_game(rules, &mut random) {
             let Ok(expected) = plain.margin(rules, &position) else { break };
@@ -131,10 +132,6 @@ fn every_game_with_cuts_is_tested() {
         let game: Game = entry.examples[0].parse().unwrap();
         assert!(!game.boards()[0].has_cuts() || names.contains(&entry.name), "{}", entry.name);
     }
-}
-
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 proptest! {

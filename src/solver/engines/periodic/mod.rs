@@ -5,10 +5,11 @@ mod table;
 
 use rustc_hash::FxHashMap;
 
+use super::{Precomputed, not_covered};
 use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::game::Status;
 use crate::game::arena::StateId;
-use crate::solver::{Detail, Oracle, Solution};
+use crate::solver::Oracle;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::theory::dag::{DagCompiler, GameNode};
@@ -20,58 +21,74 @@ pub(crate) use table::{PeriodicTable, SlotState};
 /// A smaller heap is listed like any other board, which is cheaper than finding its period.
 const SMALL_HEAP: u64 = 8;
 
-/// `None` if the game has no heap with bounded moves, or if no period was found.
-pub(crate) fn solve(game: &Game, detail: Detail, budget: &Budget) -> Result<Option<Solution>> {
-    let heap = |board| Heap::of(board).filter(|(heap, pile, _)| *pile > SMALL_HEAP * heap.window);
-    let heaps: Vec<_> = game.boards().iter().map(heap).collect();
-    if heaps.iter().all(Option::is_none) || game.can_loop() {
-        return Ok(None);
-    }
-    let mut compiler = DagCompiler::new(game.ending_in_play());
-    let (mut slots, mut nodes) = (Vec::new(), Vec::new());
-    for (board, heap) in game.boards().iter().zip(heaps) {
-        let (slot, by_state) = match heap {
-            Some((heap, ..)) => (Slot::Heap(heap), FxHashMap::default()),
-            None => (
-                Slot::Fixed(compiler.compile(board, budget)?),
-                compiler.nodes_by_state(board, budget)?,
-            ),
-        };
-        slots.push(slot);
-        nodes.push(by_state);
-    }
-    let Some(table) = PeriodicTable::find(&slots, &mut compiler, budget)? else { return Ok(None) };
-    let oracle = &mut Periodic { table, slots, nodes };
-    Solution::read(oracle, &mut CombinedRules::new(game)?, "periodic", detail).map(Some)
-}
-
-struct Periodic {
+pub(crate) struct Periodic {
     table: PeriodicTable,
-    slots: Vec<Slot>,
-    /// For each fixed board, the node of each state by fingerprint.
-    nodes: Vec<FxHashMap<u128, GameNode>>,
+    /// By board: unless it is a heap of any size, the node of each state by fingerprint.
+    fixed: Vec<Option<FxHashMap<u128, GameNode>>>,
 }
 
-impl Oracle for Periodic {
+impl Periodic {
+    /// `None` if the game has no heap with bounded moves, or if no period was found.
+    pub(crate) fn find(game: &Game, budget: &Budget) -> Result<Option<Self>> {
+        let heap =
+            |board| Heap::of(board).filter(|(heap, pile, _)| *pile > SMALL_HEAP * heap.window);
+        let heaps: Vec<_> = game.boards().iter().map(heap).collect();
+        if heaps.iter().all(Option::is_none) || game.can_loop() {
+            return Ok(None);
+        }
+        let mut compiler = DagCompiler::new(game.ending_in_play());
+        let (mut slots, mut fixed) = (Vec::new(), Vec::new());
+        for (board, heap) in game.boards().iter().zip(heaps) {
+            if let Some((heap, ..)) = heap {
+                slots.push(Slot::Heap(heap));
+                fixed.push(None);
+                continue;
+            }
+            let start = compiler.compile(board, budget)?;
+            // Another board with these rules may have states that this one's axis lacks.
+            let (axis, mut states) =
+                (compiler.dag.reachable(&[start]), compiler.nodes_by_state(board, budget)?);
+            states.retain(|_, node| axis.binary_search(node).is_ok());
+            slots.push(Slot::Fixed(start));
+            fixed.push(Some(states));
+        }
+        Ok(PeriodicTable::find(&slots, &mut compiler, budget)?.map(|table| Self { table, fixed }))
+    }
+}
+
+impl Precomputed for Periodic {
+    fn name(&self) -> &'static str {
+        "periodic"
+    }
+
+    fn bytes(&self) -> usize {
+        let states = self.fixed.iter().flatten().map(|states| 33 * states.capacity());
+        2 * self.table.cells() + states.sum::<usize>()
+    }
+
+    fn oracle<'a>(&'a self, _: &'a Budget) -> Box<dyn Oracle + 'a> {
+        Box::new(self)
+    }
+}
+
+impl Oracle for &Periodic {
     fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
-        let filling = |(board, &id): (usize, &StateId)| {
+        let state = |(board, &id): (usize, &StateId)| {
             let arena = rules.arena(board);
-            match (&self.slots[board], id) {
-                (Slot::Fixed(_), StateId::FINISHED) => SlotState::GameNode(GameNode::FINISHED),
-                (_, StateId::FINISHED) => SlotState::Tokens(0, 0),
-                (Slot::Fixed(_), _) => {
-                    SlotState::GameNode(self.nodes[board][&arena.fingerprint(id)])
-                }
-                _ => {
+            Some(match (&self.fixed[board], id) {
+                (Some(_), StateId::FINISHED) => SlotState::GameNode(GameNode::FINISHED),
+                (None, StateId::FINISHED) => SlotState::Tokens(0, 0),
+                (Some(nodes), _) => SlotState::GameNode(*nodes.get(&arena.fingerprint(id))?),
+                (None, _) => {
                     let now = rules.game().boards()[board].at(arena.instance(id), Status::Open);
-                    let (_, tokens, phase) = Heap::of(&now).expect("no move splits such a heap");
+                    let (_, tokens, phase) = Heap::of(&now)?;
                     SlotState::Tokens(tokens, phase)
                 }
-            }
+            })
         };
-        let boards: Vec<_> = position.boards.iter().enumerate().map(filling).collect();
-        Ok(position.lead + self.table.margin(&boards, player))
+        let boards: Option<Vec<_>> = position.boards.iter().enumerate().map(state).collect();
+        Ok(position.lead + self.table.margin(&boards.ok_or_else(not_covered)?, player))
     }
 }
 
@@ -80,6 +97,7 @@ mod tests {
     use super::*;
     use crate::combined::Ending;
     use crate::solver::Engine;
+    use crate::solver::tests::{read, solve};
     use crate::support::random::Random;
 
     #[test]
@@ -103,8 +121,9 @@ mod tests {
             for text in text {
                 let ending = Ending::NAMES[round / others.len() % 2].1;
                 let game = text.parse::<Game>().unwrap().with_ending(ending);
-                let periodic = solve(&game, Detail::Line, &Budget::default()).unwrap().unwrap();
-                let table = crate::solver::solve(&game, Engine::Table, &Budget::default()).unwrap();
+                let periodic =
+                    read(&mut &Periodic::find(&game, &Budget::default()).unwrap().unwrap(), &game);
+                let table = solve(&game, Engine::Table, &Budget::default()).unwrap();
                 assert_eq!(
                     (periodic.margin, periodic.best_moves, periodic.line),
                     (table.margin, table.best_moves, table.line),
@@ -117,6 +136,6 @@ mod tests {
     #[test]
     fn a_heap_with_unbounded_moves_is_left_to_other_engines() {
         let game = "nim(100) & subtraction(100, squares)".parse().unwrap();
-        assert!(solve(&game, Detail::Line, &Budget::default()).unwrap().is_none());
+        assert!(Periodic::find(&game, &Budget::default()).unwrap().is_none());
     }
 }

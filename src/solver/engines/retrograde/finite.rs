@@ -43,11 +43,12 @@ impl Combinations {
     /// Each will need `bytes_each` beside its own memory.
     pub(super) fn list(
         dag: &GameDag,
-        start: Multiset,
+        starts: impl Iterator<Item = Multiset>,
         bytes_each: f64,
         budget: &Budget,
     ) -> Result<Self> {
-        let start = sorted(start);
+        let mut all = IndexSet::<_, FxBuildHasher>::from_iter(starts.map(sorted));
+        let start = all.iter().max_by_key(|start| start.len()).cloned().unwrap_or_default();
         let fit = |count: f64| {
             budget.fit(count * (bytes_each + 100.0 + 4.0 * start.len() as f64), || {
                 format!(
@@ -59,7 +60,7 @@ impl Combinations {
         // The most of any one kind is a quick bound from below.
         let of_kind = |same: &[GameNode]| multisets(dag.reachable(&same[..1]).len(), same.len());
         fit(start.chunk_by(GameNode::eq).map(of_kind).fold(1.0, f64::max))?;
-        let (mut all, mut done) = (IndexSet::<_, FxBuildHasher>::from_iter([start.clone()]), 0);
+        let mut done = 0;
         while let Some(from) = all.get_index(done).cloned() {
             for player in Player::BOTH {
                 all.extend(moves(dag, &from, player).map(|(next, _)| next));

@@ -38,12 +38,14 @@ pub(crate) struct Retrograde {
     product: Product,
     /// For each combination, the product's nodes.
     scores: Vec<i32>,
+    bytes: usize,
 }
 
 impl Retrograde {
-    pub(crate) fn new(game: &Game, budget: &Budget) -> Result<Self> {
-        let mut table = Self::listed(game, budget).map_err(|error| match error.kind() {
-            ErrorKind::Limit if game.can_loop() && !budget.is_over() => error.with_help(
+    /// For some starts of one game.
+    pub(super) fn new(starts: &[&Game], budget: &Budget) -> Result<Self> {
+        let mut table = Self::listed(starts, budget).map_err(|error| match error.kind() {
+            ErrorKind::Limit if starts[0].can_loop() && !budget.is_over() => error.with_help(
                 "a game that can loop is solved whole: try an ending with few pieces, or let the command `train` learn this one",
             ),
             _ => error,
@@ -51,13 +53,9 @@ impl Retrograde {
         table.fill(budget).map(|()| table)
     }
 
-    fn listed(game: &Game, budget: &Budget) -> Result<Self> {
-        // A lone game that is over at its start has nothing to list, however large it is.
-        let ended = || {
-            game.position(game.boards().iter().map(|it| it.finished()).collect(), Player::One, 0)
-        };
-        let game = game.player.map_or_else(|| ended().as_game().clone(), |_| game.clone());
-        let (rules, boards) = (CombinedRules::new(&game)?, game.boards());
+    fn listed(starts: &[&Game], budget: &Budget) -> Result<Self> {
+        let game = starts[0];
+        let (rules, boards) = (CombinedRules::new(game)?, game.boards());
         let can_loop = Vec::from_iter(boards.iter().map(|board| board.can_loop()));
         let mut axes = Vec::<(usize, Arc<Axis>)>::new();
         for kind in (0..boards.len()).filter(|&at| can_loop[at]).map(|at| rules.kind_of(at)) {
@@ -66,13 +64,15 @@ impl Retrograde {
                 Some((_, axis)) => Arc::clone(axis),
                 None => {
                     let alike = (0..boards.len()).filter(|&at| rules.kind_of(at) == kind);
-                    let alike = Vec::from_iter(alike.map(|at| &boards[at]));
+                    let alike = Vec::from_iter(
+                        alike.flat_map(|at| starts.iter().map(move |it| &it.boards()[at])),
+                    );
                     Arc::new(Axis::list(&alike, game.ending_in_play(), budget)?)
                 }
             };
             axes.push((kind, axis));
         }
-        let compiled = ListedBoards::finite(&rules, budget)?;
+        let compiled = ListedBoards::required(starts, |board| !can_loop[board], budget)?;
 
         let cells: f64 = axes.iter().map(|(_, axis)| axis.len() as f64).product();
         let what =
@@ -83,18 +83,22 @@ impl Retrograde {
         if 2.0 * cells >= f64::from(u32::MAX) {
             return Err(Error::limit(format!("{} is more than this engine can index", what())));
         }
-        let (start, left) =
-            (compiled.starts.iter().flatten().copied(), budget.memory() - held as u64);
+        let nodes_of = |start| compiled.starts.iter().flatten().map(|it| it[start]).collect();
         let combinations = Combinations::list(
             &compiled.dag,
-            start.collect(),
+            (0..starts.len()).map(nodes_of),
             8.0 * cells,
-            &budget.with_memory(left),
+            &budget.with_memory(budget.memory() - held as u64),
         )?;
         let axes = axes.into_iter().map(|(_, axis)| axis).collect();
         let product = Product::new(axes, Scale::for_boards(boards.len()), budget)?;
         let scores = vec![0; 2 * product.cells * combinations.len()];
-        Ok(Self { compiled, combinations, can_loop, product, scores })
+        let bytes = held as usize + size_of_val(&scores[..]);
+        Ok(Self { compiled, combinations, can_loop, product, scores, bytes })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     fn fill(&mut self, budget: &Budget) -> Result<()> {

@@ -38,6 +38,7 @@ pub(crate) struct Table {
     /// By board.
     shapes: Vec<Arc<Shape>>,
     cells: Box<dyn Filled>,
+    bytes: usize,
 }
 
 impl Table {
@@ -92,7 +93,12 @@ impl Table {
             (Width::Two, false) => filling.run::<u16, 2>(),
             (Width::Four, _) => filling.run::<u32, 2>(),
         }?;
-        Ok(Self { inner, outer, slots: order.slots, shapes: plan.shapes(), cells })
+        let bytes = (capacity as f64 * width + plan.overhead()) as usize;
+        Ok(Self { inner, outer, slots: order.slots, shapes: plan.shapes(), cells, bytes })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// Player 1's points minus Player 2's from here on, when it is `player`'s turn.

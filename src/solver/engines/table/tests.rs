@@ -15,7 +15,7 @@ use crate::support::random::Random;
 fn assert_tables_agree(game: &Game, random: &mut Random, scrambled: bool) {
     let budget = &Budget::default();
     let rules = &mut CombinedRules::new(game).unwrap();
-    let compiled = ListedBoards::all(rules, budget).unwrap();
+    let compiled = ListedBoards::all(rules.game(), budget).unwrap();
     let mut plan = Plan::new(&compiled.dag, &compiled.roots(), budget.memory());
     if scrambled {
         plan.scramble(random);
@@ -57,7 +57,7 @@ fn wide_cells_agree_with_plain() {
 fn layers_shared_between_threads_agree_with_one_thread() {
     let budget = &Budget::default();
     let game = "tictactoe & misere(hexapawn) & domineering(3,3) & poison(4)".parse().unwrap();
-    let compiled = ListedBoards::all(&CombinedRules::new(&game).unwrap(), budget).unwrap();
+    let compiled = ListedBoards::all(&game, budget).unwrap();
     let plan = Plan::new(&compiled.dag, &compiled.roots(), budget.memory());
     let fill = |threads, instructions| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -84,13 +84,13 @@ proptest! {
     fn reusing_the_cells_of_finished_layers_changes_no_value(piles in [20..200, 20..200], spare in 0..20_000_u64) {
         let budget = Budget::default();
         let game = format!("subtraction({}, [1,4]) & poison({}) & tic", piles[0], piles[1]).parse().unwrap();
-        let compiled = ListedBoards::all(&CombinedRules::new(&game).unwrap(), &budget).unwrap();
+        let compiled = ListedBoards::all(&game, &budget).unwrap();
         let plan = Plan::new(&compiled.dag, &compiled.roots(), budget.memory());
         let fill = |keep, budget| Table::fill_plan(&plan, keep, Instructions::chosen().unwrap(), &budget);
         let whole = fill(Keep::All, budget.clone()).unwrap();
         let mut tight = (0..).map(|more| budget.with_memory(plan.overhead() as u64 + spare + 500 * more));
         let reused = tight.find_map(|budget| fill(Keep::Deepest, budget).ok()).unwrap();
-        let starts: Vec<_> = compiled.starts.iter().flatten().copied().collect();
+        let starts: Vec<_> = compiled.roots().concat();
         prop_assert!(reused.get(&starts, Player::One).is_some());
         for first in compiled.dag.reachable(&starts[..1]) {
             for second in compiled.dag.reachable(&starts[1..2]) {

@@ -280,7 +280,7 @@ fn a_saved_policy_is_played_as_written() {
 fn training_is_the_same_without_the_solver() {
     let game = "hexapawn & poison(5)".parse().unwrap();
     let blind = Verifier::within(&game, &Budget::default().with_memory(1)).unwrap();
-    assert!(blind.tablebase().is_err());
+    assert!(blind.solver().is_err());
     for learner in LEARNERS {
         let [with, without] = [&verifier("hexapawn & poison(5)"), &blind]
             .map(|verifier| train(verifier, learner, 500, 1));
@@ -321,7 +321,10 @@ fn learners_master_a_lone_board_that_is_not_remembered_whole() {
 #[test]
 fn a_position_with_too_many_moves_for_the_memory_is_refused() {
     let small = budget().with_memory(300 << 20);
-    let verifier = Verifier::by_table(&"nim(1000000)".parse().unwrap(), &small).unwrap();
+    let verifier = Verifier::unsolved(&"nim(1000000)".parse().unwrap())
+        .unwrap()
+        .valuing_positions(&small)
+        .unwrap();
     let error = verifier.train_within(&agent("menace"), &Plan::new(10, 1), &small).unwrap_err();
     assert!(error.to_string().contains("moves of a position needs an estimated"), "{error}");
 }
