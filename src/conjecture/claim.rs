@@ -7,7 +7,7 @@ use super::finding::Finding;
 use super::language::case_space::CaseSpace;
 use super::language::{Program, Statement};
 use super::prove::counterexample::Counterexample;
-use super::prove::coverage::{Coverage, Search};
+use super::prove::coverage::{CheckedRange, RangeChecker};
 use super::prove::listing::Failures;
 use super::verdict::{Method, Verdict};
 use crate::combined::Ending;
@@ -81,13 +81,13 @@ impl Claim {
         let samples = self.samples.unwrap_or(DEFAULT_SAMPLES) as usize;
         let space = match CaseSpace::new(&self.program, seed, samples, settings.budget) {
             Err(error) if error.kind() == ErrorKind::Limit => {
-                return Ok(self.finding(ending, Coverage::stopped(&error), None));
+                return Ok(self.finding(ending, CheckedRange::stopped(&error), None));
             }
             space => space?,
         };
         let evaluator = &mut Evaluator::new(&space, ending, settings.budget);
         evaluator.allowance = allowance;
-        let coverage = Search { evaluator, seed, samples, up_to: self.up_to }.run()?;
+        let coverage = RangeChecker { evaluator, seed, samples, up_to: self.up_to }.run()?;
         let counterexample = coverage.counterexample(evaluator);
         let smallest = coverage.count.smallest().filter(|_| self.lists_all);
         let counterexamples =
@@ -98,11 +98,19 @@ impl Claim {
     fn finding(
         &self,
         ending: Ending,
-        coverage: Coverage,
+        coverage: CheckedRange,
         counterexample: Option<Counterexample>,
     ) -> Finding {
-        let Coverage { count, method, range, checked_to, certificate, rules, no_proof, stopped } =
-            coverage;
+        let CheckedRange {
+            count,
+            method,
+            range,
+            checked_to,
+            certificate,
+            rules,
+            no_proof,
+            stopped,
+        } = coverage;
         let is_whole = no_proof.is_none() && method != Method::Sampled;
         let stopped = stopped.or_else(|| (count.cases == 0 && !is_whole).then(|| UNMET.to_owned()));
         let verdict = match () {

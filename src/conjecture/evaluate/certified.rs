@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::parts::settled;
 use super::{Evaluator, key, remember};
 use crate::combined::MOST_BOARDS;
-use crate::conjecture::language::{Basis, Part, Pile, Term};
+use crate::conjecture::language::{Basis, SizedPile, SubjectPart, Term};
 use crate::game::{HeapRule, Player};
 use crate::games::LARGEST_PILE;
 use crate::notation::scope::Scope;
@@ -25,7 +25,7 @@ const LARGE_PILE: i64 = 5000;
 /// So are heaps whose table would hold a small periodic one this many times over.
 const MANY_PERIODS: f64 = 1e5;
 /// From this size on, no heap game refuses the size and Brussels Sprouts is a plain chain.
-pub(super) const PLAIN_SIZE: i64 = 5;
+pub(super) const REGULAR_SIZE: i64 = 5;
 /// Certificates past this many are counted but not listed.
 const MOST_LISTED: usize = 1000;
 
@@ -85,12 +85,12 @@ impl Certificates {
 pub(super) struct Certified {
     table: PeriodicTable,
     /// By part.
-    layout: Vec<Layout>,
+    layout: Vec<PartSlots>,
 }
 
-enum Layout {
+enum PartSlots {
     Fixed(Vec<GameNode>),
-    /// This many copies of a heap or a sum, and [`plain_from`] for each of its piles.
+    /// This many copies of a heap or a sum, and [`regular_size`] for each of its piles.
     Heaps(usize, Vec<i64>),
 }
 
@@ -103,21 +103,21 @@ pub(crate) struct Repetition<'a> {
 
 impl<'a> Repetition<'a> {
     /// A heap has at least as many tokens as its size says, and each step adds the same number.
-    pub(super) fn new(pile: &'a Pile, cycle: Cycle, plain_from: i64) -> Self {
-        let start = (cycle.start as i64).max(plain_from);
+    pub(super) fn new(pile: &'a SizedPile, cycle: Cycle, regular_size: i64) -> Self {
+        let start = (cycle.start as i64).max(regular_size);
         Self { size: &pile.size, start, period: cycle.period as i64 }
     }
 }
 
 /// A size from which a pile is never refused, and always has a move.
-pub(super) fn plain_from(pile: &Pile, regular_from: u64, scope: &Scope) -> i64 {
+pub(super) fn regular_size(pile: &SizedPile, regular_from: u64, scope: &Scope) -> i64 {
     match regular_from as i64 {
-        late if late > PLAIN_SIZE => late,
-        _ => (0..PLAIN_SIZE).rfind(|&size| !pile.admits(size, scope)).map_or(0, |size| size + 1),
+        late if late > REGULAR_SIZE => late,
+        _ => (0..REGULAR_SIZE).rfind(|&size| !pile.admits(size, scope)).map_or(0, |size| size + 1),
     }
 }
 
-type Repeats<'a> = Result<Result<Vec<Repetition<'a>>, String>>;
+type HeapPeriods<'a> = Result<Result<Vec<Repetition<'a>>, String>>;
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn certificates(&self) -> (Vec<Certificate>, Vec<ProvedRule>) {
@@ -140,30 +140,30 @@ impl<'a> Evaluator<'a> {
         let Some(Some(certified)) = self.caches[index].certified.get(&shape) else {
             return Ok(None);
         };
-        let (mut fillings, mut doubtful) =
+        let (mut states, mut irregular) =
             (SmallVec::<[SlotState; 12]>::new(), SmallVec::<[usize; 4]>::new());
         let mut sizes = sizes.into_iter();
         for (at, (part, layout)) in subject.parts.iter().zip(&certified.layout).enumerate() {
             match layout {
-                Layout::Fixed(nodes) => {
-                    fillings.extend(nodes.iter().copied().map(SlotState::GameNode))
+                PartSlots::Fixed(nodes) => {
+                    states.extend(nodes.iter().copied().map(SlotState::GameNode))
                 }
-                Layout::Heaps(copies, plain) => {
+                PartSlots::Heaps(copies, plain) => {
                     for ((pile, &plain), size) in
                         part.piles(Basis::Table).zip(plain).zip(&mut sizes)
                     {
                         let tokens = pile.tokens(size).filter(|&tokens| tokens <= LARGEST_PILE);
-                        doubtful.extend((size < plain || tokens.is_none()).then_some(at));
-                        fillings.push(SlotState::Tokens(tokens.unwrap_or(0), 0));
+                        irregular.extend((size < plain || tokens.is_none()).then_some(at));
+                        states.push(SlotState::Tokens(tokens.unwrap_or(0), 0));
                     }
                     for _ in plain.len()..copies * plain.len() {
-                        fillings.push(fillings[fillings.len() - plain.len()]);
+                        states.push(states[states.len() - plain.len()]);
                     }
                 }
             }
         }
-        let margin = certified.table.margin(&fillings, Player::One);
-        for part in doubtful {
+        let margin = certified.table.margin(&states, Player::One);
+        for part in irregular {
             if let Some(settled) = self.small_heap(index, part, case)? {
                 return Ok(Some(settled));
             }
@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// How the subject repeats along each heap, given its shaping variables; or why that is not known.
-    pub(crate) fn repeats(&mut self, basis: Basis, index: usize, case: &[i64]) -> Repeats<'a> {
+    pub(crate) fn repeats(&mut self, basis: Basis, index: usize, case: &[i64]) -> HeapPeriods<'a> {
         let subject = &self.space.program.subjects[index];
         if basis == Basis::Values {
             return subject
@@ -203,8 +203,8 @@ impl<'a> Evaluator<'a> {
         let (mut repetitions, mut board) = (Vec::new(), 0);
         for (part, layout) in subject.parts.iter().zip(&certified.layout) {
             board += match layout {
-                Layout::Fixed(nodes) => nodes.len(),
-                Layout::Heaps(copies, plain) => {
+                PartSlots::Fixed(nodes) => nodes.len(),
+                PartSlots::Heaps(copies, plain) => {
                     let heaps = part.piles(basis).zip(certified.table.cycles(board)).zip(plain);
                     repetitions.extend(
                         heaps.map(|((it, &cycle), &plain)| Repetition::new(it, cycle, plain)),
@@ -220,7 +220,7 @@ impl<'a> Evaluator<'a> {
     fn grundy_repeats(
         &mut self,
         subject: usize,
-        pile: &'a Pile,
+        pile: &'a SizedPile,
         case: &[i64],
     ) -> Result<Result<Repetition<'a>, String>> {
         let missing = || format!("no period of `{}` was found", pile.game.place.text());
@@ -242,7 +242,7 @@ impl<'a> Evaluator<'a> {
             self.certificates.sequences.insert(rule.clone(), cycle);
         }
         let cycle = self.certificates.sequences[&rule];
-        Ok(cycle.map(|cycle| Repetition::new(pile, cycle, PLAIN_SIZE)).ok_or_else(missing))
+        Ok(cycle.map(|cycle| Repetition::new(pile, cycle, REGULAR_SIZE)).ok_or_else(missing))
     }
 
     fn certify(&mut self, subject: usize, case: &[i64]) -> Result<()> {
@@ -258,8 +258,8 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// A part's board, and [`plain_from`] for each of its piles, if their moves are bounded.
-    fn slot(&self, part: &Part, case: &[i64]) -> Option<(Slot, Vec<i64>)> {
+    /// A part's board, and [`regular_size`] for each of its piles, if their moves are bounded.
+    fn slot(&self, part: &SubjectPart, case: &[i64]) -> Option<(Slot, Vec<i64>)> {
         let (mut heaps, mut plain, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for summand in &part.summands {
             let Some(pile) = part.pile(summand, Basis::Table) else {
@@ -270,7 +270,7 @@ impl<'a> Evaluator<'a> {
             let scope = &self.space.scope(pile.variables, case);
             let (board, tokens) = pile.sample(scope)?;
             let (heap, ..) = Heap::of(&board).filter(|found| found.1 == tokens)?;
-            plain.push(plain_from(pile, heap.regular_from, scope));
+            plain.push(regular_size(pile, heap.regular_from, scope));
             heaps.push(heap);
         }
         let slot = match part.summands.len() {
@@ -288,13 +288,13 @@ impl<'a> Evaluator<'a> {
             if part.piles(Basis::Table).next().is_none() {
                 let nodes = self.compiled_part(subject, index, case)?.nodes;
                 slots.extend(nodes.iter().copied().map(Slot::Fixed));
-                layout.push(Layout::Fixed(nodes.to_vec()));
+                layout.push(PartSlots::Fixed(nodes.to_vec()));
             } else if let Some(((slot, plain), copies)) =
                 self.slot(part, case).zip(part.count(case))
             {
                 let copies = copies.min(MOST_BOARDS as i64 + 1) as usize;
                 slots.extend(std::iter::repeat_n(slot, copies));
-                layout.push(Layout::Heaps(copies, plain));
+                layout.push(PartSlots::Heaps(copies, plain));
             }
             if slots.len() == firsts[index] || slots.len() > MOST_BOARDS {
                 return Ok(None);

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::certified::{PLAIN_SIZE, ProvedRule, Repetition, plain_from};
+use super::certified::{ProvedRule, REGULAR_SIZE, Repetition, regular_size};
 use super::{Evaluator, key};
 use crate::combined::MOST_BOARDS;
-use crate::conjecture::language::{Basis, Part};
+use crate::conjecture::language::{Basis, SubjectPart};
 use crate::game::Board;
 use crate::games::LARGEST_PILE;
 use crate::support::error::{ErrorKind, Result};
@@ -30,16 +30,16 @@ const WORK_A_STEP: f64 = 4.0;
 pub(crate) struct Rule {
     classes: Classes,
     /// By part, as the rulesets are.
-    sources: Vec<Source>,
+    indexings: Vec<BoardIndexing>,
 }
 
 /// A rule, or why there is none and how many steps were allowed.
 pub(super) type Sought = Result<Rc<Rule>, (String, f64)>;
 
 /// How a part's boards are found in its ruleset.
-enum Source {
+enum BoardIndexing {
     /// By size. Of the smallest, those that are marked do not exist or have no move.
-    Heaps { plain_from: i64, refused: [bool; PLAIN_SIZE as usize] },
+    Heaps { regular_size: i64, refused: [bool; REGULAR_SIZE as usize] },
     /// One for each number of a list's range, from this one on.
     Numbered(i64),
     /// All of these many.
@@ -56,9 +56,17 @@ impl Rule {
     }
 
     /// How the class of a part's heap repeats, if it is one of any size.
-    pub(crate) fn repetition<'a>(&self, at: usize, part: &'a Part) -> Option<Repetition<'a>> {
-        let Source::Heaps { plain_from, .. } = self.sources[at] else { return None };
-        Some(Repetition::new(part.piles(Basis::RuleForHeaps).next()?, self.cycle(at)?, plain_from))
+    pub(crate) fn repetition<'a>(
+        &self,
+        at: usize,
+        part: &'a SubjectPart,
+    ) -> Option<Repetition<'a>> {
+        let BoardIndexing::Heaps { regular_size, .. } = self.indexings[at] else { return None };
+        Some(Repetition::new(
+            part.piles(Basis::RuleForHeaps).next()?,
+            self.cycle(at)?,
+            regular_size,
+        ))
     }
 
     fn cycle(&self, at: usize) -> Option<Cycle> {
@@ -70,18 +78,18 @@ impl Rule {
     pub(crate) fn classes_of(
         &self,
         at: usize,
-        part: &Part,
+        part: &SubjectPart,
         case: &[i64],
     ) -> Option<SmallVec<[usize; 2]>> {
-        let index = match &self.sources[at] {
-            Source::Heaps { refused, .. } => {
+        let index = match &self.indexings[at] {
+            BoardIndexing::Heaps { refused, .. } => {
                 let pile = part.piles(Basis::RuleForHeaps).next()?;
                 let size = usize::try_from(pile.size.plain(case).ok()?).ok()?;
                 let tokens = pile.tokens(size as i64).filter(|&tokens| tokens <= LARGEST_PILE);
                 tokens.filter(|_| refused.get(size) != Some(&true))?
             }
-            Source::Numbered(first) => case[part.each?.element].abs_diff(*first),
-            Source::Boards(count) => {
+            BoardIndexing::Numbered(first) => case[part.each?.element].abs_diff(*first),
+            BoardIndexing::Boards(count) => {
                 return (0..*count).map(|board| self.classes.class(at, board, 0)).collect();
             }
         };
@@ -94,7 +102,7 @@ impl Evaluator<'_> {
     /// Bad input is left to the other ways, which name it.
     pub(super) fn margin_by_rule(&mut self, index: usize, case: &[i64]) -> Result<Option<i64>> {
         let subject = &self.space.program.subjects[index];
-        let is_plain = |part: &Part| part.copies.is_empty() && part.each.is_none();
+        let is_plain = |part: &SubjectPart| part.copies.is_empty() && part.each.is_none();
         if (subject.parts.len() as i64) < MANY_BOARDS && subject.parts.iter().all(is_plain) {
             return Ok(None);
         }
@@ -171,16 +179,16 @@ impl Evaluator<'_> {
         steps: f64,
     ) -> Result<Result<Rule, String>> {
         let subject = &self.space.program.subjects[index];
-        let (mut rulesets, mut sources) = (Vec::new(), Vec::new());
+        let (mut rulesets, mut indexings) = (Vec::new(), Vec::new());
         for part in &subject.parts {
-            let Some((ruleset, source)) = self.source(part, basis, case) else {
+            let Some((ruleset, indexing)) = self.indexing(part, basis, case) else {
                 let board = part.board.place.text();
                 return Ok(Err(format!(
                     "`{board}` is no heap of a known kind, nor a few small boards"
                 )));
             };
             rulesets.push(ruleset);
-            sources.push(source);
+            indexings.push(indexing);
         }
         self.spend(0.0)?;
         let classes = match Classes::find(rulesets, steps, self.budget) {
@@ -196,7 +204,7 @@ impl Evaluator<'_> {
             Status::NoRule(reason) => return Ok(Err(reason.clone())),
             Status::Stopped(error) => return Ok(Err(error.message().to_owned())),
         }
-        let found = Rule { classes, sources };
+        let found = Rule { classes, indexings };
         for (at, part) in subject.parts.iter().enumerate() {
             let cycle = found.cycle(at).map(|cycle| (&part.board, cycle));
             cycle.into_iter().for_each(|it| self.record("class", basis, index, it, case));
@@ -210,7 +218,12 @@ impl Evaluator<'_> {
         Ok(Ok(found))
     }
 
-    fn source(&self, part: &Part, basis: Basis, case: &[i64]) -> Option<(Ruleset, Source)> {
+    fn indexing(
+        &self,
+        part: &SubjectPart,
+        basis: Basis,
+        case: &[i64],
+    ) -> Option<(Ruleset, BoardIndexing)> {
         if let Some(pile) = part.piles(basis).next() {
             let scope = &self.space.scope(pile.variables, case);
             let (board, tokens) = pile.sample(scope)?;
@@ -218,13 +231,13 @@ impl Evaluator<'_> {
             let regular_from =
                 if let Ruleset::Bounded(it) = &ruleset { it.regular_from } else { 1 };
             let refused = std::array::from_fn(|size| !pile.admits(size as i64, scope));
-            let plain_from = plain_from(pile, regular_from, scope);
-            return Some((ruleset, Source::Heaps { plain_from, refused }));
+            let regular_size = regular_size(pile, regular_from, scope);
+            return Some((ruleset, BoardIndexing::Heaps { regular_size, refused }));
         }
         let Some(each) = part.each else {
             let boards = self.boards_of(part, case)?;
-            let source = Source::Boards(boards.len() as u64);
-            return Some((Ruleset::of_small(boards)?, source));
+            let indexing = BoardIndexing::Boards(boards.len() as u64);
+            return Some((Ruleset::of_small(boards)?, indexing));
         };
         let numbers = self.space.program.numbers_of(each.list);
         let last = numbers.last.filter(|_| numbers.within(MOST_LISTED + 1) <= MOST_LISTED)?;
@@ -233,11 +246,11 @@ impl Evaluator<'_> {
             <[Board; 1]>::try_from(boards).ok().map(|[board]| board)
         };
         let boards = (numbers.first..=last).map(board).collect::<Option<_>>()?;
-        Some((Ruleset::of_small(boards)?, Source::Numbered(numbers.first)))
+        Some((Ruleset::of_small(boards)?, BoardIndexing::Numbered(numbers.first)))
     }
 
     /// One copy of a part's boards.
-    fn boards_of(&self, part: &Part, case: &[i64]) -> Option<Vec<Board>> {
+    fn boards_of(&self, part: &SubjectPart, case: &[i64]) -> Option<Vec<Board>> {
         let variables = part.summands.iter().fold(0, |all, summand| all | summand.variables);
         Some(part.board.game(&self.space.scope(variables, case)).ok()?.boards().to_vec())
     }

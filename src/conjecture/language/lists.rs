@@ -16,12 +16,12 @@ const LARGEST_BOUND: i64 = 100;
 
 /// The range that a list's numbers are from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Numbers {
+pub(crate) struct ElementRange {
     pub(crate) first: i64,
     pub(crate) last: Option<i64>,
 }
 
-impl Numbers {
+impl ElementRange {
     /// How many of them a list of this bound may use.
     pub(crate) fn within(self, bound: usize) -> usize {
         let all = self.last.map_or(u64::MAX, |last| last.abs_diff(self.first).saturating_add(1));
@@ -72,7 +72,7 @@ impl Lists {
         FIRST_ADDED + self.0.borrow().len() as i64 - 1
     }
 
-    pub(crate) fn get(&self, numbers: Numbers, index: i64) -> List {
+    pub(crate) fn get(&self, numbers: ElementRange, index: i64) -> List {
         match usize::try_from(index - FIRST_ADDED) {
             Ok(added) => self.0.borrow()[added].clone(),
             Err(_) => numbers.list(index),
@@ -80,7 +80,7 @@ impl Lists {
     }
 
     /// The sum of a list's numbers, with the first of the range counted as 1.
-    pub(crate) fn weight(&self, numbers: Numbers, index: i64) -> i128 {
+    pub(crate) fn weight(&self, numbers: ElementRange, index: i64) -> i128 {
         let each = |&(number, times): &(i64, i64)| {
             (i128::from(number) - i128::from(numbers.first) + 1).saturating_mul(times.into())
         };
@@ -98,7 +98,7 @@ mod tests {
     fn the_indices_up_to_a_bound_give_each_of_its_lists_once() {
         // There are C(b + v, b) - 1 lists of up to b numbers out of v.
         for (last, values, count) in [(None, 6, 923), (Some(4), 3, 83), (Some(2), 1, 6)] {
-            let numbers = Numbers { first: 2, last };
+            let numbers = ElementRange { first: 2, last };
             assert_eq!(numbers.count(6), count as f64);
             let lists = BTreeSet::from_iter((0..count).map(|index| numbers.list(index)));
             assert_eq!(lists.len() as i64, count);

@@ -16,13 +16,13 @@ use crate::notation::tree::{Expr, GameExpr, GameKind};
 use crate::support::error::Result;
 use crate::support::io::source::{Place, Source};
 use crate::support::{counts, text};
-use lists::Numbers;
+use lists::ElementRange;
 use typing::Typing;
 
 pub(super) use functions::{
     CONSTANTS, Classical, Function, Kind, Property, Question, Score, Strategy,
 };
-pub(super) use subject::{Basis, Each, Part, Pile, Subject};
+pub(super) use subject::{Basis, Each, QuerySubject, SizedPile, SubjectPart};
 pub(super) use term::{Term, TermKind, Variables, members};
 
 const MOST_VARIABLES: usize = 16;
@@ -78,7 +78,7 @@ pub(crate) struct Program {
     /// The names that stand for one number of a list. They are numbered after the variables.
     elements: Vec<String>,
     /// The claim's own game comes first, if it has one.
-    pub(super) subjects: Vec<Subject>,
+    pub(super) subjects: Vec<QuerySubject>,
     pub(super) has_game: bool,
     pub(super) queries: Vec<Query>,
     pub(super) when: Option<Term>,
@@ -101,7 +101,7 @@ pub(crate) enum Domain {
     Numbers(Vec<i64>),
     Games(Vec<Vec<Board>>),
     Family(Family),
-    Lists(Numbers),
+    Lists(ElementRange),
 }
 
 #[derive(Debug)]
@@ -155,7 +155,7 @@ impl Program {
         self.those(|variable| matches!(variable.domain, Domain::Lists(_)))
     }
 
-    pub(super) fn numbers_of(&self, list: usize) -> Numbers {
+    pub(super) fn numbers_of(&self, list: usize) -> ElementRange {
         match self.variables[list].domain {
             Domain::Lists(numbers) => numbers,
             _ => unreachable!("only a list follows `in`"),
@@ -235,7 +235,7 @@ fn declare(name: &Place, written: &DomainExpr, typing: &mut Typing) -> Result<Va
             if last.is_some_and(|last| last < first) {
                 return Err(empty());
             }
-            Domain::Lists(Numbers { first, last })
+            Domain::Lists(ElementRange { first, last })
         }
     };
     refuse_known_name(name, matches!(domain, Domain::Games(_) | Domain::Family(_)))?;

@@ -18,12 +18,12 @@ const MOST_TRIED: f64 = 200_000.0;
 const WIDEST: usize = 4;
 
 /// Left's and Right's options, sorted. Each is the number of an earlier game.
-type Options = [Vec<u32>; 2];
+type OptionSets = [Vec<u32>; 2];
 
 /// Games by their node: two are the same only if they have the same options.
 #[derive(Default)]
-struct Store {
-    options: IndexSet<Options, FxBuildHasher>,
+struct GameInterner {
+    options: IndexSet<OptionSets, FxBuildHasher>,
     names: Vec<String>,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct SmallGames {
     pub(crate) family: Family,
     /// What the solver knows these boards by. A claim has one store for each family.
     label: String,
-    store: Arc<Store>,
+    store: Arc<GameInterner>,
     /// Node count and number in the store, the smallest first. The first is the game 0.
     games: Vec<(usize, u32)>,
     /// Whether these are all the games of the family.
@@ -46,7 +46,7 @@ impl SmallGames {
         random: &mut Random,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut store = Store::default();
+        let mut store = GameInterner::default();
         store.intern([Vec::new(), Vec::new()]);
         let complete = match family.measure {
             Measure::Day => store.list_by_day(family),
@@ -86,7 +86,7 @@ impl SmallGames {
     pub(crate) fn board(&self, index: usize) -> Board {
         let (nodes, game) = self.games[index];
         let (store, family) = (Arc::clone(&self.store), self.label.clone());
-        Board::new(self.name(index), Small { store, family, game, nodes })
+        Board::new(self.name(index), SmallGameRules { store, family, game, nodes })
     }
 }
 
@@ -100,8 +100,8 @@ pub(crate) fn family_boards(family: Family, budget: &Budget) -> Result<Vec<Board
     }
 }
 
-impl Store {
-    fn intern(&mut self, mut options: Options) -> u32 {
+impl GameInterner {
+    fn intern(&mut self, mut options: OptionSets) -> u32 {
         for side in &mut options {
             side.sort_unstable();
             side.dedup();
@@ -114,7 +114,7 @@ impl Store {
     }
 
     /// Nim heaps and Take-Away go by their names, which stand for these very nodes.
-    fn name(&self, [left, right]: &Options) -> String {
+    fn name(&self, [left, right]: &OptionSets) -> String {
         let names = |side: &[u32]| -> Vec<&str> {
             side.iter().map(|&game| self.names[game as usize].as_str()).collect()
         };
@@ -243,14 +243,14 @@ fn games_over(kind: Kind, pool: usize) -> f64 {
     (pool as f64 * if kind == Kind::Impartial { 1.0 } else { 2.0 }).exp2()
 }
 
-struct Small {
-    store: Arc<Store>,
+struct SmallGameRules {
+    store: Arc<GameInterner>,
     family: String,
     game: u32,
     nodes: usize,
 }
 
-impl Rules for Small {
+impl Rules for SmallGameRules {
     type State = u32;
 
     fn start(&self) -> u32 {

@@ -7,10 +7,10 @@ use crate::notation::scope::{Binding, Scope};
 use crate::notation::tree::GameExpr;
 
 #[derive(Debug)]
-pub(crate) struct Subject {
+pub(crate) struct QuerySubject {
     pub(crate) game: GameExpr,
     /// What stands between the `&`s. Each gives one board or several.
-    pub(crate) parts: Vec<Part>,
+    pub(crate) parts: Vec<SubjectPart>,
     pub(crate) variables: Variables,
     /// Every integer expression in the game.
     pub(crate) arguments: Vec<Term>,
@@ -34,7 +34,7 @@ pub(crate) enum Basis {
 }
 
 #[derive(Debug)]
-pub(crate) struct Part {
+pub(crate) struct SubjectPart {
     pub(crate) game: GameExpr,
     pub(crate) variables: Variables,
     /// The game without the `copies` and `each` that follow.
@@ -62,24 +62,24 @@ pub(crate) struct Each {
 pub(crate) struct Summand {
     pub(crate) game: GameExpr,
     pub(crate) variables: Variables,
-    pub(super) pile: Option<Pile>,
+    pub(super) pile: Option<SizedPile>,
 }
 
 /// A game whose first argument only sets the size of a heap, which has `scale * size + shift` tokens.
 #[derive(Debug)]
-pub(crate) struct Pile {
+pub(crate) struct SizedPile {
     pub(crate) size: Term,
     pub(super) scale: i64,
     pub(super) shift: i64,
-    /// The game with [`Pile::SIZE`] for its size.
+    /// The game with [`SizedPile::SIZE`] for its size.
     pub(crate) game: GameExpr,
     /// Those of its other arguments.
     pub(crate) variables: Variables,
-    pub(super) moves: Moves,
+    pub(super) moves: PileMoves,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Moves {
+pub(super) enum PileMoves {
     /// They take a bounded number of tokens, and leave one heap.
     Bounded,
     /// Those of any other octal code, in normal play.
@@ -87,7 +87,7 @@ pub(super) enum Moves {
     AnyAmount,
 }
 
-impl Pile {
+impl SizedPile {
     /// No variable can have this name.
     pub(super) const SIZE: &str = "the size";
     const SAMPLE: i64 = 1000;
@@ -113,20 +113,20 @@ impl Pile {
     }
 }
 
-impl Part {
+impl SubjectPart {
     /// A summand's pile, if the basis covers it for every size.
     #[inline]
-    pub(crate) fn pile<'a>(&self, summand: &'a Summand, basis: Basis) -> Option<&'a Pile> {
+    pub(crate) fn pile<'a>(&self, summand: &'a Summand, basis: Basis) -> Option<&'a SizedPile> {
         summand.pile.as_ref().filter(|pile| match basis {
-            Basis::Table => self.each.is_none() && pile.moves == Moves::Bounded,
-            Basis::Values => self.each.is_none() && pile.moves != Moves::AnyAmount,
-            Basis::RuleForHeaps => self.summands.len() == 1 && pile.moves != Moves::Octal,
+            Basis::Table => self.each.is_none() && pile.moves == PileMoves::Bounded,
+            Basis::Values => self.each.is_none() && pile.moves != PileMoves::AnyAmount,
+            Basis::RuleForHeaps => self.summands.len() == 1 && pile.moves != PileMoves::Octal,
             Basis::RuleForBoards => false,
         })
     }
 
     #[inline]
-    pub(crate) fn piles(&self, basis: Basis) -> impl Iterator<Item = &Pile> {
+    pub(crate) fn piles(&self, basis: Basis) -> impl Iterator<Item = &SizedPile> {
         self.summands.iter().filter_map(move |summand| self.pile(summand, basis))
     }
 
@@ -150,9 +150,9 @@ impl Part {
     }
 }
 
-impl Subject {
+impl QuerySubject {
     #[inline]
-    pub(crate) fn piles(&self, basis: Basis) -> impl Iterator<Item = &Pile> {
+    pub(crate) fn piles(&self, basis: Basis) -> impl Iterator<Item = &SizedPile> {
         self.parts.iter().flat_map(move |part| part.piles(basis))
     }
 
@@ -172,7 +172,8 @@ impl Subject {
     pub(crate) fn is_combination(&self) -> bool {
         let is_one =
             |count: &Term| count.variables == 0 && count.plain(&[]).is_ok_and(|it| it == 1);
-        let is_several = |part: &Part| part.each.is_some() || !part.copies.iter().all(is_one);
+        let is_several =
+            |part: &SubjectPart| part.each.is_some() || !part.copies.iter().all(is_one);
         self.parts.len() > 1 || self.parts.iter().any(is_several)
     }
 

@@ -65,21 +65,20 @@ impl Term {
     }
 
     /// The value, if it is the same whatever the queries' answers.
-    pub(crate) fn unasked(&self, case: &[i64]) -> Option<i64> {
+    pub(crate) fn value_without_games(&self, case: &[i64]) -> Option<i64> {
+        let value = |term: &Self| term.value_without_games(case);
         match &self.kind {
             TermKind::Constant(_) | TermKind::Variable(_) | TermKind::Abs(_) => {
                 self.plain(case).ok()
             }
             TermKind::Binary(operator, sides) => {
-                match (operator, sides[0].unasked(case), sides[1].unasked(case)) {
+                match (operator, value(&sides[0]), value(&sides[1])) {
                     (Operator::And, Some(0), _) | (Operator::And, _, Some(0)) => Some(0),
                     (Operator::Or, Some(1), _) | (Operator::Or, _, Some(1)) => Some(1),
                     (_, left, right) => operator.apply(left?, right?).ok(),
                 }
             }
-            TermKind::If(parts) => {
-                parts[if parts[0].unasked(case)? == 1 { 1 } else { 2 }].unasked(case)
-            }
+            TermKind::If(parts) => value(&parts[if value(&parts[0])? == 1 { 1 } else { 2 }]),
             TermKind::Query(_) => None,
         }
     }

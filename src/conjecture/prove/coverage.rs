@@ -2,7 +2,7 @@
 
 use super::cases::{self, Cases, Tally, Weight};
 use super::counterexample::Counterexample;
-use super::regions::{self, Regions};
+use super::regions::{self, RegionCounts};
 use crate::conjecture::evaluate::{Certificate, Evaluator, MANY_BOARDS, ProvedRule, Stop};
 use crate::conjecture::language::case_space::Cut;
 use crate::conjecture::language::{Domain, Term, Variable, Variables, members};
@@ -30,7 +30,7 @@ const MOST_COPIES: i64 = 100;
 
 /// What the cases came to.
 #[derive(Clone, Default)]
-pub(crate) struct Count {
+pub(crate) struct CaseCounts {
     pub(crate) cases: u128,
     pub(crate) failures: u128,
     pub(crate) endless_failures: bool,
@@ -42,27 +42,28 @@ pub(crate) struct Count {
     greatest: Vec<i64>,
     latest: Vec<i64>,
     /// Whether to solve nothing, and count only the cases that fail whatever their games' results.
-    unasked: bool,
+    without_games: bool,
 }
 
-impl Count {
+impl CaseCounts {
     pub(crate) fn smallest(&self) -> Option<&[i64]> {
         self.smallest.as_ref().map(|(_, case)| &case[..])
     }
 }
 
 /// Whether a case's games exist, and its arithmetic alone breaks the claim.
-fn fails_unasked(evaluator: &Evaluator<'_>, case: &[i64]) -> bool {
+fn fails_without_games(evaluator: &Evaluator<'_>, case: &[i64]) -> bool {
     let program = evaluator.space.program;
-    let value =
-        |condition: &Option<Term>| condition.as_ref().map_or(Some(1), |it| it.unasked(case));
+    let value = |condition: &Option<Term>| {
+        condition.as_ref().map_or(Some(1), |it| it.value_without_games(case))
+    };
     (value(&program.when), value(&program.then)) == (Some(1), Some(0))
         && (0..program.subjects.len())
             .filter(|&subject| program.subjects[subject].variables & !evaluator.space.all() == 0)
             .all(|subject| evaluator.game(subject, case).is_ok())
 }
 
-impl Tally for Count {
+impl Tally for CaseCounts {
     fn add(
         &mut self,
         evaluator: &mut Evaluator<'_>,
@@ -70,14 +71,14 @@ impl Tally for Count {
         weight: Weight,
     ) -> Result<(), Stop> {
         let space = evaluator.space;
-        if self.unasked && !fails_unasked(evaluator, case) {
+        if self.without_games && !fails_without_games(evaluator, case) {
             return Ok(());
         }
         let mut holds = |condition: &Option<_>| {
             condition.as_ref().map_or(Ok(true), |condition| evaluator.holds(condition, case))
         };
-        let met = self.unasked || holds(&space.program.when)?;
-        if self.unasked || met && !holds(&space.program.then)? {
+        let met = self.without_games || holds(&space.program.when)?;
+        if self.without_games || met && !holds(&space.program.then)? {
             self.failures = self.failures.saturating_add(weight.count);
             self.endless_failures |= weight.endless;
             let size = space.size(case);
@@ -99,8 +100,8 @@ impl Tally for Count {
 
 /// A count, with what it covers. The fields are those of [`Finding`](crate::conjecture::Finding).
 #[derive(Default)]
-pub(crate) struct Coverage {
-    pub(crate) count: Count,
+pub(crate) struct CheckedRange {
+    pub(crate) count: CaseCounts,
     pub(crate) method: Method,
     pub(crate) range: String,
     pub(crate) checked_to: Named<i64>,
@@ -110,7 +111,7 @@ pub(crate) struct Coverage {
     pub(crate) stopped: Option<String>,
 }
 
-impl Coverage {
+impl CheckedRange {
     /// For a check that met a limit before any case.
     pub(crate) fn stopped(error: &Error) -> Self {
         let stopped = Some(error.message().to_owned());
@@ -119,23 +120,23 @@ impl Coverage {
 
     pub(crate) fn counterexample(&self, evaluator: &mut Evaluator<'_>) -> Option<Counterexample> {
         // What the probes could not afford to ask, the counterexample cannot either.
-        evaluator.allowance = if self.count.unasked { 0.0 } else { f64::INFINITY };
+        evaluator.allowance = if self.count.without_games { 0.0 } else { f64::INFINITY };
         self.count.smallest().map(|case| Counterexample::new(evaluator, case))
     }
 }
 
-pub(crate) struct Search<'a, 'e> {
+pub(crate) struct RangeChecker<'a, 'e> {
     pub(crate) evaluator: &'a mut Evaluator<'e>,
     pub(crate) seed: u64,
     pub(crate) samples: usize,
     pub(crate) up_to: Option<i64>,
 }
 
-impl Search<'_, '_> {
-    pub(crate) fn run(&mut self) -> Result<Coverage> {
+impl RangeChecker<'_, '_> {
+    pub(crate) fn run(&mut self) -> Result<CheckedRange> {
         let program = self.evaluator.space.program;
         let coverage = match if program.endless() == 0 { self.finite() } else { self.endless() } {
-            Err(error) if error.kind() == ErrorKind::Limit => Coverage::stopped(&error),
+            Err(error) if error.kind() == ErrorKind::Limit => CheckedRange::stopped(&error),
             coverage => coverage?,
         };
         if coverage.count.in_range == 0 && coverage.stopped.is_none() {
@@ -144,7 +145,7 @@ impl Search<'_, '_> {
         Ok(coverage)
     }
 
-    fn finite(&mut self) -> Result<Coverage> {
+    fn finite(&mut self) -> Result<CheckedRange> {
         let (space, every) = (self.evaluator.space, Cases::Every(Cut::After(1)));
         if space.is_sampled() {
             return self.sample();
@@ -171,14 +172,14 @@ impl Search<'_, '_> {
         Ok(self.probe(begun, None))
     }
 
-    fn endless(&mut self) -> Result<Coverage> {
+    fn endless(&mut self) -> Result<CheckedRange> {
         // A table for each number of boards would be slow, where one rule serves them all.
         let regions_first = self.has_many_boards();
         if !regions_first && let Some(periodic) = self.periods()? {
             return self.cover(&periodic, Method::Periodic, u64::MAX);
         }
         let regions = self.regions()?;
-        let suspect = regions.suspect.as_deref().map(Cases::only);
+        let candidate = regions.candidate.as_deref().map(Cases::only);
         if regions_first
             && regions.refusal.is_some()
             && let Some(periodic) = self.periods()?
@@ -187,9 +188,9 @@ impl Search<'_, '_> {
         }
         self.evaluator.any_number = true;
         // The suspect is evaluated like any case, which raises its error if it is bad input.
-        let mut confirmed = Count::default();
-        if let Some(suspect) = &suspect {
-            match suspect.tally(self.evaluator, u64::MAX, &mut confirmed) {
+        let mut confirmed = CaseCounts::default();
+        if let Some(candidate) = &candidate {
+            match candidate.tally(self.evaluator, u64::MAX, &mut confirmed) {
                 Err(error) if error.kind() == ErrorKind::Limit => self.evaluator.budget.check()?,
                 tallied => _ = tallied?,
             }
@@ -208,9 +209,9 @@ impl Search<'_, '_> {
             self.cover(&Cases::Every(Cut::At(last)), Method::Enumerated, u64::MAX)?
         } else {
             let bounded = self.widen()?;
-            self.probe(bounded, suspect)
+            self.probe(bounded, candidate)
         };
-        Ok(Coverage { no_proof: Some(reason), ..coverage })
+        Ok(CheckedRange { no_proof: Some(reason), ..coverage })
     }
 
     fn periods(&mut self) -> Result<Option<Cases>> {
@@ -221,13 +222,13 @@ impl Search<'_, '_> {
         }
     }
 
-    fn regions(&mut self) -> Result<Regions> {
+    fn regions(&mut self) -> Result<RegionCounts> {
         let space = self.evaluator.space;
         let games = space.program.those(|variable| !matches!(variable.domain, Domain::Family(_)));
         let games = Cases::Chosen(cases::first_values(space, games));
         if space.is_sampled() || self.has_family() && self.count(&games, FEW_CASES)? > FEW_CASES {
             let reason = "the other variables have too many values to prove it for each";
-            return Ok(Regions::refused(reason));
+            return Ok(RegionCounts::refused(reason));
         }
         let before = self.evaluator.allowance;
         self.evaluator.allowance = before.min(self.evaluator.work + ALLOWANCE);
@@ -236,12 +237,13 @@ impl Search<'_, '_> {
         regions
     }
 
-    fn by_regions(&self, regions: &Regions, confirmed: Count) -> Coverage {
-        let &Regions { in_range, met: cases, failing: failures, endless_failures, .. } = regions;
-        let count = Count { cases, failures, endless_failures, in_range, ..confirmed };
+    fn by_regions(&self, regions: &RegionCounts, confirmed: CaseCounts) -> CheckedRange {
+        let &RegionCounts { in_range, met: cases, failing: failures, endless_failures, .. } =
+            regions;
+        let count = CaseCounts { cases, failures, endless_failures, in_range, ..confirmed };
         let (certificate, rules) = self.evaluator.certificates();
         let (method, range) = (Method::Regions, self.evaluator.space.range(None));
-        Coverage { count, method, range, certificate, rules, ..Coverage::default() }
+        CheckedRange { count, method, range, certificate, rules, ..CheckedRange::default() }
     }
 
     fn has_many_boards(&self) -> bool {
@@ -268,7 +270,7 @@ impl Search<'_, '_> {
     }
 
     /// Covers more and more of the endless ranges, until the cases or the work become too much.
-    fn widen(&mut self) -> Result<Coverage> {
+    fn widen(&mut self) -> Result<CheckedRange> {
         let mut coverage =
             self.cover(&Cases::Every(Cut::After(1)), Method::Enumerated, u64::MAX)?;
         self.allow_more();
@@ -289,7 +291,7 @@ impl Search<'_, '_> {
             if wider.stopped.is_none() {
                 coverage = wider;
             } else if wider.count.failures > 0 && coverage.count.failures == 0 {
-                return Ok(Coverage { stopped: None, ..wider });
+                return Ok(CheckedRange { stopped: None, ..wider });
             } else {
                 coverage.stopped = self.evaluator.budget.check().err().and(wider.stopped);
                 break;
@@ -299,10 +301,11 @@ impl Search<'_, '_> {
     }
 
     /// Looks near the claim's constants, unless `coverage` has a counterexample already.
-    fn probe(&mut self, mut coverage: Coverage, suspect: Option<Cases>) -> Coverage {
-        let probes = Vec::from_iter(suspect.into_iter().chain(cases::probes(self.evaluator.space)));
-        let (mut probed, met_before) = (Count::default(), coverage.count.cases);
-        'probes: for unasked in [false, true] {
+    fn probe(&mut self, mut coverage: CheckedRange, candidate: Option<Cases>) -> CheckedRange {
+        let probes =
+            Vec::from_iter(candidate.into_iter().chain(cases::probes(self.evaluator.space)));
+        let (mut probed, met_before) = (CaseCounts::default(), coverage.count.cases);
+        'probes: for without_games in [false, true] {
             self.allow_more();
             for probe in &probes {
                 if coverage.count.failures + probed.failures > 0
@@ -310,7 +313,7 @@ impl Search<'_, '_> {
                 {
                     break 'probes;
                 }
-                let mut count = Count { unasked, ..Count::default() };
+                let mut count = CaseCounts { without_games, ..CaseCounts::default() };
                 // A probe may well be too large for its game, or for 64 bits.
                 let _ = probe.tally(self.evaluator, u64::MAX, &mut count);
                 if count.failures > 0 {
@@ -326,15 +329,15 @@ impl Search<'_, '_> {
         }
         coverage.range += ", and cases near the claim's constants";
         let (cases, in_range) = (met_before + probed.cases, coverage.count.in_range);
-        let count = Count { cases, in_range, ..probed };
-        Coverage { count, method: Method::Probed, ..coverage }
+        let count = CaseCounts { cases, in_range, ..probed };
+        CheckedRange { count, method: Method::Probed, ..coverage }
     }
 
     fn allow_more(&mut self) {
         self.evaluator.allowance = self.evaluator.work + ALLOWANCE;
     }
 
-    fn sample(&mut self) -> Result<Coverage> {
+    fn sample(&mut self) -> Result<CheckedRange> {
         let has_lists = self.evaluator.space.program.lists() != 0;
         let values = if has_lists { SAMPLED_BOUND } else { SAMPLED_VALUES };
         let cut = self.up_to.map_or(Cut::After(values), Cut::At);
@@ -343,8 +346,8 @@ impl Search<'_, '_> {
     }
 
     /// Evaluates the first `most` of the cases. A limit ends it early, but is no error.
-    fn cover(&mut self, cases: &Cases, method: Method, most: u64) -> Result<Coverage> {
-        let (space, mut count) = (self.evaluator.space, Count::default());
+    fn cover(&mut self, cases: &Cases, method: Method, most: u64) -> Result<CheckedRange> {
+        let (space, mut count) = (self.evaluator.space, CaseCounts::default());
         let stopped = match cases.tally(self.evaluator, most, &mut count) {
             Ok(true) => None,
             Ok(false) => {
@@ -373,7 +376,7 @@ impl Search<'_, '_> {
         let reached = |at: usize| (space.program.variables[at].name.clone(), count.greatest[at]);
         let checked_to = Named(endless.map(reached).collect());
         let (certificate, rules) = self.evaluator.certificates();
-        Ok(Coverage {
+        Ok(CheckedRange {
             count,
             method,
             range,

@@ -44,9 +44,9 @@ pub struct Failure {
 }
 
 #[derive(Clone, Default)]
-struct Failing(Vec<(i128, Vec<i64>, Named<Value>)>);
+struct FailingCases(Vec<(i128, Vec<i64>, Named<Value>)>);
 
-impl Tally for Failing {
+impl Tally for FailingCases {
     fn add(&mut self, evaluator: &mut Evaluator<'_>, case: &[i64], _: Weight) -> Result<(), Stop> {
         let space = evaluator.space;
         let mut holds = |condition: &Option<_>| {
@@ -75,7 +75,7 @@ impl Failures {
             evaluator.work + USUAL_WORK
         };
         let cut = up_to.map_or_else(|| usual_cut(evaluator, smallest), |last| Ok(Cut::At(last)))?;
-        let mut failing = Failing::default();
+        let mut failing = FailingCases::default();
         let stopped = match Cases::Every(cut).tally(evaluator, MOST_CASES, &mut failing) {
             Ok(true) => None,
             Ok(false) => {

@@ -14,13 +14,13 @@ const MOST_FORMULAS: usize = 64;
 const FEWEST_POINTS: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Formula {
+pub(super) struct LinearFormula {
     /// By parameter.
     pub(super) slopes: Point,
     pub(super) constant: i64,
 }
 
-impl Formula {
+impl LinearFormula {
     pub(super) fn constant(constant: i64) -> Self {
         Self { constant, ..Self::default() }
     }
@@ -38,11 +38,14 @@ impl Formula {
 
 /// The formulas that between them give the results; `None` if that takes too many. `counts` marks
 /// the parameters in which they may be linear.
-pub(super) fn formulas(rows: &[Row], counts: [bool; MOST_PARAMETERS]) -> Option<Vec<Formula>> {
+pub(super) fn formulas(
+    rows: &[Row],
+    counts: [bool; MOST_PARAMETERS],
+) -> Option<Vec<LinearFormula>> {
     let results: FxHashMap<Point, i64> = rows.iter().copied().collect();
     // Margins keep to a line on every other count, so that is where a slope is read.
     let through = |&(point, result): &Row| {
-        let mut formula = Formula::constant(result);
+        let mut formula = LinearFormula::constant(result);
         for count in (0..MOST_PARAMETERS).filter(|&at| counts[at]) {
             let mut further = point;
             further[count] = point[count].checked_add(2)?;
@@ -63,6 +66,6 @@ pub(super) fn formulas(rows: &[Row], counts: [bool; MOST_PARAMETERS]) -> Option<
             chosen.insert(formula);
         }
     }
-    chosen.extend(left.into_iter().map(|(_, result)| Formula::constant(result)));
+    chosen.extend(left.into_iter().map(|(_, result)| LinearFormula::constant(result)));
     (chosen.len() <= MOST_FORMULAS).then(|| Vec::from_iter(chosen))
 }

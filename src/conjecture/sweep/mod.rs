@@ -39,7 +39,7 @@ pub(crate) type Row = (Point, i64);
 
 /// An expression that is tabulated in place of the margin.
 #[derive(Debug)]
-pub(crate) struct Shown {
+pub(crate) struct ShownExpression {
     pub(crate) text: String,
     kind: Kind,
     /// What each result stands for.
@@ -79,7 +79,7 @@ impl Parameter {
 pub struct Sweep {
     /// Only a sweep that shows an expression can do without.
     game: Option<GameExpr>,
-    pub(crate) shown: Option<Shown>,
+    pub(crate) shown: Option<ShownExpression>,
     pub(crate) ending: Ending,
     pub(crate) parameters: Vec<Parameter>,
     /// The shown value or the margin at each point; where only outcomes are known, its sign.
@@ -96,9 +96,9 @@ pub struct Sweep {
 }
 
 #[derive(Clone, Default)]
-struct Rows(Vec<Row>);
+struct RowCollector(Vec<Row>);
 
-impl Tally for Rows {
+impl Tally for RowCollector {
     fn add(&mut self, evaluator: &mut Evaluator<'_>, case: &[i64], _: Weight) -> Result<(), Stop> {
         let point = std::array::from_fn(|at| case.get(at).copied().unwrap_or(0));
         let result = match &evaluator.space.program.show {
@@ -136,7 +136,7 @@ impl Sweep {
         budget.fit(count * BYTES_A_ROW, || {
             format!("a table of over {} rows", text::count(most as f64))
         })?;
-        let mut rows = Rows::default();
+        let mut rows = RowCollector::default();
         let stopped = match cases.tally(evaluator, u64::MAX, &mut rows) {
             Err(error) if error.kind() == ErrorKind::Limit && !rows.0.is_empty() => Some(error),
             tallied => tallied.map(|_| None)?,
@@ -149,7 +149,7 @@ impl Sweep {
         let files = Vec::from_iter(statement.sources().iter().flat_map(Source::files));
         let aliases = Aliases::new(files.iter().map(PathBuf::as_path), Path::new(""));
         let (game, rows, undecided) = (statement.game.clone(), rows.0, Vec::new());
-        let shown = program.show.as_ref().map(|&(ref show, kind)| Shown {
+        let shown = program.show.as_ref().map(|&(ref show, kind)| ShownExpression {
             text: show.place.text().to_owned(),
             kind,
             values: rows.iter().map(|&(_, it)| (it, write(kind, it, evaluator))).collect(),

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::atoms::{Atom, atoms};
-use super::formula::Formula;
+use super::formula::LinearFormula;
 use super::{Point, Row};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -21,18 +21,18 @@ const BEAM: usize = 10;
 /// How many right points a clause must gain for each wrong one: strictly, and forgiving noise.
 const PENALTIES: [f64; 2] = [1e6, 3.0];
 
-pub(super) struct Rule {
+pub(super) struct DecisionList {
     /// Each condition in the notation, with its result. The first that holds decides.
-    pub(super) clauses: Vec<(String, Formula)>,
-    pub(super) otherwise: Formula,
+    pub(super) clauses: Vec<(String, LinearFormula)>,
+    pub(super) otherwise: LinearFormula,
     pub(super) exceptions: Vec<Row>,
 }
 
 /// A set of the fitted points.
 #[derive(Clone)]
-struct Points(Vec<u64>);
+struct PointSet(Vec<u64>);
 
-impl Points {
+impl PointSet {
     fn of(rows: &[Row], test: impl Fn(&Row) -> bool) -> Self {
         let word = |rows: &[Row]| rows.iter().fold(0, |word, row| word << 1 | u64::from(test(row)));
         Self(rows.chunks(64).map(word).collect())
@@ -53,26 +53,26 @@ impl Points {
 }
 
 /// An atom, or its opposite.
-struct Test<'a> {
+struct Literal<'a> {
     atom: &'a Atom,
     opposite: bool,
-    points: Points,
+    points: PointSet,
 }
 
 #[derive(Clone)]
 struct Clause {
     tests: BTreeSet<usize>,
-    result: Formula,
+    result: LinearFormula,
     cost: f64,
     /// The points that it decides.
-    points: Points,
+    points: PointSet,
 }
 
-struct Fitting<'a> {
-    tests: Vec<Test<'a>>,
+struct DecisionListFitter<'a> {
+    tests: Vec<Literal<'a>>,
     /// Each result, with its points.
-    results: Vec<(Formula, Points)>,
-    all: Points,
+    results: Vec<(LinearFormula, PointSet)>,
+    all: PointSet,
     exception_cost: f64,
 }
 
@@ -80,34 +80,34 @@ struct Fitting<'a> {
 pub(super) fn infer(
     names: &[&str],
     rows: &[Row],
-    results: &[Formula],
+    results: &[LinearFormula],
     budget: &Budget,
-) -> Result<Option<Rule>> {
+) -> Result<Option<DecisionList>> {
     let (atoms, fitted) = (atoms(names, rows), choose_points(rows));
     let tests = atoms.iter().flat_map(|atom| {
-        [false, true].map(|opposite| Test {
+        [false, true].map(|opposite| Literal {
             atom,
             opposite,
-            points: Points::of(&fitted, |(point, _)| (atom.test)(point) != opposite),
+            points: PointSet::of(&fitted, |(point, _)| (atom.test)(point) != opposite),
         })
     });
-    let fitting = Fitting {
+    let fitter = DecisionListFitter {
         tests: tests.collect(),
         results: results
             .iter()
-            .map(|&result| (result, Points::of(&fitted, |row| result.gives(row))))
+            .map(|&result| (result, PointSet::of(&fitted, |row| result.gives(row))))
             .collect(),
-        all: Points::of(&fitted, |_| true),
+        all: PointSet::of(&fitted, |_| true),
         exception_cost: 2.0 + 2.5 * names.len() as f64,
     };
-    let mut best: Option<(f64, Vec<Clause>, Formula)> = None;
+    let mut best: Option<(f64, Vec<Clause>, LinearFormula)> = None;
     for penalty in PENALTIES {
         for last in [None].into_iter().chain(results.iter().copied().map(Some).take(8)) {
-            let list = fitting.grow(penalty, last, budget)?;
+            let list = fitter.grow(penalty, last, budget)?;
             best = best.filter(|best| best.0 <= list.0).or(Some(list));
         }
     }
-    Ok(best.and_then(|(_, clauses, otherwise)| fitting.finish(&clauses, otherwise, rows)))
+    Ok(best.and_then(|(_, clauses, otherwise)| fitter.finish(&clauses, otherwise, rows)))
 }
 
 /// The corner nearest the origin, where the special cases are, and a spread of the other points.
@@ -124,17 +124,17 @@ fn choose_points(rows: &[Row]) -> Vec<Row> {
     rows
 }
 
-impl Fitting<'_> {
+impl DecisionListFitter<'_> {
     /// The best beginning of one greedy list: its length, its clauses and its last result. No
     /// clause gives the result `last`, which is kept for the end.
     fn grow(
         &self,
         penalty: f64,
-        last: Option<Formula>,
+        last: Option<LinearFormula>,
         budget: &Budget,
-    ) -> Result<(f64, Vec<Clause>, Formula)> {
+    ) -> Result<(f64, Vec<Clause>, LinearFormula)> {
         let (mut open, mut clauses, mut cost) = (self.all.clone(), Vec::new(), 0.0);
-        let mut best = (f64::INFINITY, Vec::new(), Formula::default());
+        let mut best = (f64::INFINITY, Vec::new(), LinearFormula::default());
         while cost < best.0 && clauses.len() <= MOST_CLAUSES {
             budget.check()?;
             let shares = self.results.iter().map(|(result, points)| (open.common(points), *result));
@@ -162,9 +162,9 @@ impl Fitting<'_> {
     /// points that it gets wrong.
     fn best_clause(
         &self,
-        open: &Points,
-        result: Formula,
-        own: &Points,
+        open: &PointSet,
+        result: LinearFormula,
+        own: &PointSet,
         penalty: f64,
     ) -> Option<(f64, f64, Clause)> {
         let share = open.common(own) / open.common(open);
@@ -206,13 +206,18 @@ impl Fitting<'_> {
     }
 
     /// Writes the clauses out, and finds their exceptions among all the rows.
-    fn finish(&self, clauses: &[Clause], mut otherwise: Formula, rows: &[Row]) -> Option<Rule> {
+    fn finish(
+        &self,
+        clauses: &[Clause],
+        mut otherwise: LinearFormula,
+        rows: &[Row],
+    ) -> Option<DecisionList> {
         let tests = |clause: &Clause| {
             clause.tests.iter().map(|&index| &self.tests[index]).collect::<Vec<_>>()
         };
         let lists: Vec<_> = clauses.iter().map(|clause| (tests(clause), clause.result)).collect();
         let predict = |point: &Point| {
-            let meets = |test: &&Test<'_>| (test.atom.test)(point) != test.opposite;
+            let meets = |test: &&Literal<'_>| (test.atom.test)(point) != test.opposite;
             lists
                 .iter()
                 .find(|(tests, _)| tests.iter().all(meets))
@@ -223,7 +228,7 @@ impl Fitting<'_> {
         if exceptions.len() > MOST_EXCEPTIONS.min(rows.len().div_ceil(10)) {
             return None;
         }
-        let mut written: Vec<(String, Formula)> = Vec::new();
+        let mut written: Vec<(String, LinearFormula)> = Vec::new();
         for (index, (tests, result)) in lists.iter().enumerate() {
             let mut texts: Vec<&str> =
                 tests.iter().map(|test| &*test.atom.texts[usize::from(test.opposite)]).collect();
@@ -243,7 +248,7 @@ impl Fitting<'_> {
                 None => written.push((texts.join(" && "), result)),
             }
         }
-        Some(Rule { clauses: written, otherwise, exceptions })
+        Some(DecisionList { clauses: written, otherwise, exceptions })
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::formula::{Formula, formulas};
-use super::rule::{self, Rule};
+use super::formula::{LinearFormula, formulas};
+use super::rule::{self, DecisionList};
 use super::{Parameter, Point, Sweep};
 use crate::combined::{Ending, Outcome};
 use crate::conjecture::file::FORMAT;
@@ -39,12 +39,12 @@ pub struct Suggestion {
     #[serde(skip)]
     pub file: String,
     #[serde(skip)]
-    draft: Draft,
+    draft: ConjectureDraft,
 }
 
 /// A conjecture file, before it is known where it will lie.
 #[derive(Clone, Debug)]
-struct Draft {
+struct ConjectureDraft {
     name: String,
     game: Option<GameExpr>,
     ending: Ending,
@@ -104,13 +104,13 @@ impl Sweep {
     fn try_out(
         &self,
         name: &str,
-        rule: &Rule,
+        rule: &DecisionList,
         then: String,
         settings: &Settings<'_>,
     ) -> Result<Suggestion> {
         let claimed = notation::parse_expression(&Source::inline("the suggested rule", &then))?;
         let check = |range: fn(&Parameter) -> String, allowance| {
-            let draft = Draft {
+            let draft = ConjectureDraft {
                 name: self.aliases.apply(name),
                 game: self.game.clone(),
                 ending: self.ending,
@@ -151,9 +151,9 @@ impl Sweep {
         Named(self.parameters.iter().map(|parameter| parameter.name.clone()).zip(*point).collect())
     }
 
-    fn write(&self, rule: &Rule, of_margins: bool) -> String {
+    fn write(&self, rule: &DecisionList, of_margins: bool) -> String {
         let names = Vec::from_iter(self.parameters.iter().map(|parameter| &*parameter.name));
-        let value = |result: Formula| match &self.shown {
+        let value = |result: LinearFormula| match &self.shown {
             Some(shown) if shown.kind != Kind::Integer => self.label(result.constant),
             _ if of_margins => result.text(&names),
             _ => Outcome::of_margin(result.constant as i32).to_string(),
@@ -161,7 +161,7 @@ impl Sweep {
         let exceptions = rule.exceptions.iter().map(|(point, result)| {
             let each =
                 self.named(point).0.into_iter().map(|(name, value)| format!("{name} == {value}"));
-            (each.collect::<Vec<_>>().join(" && "), Formula::constant(*result))
+            (each.collect::<Vec<_>>().join(" && "), LinearFormula::constant(*result))
         });
         let clauses = exceptions.chain(rule.clauses.iter().cloned());
         let chain: String = clauses
@@ -182,7 +182,7 @@ impl Sweep {
     }
 }
 
-impl Draft {
+impl ConjectureDraft {
     fn file(&self, path: &dyn Fn(&Path) -> PathBuf) -> String {
         let quoted = |text: &str| toml::Value::from(text).to_string();
         let ranges = self.ranges.iter().map(|(name, range)| {

@@ -12,7 +12,7 @@ use crate::conjecture::named::Named;
 
 /// A lone parameter runs across. With more, the first runs down, the second across, and the third
 /// has a panel for each value.
-pub(crate) struct Grid {
+pub(crate) struct SweepGrid {
     /// The parameter's name and values.
     pub(crate) rows: (String, Vec<String>),
     pub(crate) columns: (String, Vec<String>),
@@ -24,7 +24,7 @@ pub(crate) struct Grid {
 
 impl Sweep {
     /// With no more than the `most` rows, columns and panels.
-    pub(crate) fn grid(&self, most: [usize; MOST_PARAMETERS]) -> Grid {
+    pub(crate) fn grid(&self, most: [usize; MOST_PARAMETERS]) -> SweepGrid {
         let order = if self.parameters.len() == 1 { [1, 0, 2] } else { [0, 1, 2] };
         let points = || self.rows.iter().map(|(point, _)| point).chain(&self.undecided);
         // Inserting is far quicker than collecting, which would sort every row.
@@ -56,7 +56,7 @@ impl Sweep {
             }
         }
         let is_cut = all.iter().zip(most).any(|(values, most)| values.len() > most);
-        Grid { rows: labelled(0), columns: labelled(1), panels, is_cut }
+        SweepGrid { rows: labelled(0), columns: labelled(1), panels, is_cut }
     }
 
     /// A result in a cell: the shown value, or the outcome with the margin if that is known and not 0.

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::functions::{self, CONSTANTS, FUNCTIONS, Function, Kind};
 use super::term::NO_GAMES_HERE;
-use super::{Domain, Query, Subject, Term, TermKind, Variable, Variables, members};
+use super::{Domain, Query, QuerySubject, Term, TermKind, Variable, Variables, members};
 use crate::notation::scope::{Binding, Scope};
 use crate::notation::tree::{Expr, ExprKind, GameExpr, Operator};
 use crate::support::error::{Error, Result};
@@ -23,7 +23,7 @@ pub(super) struct Typing {
     pub(super) elements: IndexSet<String>,
     /// The elements whose `for` is being read.
     in_scope: Variables,
-    pub(super) subjects: Vec<Subject>,
+    pub(super) subjects: Vec<QuerySubject>,
     pub(super) queries: Vec<Query>,
     /// The claim's own game, which a function without brackets is about.
     pub(super) game: Option<usize>,
@@ -53,8 +53,8 @@ impl Typing {
     /// The index of a game among the subjects. Games that are written alike are one subject.
     pub(super) fn subject(&mut self, game: &GameExpr) -> Result<usize> {
         // A name may be in scope in one place and not in another, so it is checked each time.
-        let subject = Subject::new(game, self)?;
-        let alike = |known: &Subject| {
+        let subject = QuerySubject::new(game, self)?;
+        let alike = |known: &QuerySubject| {
             known.game.place.text() == game.place.text() && known.variables == subject.variables
         };
         if let Some(known) = self.subjects.iter().position(alike) {

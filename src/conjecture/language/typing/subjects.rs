@@ -1,9 +1,9 @@
-//! From a parsed game to a [`Subject`].
+//! From a parsed game to a [`QuerySubject`].
 
 use super::Typing;
-use crate::conjecture::language::subject::{Moves, Summand};
+use crate::conjecture::language::subject::{PileMoves, Summand};
 use crate::conjecture::language::{
-    Basis, Domain, Part, Pile, Subject, Term, TermKind, Variables, members,
+    Basis, Domain, QuerySubject, SizedPile, SubjectPart, Term, TermKind, Variables, members,
 };
 use crate::game::heap_rule::HeapMoves;
 use crate::games::catalogue;
@@ -19,7 +19,7 @@ const SMALL_PILE: i64 = 64;
 /// A multiple such as `3*kayles(n)` is written out as a sum up to this many terms.
 const MOST_TIMES: i64 = 16;
 
-impl Subject {
+impl QuerySubject {
     pub(super) fn new(game: &GameExpr, typing: &mut Typing) -> Result<Self> {
         let mut arguments = Vec::new();
         let parts = split(game).into_iter().map(|game| part(game, typing, &mut arguments));
@@ -36,10 +36,10 @@ impl Subject {
 }
 
 /// Whether the part is a sum with a heap in it, or one heap that may split, in normal play.
-fn has_a_value(part: &Part) -> bool {
+fn has_a_value(part: &SubjectPart) -> bool {
     let is_sum = part.summands.len() > 1 && !part.is_misere_sum;
     let is_alone = part.summands.len() == 1;
-    part.piles(Basis::Values).any(|pile| is_sum || is_alone && pile.moves == Moves::Octal)
+    part.piles(Basis::Values).any(|pile| is_sum || is_alone && pile.moves == PileMoves::Octal)
 }
 
 impl Term {
@@ -75,7 +75,7 @@ fn split(game: &GameExpr) -> Vec<GameExpr> {
     parts.map_or(vec![shell], |parts| parts.into_iter().map(wrap).collect())
 }
 
-fn part(game: GameExpr, typing: &mut Typing, arguments: &mut Vec<Term>) -> Result<Part> {
+fn part(game: GameExpr, typing: &mut Typing, arguments: &mut Vec<Term>) -> Result<SubjectPart> {
     let variables = inspect(&game, typing, arguments)?;
     let (mut board, mut copies, mut each) = (game.clone(), Vec::new(), None);
     let (outside, mut core) = (typing.in_scope, &mut board);
@@ -117,7 +117,17 @@ fn part(game: GameExpr, typing: &mut Typing, arguments: &mut Vec<Term>) -> Resul
     }
     typing.in_scope = outside;
     let is_misere_sum = is_sum && is_misere;
-    Ok(Part { game, variables, board, copies, each, summands, is_misere_sum, bare, composite })
+    Ok(SubjectPart {
+        game,
+        variables,
+        board,
+        copies,
+        each,
+        summands,
+        is_misere_sum,
+        bare,
+        composite,
+    })
 }
 
 /// The terms of a sum, with its sign carried down to each.
@@ -139,7 +149,7 @@ fn terms(game: &GameExpr, is_negated: bool) -> Vec<GameExpr> {
 }
 
 /// `arguments` are those of `game`.
-fn pile(game: &GameExpr, arguments: &[Term], typing: &Typing) -> Option<Pile> {
+fn pile(game: &GameExpr, arguments: &[Term], typing: &Typing) -> Option<SizedPile> {
     let mut game = game.clone();
     let mut core = &mut game;
     let (scale, shift) = loop {
@@ -147,7 +157,7 @@ fn pile(game: &GameExpr, arguments: &[Term], typing: &Typing) -> Option<Pile> {
             GameKind::Misere(inner) | GameKind::Negative(inner) => core = inner,
             GameKind::Named { name, arguments: written } => {
                 let ArgumentExpr::Value(size) = written.first_mut()? else { return None };
-                size.kind = ExprKind::Name(Pile::SIZE.to_owned());
+                size.kind = ExprKind::Name(SizedPile::SIZE.to_owned());
                 break catalogue::find(name.text())?.heap?;
             }
             _ => return None,
@@ -156,13 +166,13 @@ fn pile(game: &GameExpr, arguments: &[Term], typing: &Typing) -> Option<Pile> {
     let (size, others) = arguments.split_first()?;
     let variables = others.iter().fold(0, |all, term| all | term.variables);
     let mut pile =
-        Pile { size: size.clone(), scale, shift, game, variables, moves: Moves::Bounded };
+        SizedPile { size: size.clone(), scale, shift, game, variables, moves: PileMoves::Bounded };
     // If dummy values build no game, each case will tell whether its moves are bounded.
     if let Some((board, _)) = pile.sample(&typing.names_in_scope()) {
         pile.moves = match (Ruleset::of_heap(&board), heaps_of(&board)?.rule.0) {
-            (Some((Ruleset::Bounded(_), ..)), _) => Moves::Bounded,
-            (Some(_), _) => Moves::AnyAmount,
-            (_, HeapMoves::TakeAndBreak(_)) if board.is_normal() => Moves::Octal,
+            (Some((Ruleset::Bounded(_), ..)), _) => PileMoves::Bounded,
+            (Some(_), _) => PileMoves::AnyAmount,
+            (_, HeapMoves::TakeAndBreak(_)) if board.is_normal() => PileMoves::Octal,
             _ => return None,
         };
     }

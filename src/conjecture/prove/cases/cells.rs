@@ -4,8 +4,8 @@
 //! and each zone's sum is equal in both or on the same side of the zone. The claim is periodic if
 //! it must come out the same throughout each cell.
 
-use super::linear::{Linear, Shape};
-use super::{Run, StandsFor};
+use super::linear::{Linear, Piecewise};
+use super::{StandsFor, ValueRun};
 use crate::combined::MOST_BOARDS;
 use crate::conjecture::evaluate::{Evaluator, Repetition};
 use crate::conjecture::language::{
@@ -23,53 +23,53 @@ const FIRST_VALUES: [i128; 4] = [60, 12, 6, 1];
 /// coefficient is negative.
 type Zone = Linear;
 
-pub(super) struct Cells {
-    free: Variables,
+pub(super) struct PeriodicCells {
+    periodic: Variables,
     /// By variable.
     firsts: Vec<i64>,
     periods: Vec<i128>,
     zones: Vec<Zone>,
 }
 
-enum Refusal {
+enum NoCells {
     NotPeriodic,
     Failed(Error),
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for NoCells {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
-type Analysed<T> = Result<T, Refusal>;
+type Built<T> = Result<T, NoCells>;
 
-impl Cells {
+impl PeriodicCells {
     /// The cells of the claim once all but the `free` variables have their values in `case`, if
     /// it is shown to be periodic.
     pub(super) fn of(
         evaluator: &mut Evaluator<'_>,
-        free: Variables,
+        periodic: Variables,
         case: &[i64],
     ) -> Result<Option<Self>> {
         let (space, mut firsts) = (evaluator.space, vec![0; case.len()]);
-        for variable in members(free) {
+        for variable in members(periodic) {
             firsts[variable] = space.ends(variable, case)?.0;
         }
-        let cells = Self { free, firsts, periods: vec![1; case.len()], zones: Vec::new() };
-        let mut analysis = Analysis { cells, evaluator, case };
+        let cells = Self { periodic, firsts, periods: vec![1; case.len()], zones: Vec::new() };
+        let mut builder = CellBuilder { cells, evaluator, case };
         // A condition is steady if it has a shape at all.
         for condition in [&space.program.when, &space.program.then].into_iter().flatten() {
-            match analysis.shape(condition) {
-                Ok(shape) if shape.exact() == Some(0) => break,
+            match builder.value(condition) {
+                Ok(value) if value.exact() == Some(0) => break,
                 Ok(_) => {}
-                Err(Refusal::NotPeriodic) => return Ok(None),
-                Err(Refusal::Failed(error)) => return Err(error),
+                Err(NoCells::NotPeriodic) => return Ok(None),
+                Err(NoCells::Failed(error)) => return Err(error),
             }
         }
-        analysis.cells.zones.sort_unstable();
-        analysis.cells.zones.dedup();
-        Ok(Some(analysis.cells))
+        builder.cells.zones.sort_unstable();
+        builder.cells.zones.dedup();
+        Ok(Some(builder.cells))
     }
 
     /// The values of a free variable that stand for all of them, given those before it: every value
@@ -79,9 +79,10 @@ impl Cells {
         variable: usize,
         case: &[i64],
         last: Option<i64>,
-    ) -> Option<Vec<Run>> {
+    ) -> Option<Vec<ValueRun>> {
         let first = i128::from(self.firsts[variable]);
-        let count = FIRST_VALUES[(self.free.count_ones() as usize - 1).min(FIRST_VALUES.len() - 1)];
+        let count =
+            FIRST_VALUES[(self.periodic.count_ones() as usize - 1).min(FIRST_VALUES.len() - 1)];
         let mut dense = vec![(first, first + count - 1)];
         dense.extend(last.map(|last| (last.into(), last.into())));
         for zone in self.zones.iter().filter(|zone| zone.coefficient(variable) > 0) {
@@ -106,126 +107,135 @@ impl Cells {
             }
             if low > next {
                 let (first, last) = (narrow(next)?, narrow((next + period).min(low) - 1)?);
-                runs.push(Run {
+                runs.push(ValueRun {
                     first,
                     last,
                     stands_for: StandsFor::Repeats(Some(narrow(low - 1)?)),
                 });
             }
-            runs.push(Run::plain(narrow(next.max(low))?, narrow(high)?));
+            runs.push(ValueRun::plain(narrow(next.max(low))?, narrow(high)?));
             next = high + 1;
         }
         if last.is_none() {
             let (first, last) = (narrow(next)?, narrow(next + period - 1)?);
-            runs.push(Run { first, last, stands_for: StandsFor::Repeats(None) });
+            runs.push(ValueRun { first, last, stands_for: StandsFor::Repeats(None) });
         }
         Some(runs)
     }
 }
 
-struct Analysis<'a, 'e> {
-    cells: Cells,
+struct CellBuilder<'a, 'e> {
+    cells: PeriodicCells,
     evaluator: &'a mut Evaluator<'e>,
     case: &'a [i64],
 }
 
-impl Analysis<'_, '_> {
-    fn shape(&mut self, term: &Term) -> Analysed<Shape> {
-        let shape = match &term.kind {
-            TermKind::Constant(value) => Some(Shape::constant(*value)),
-            &TermKind::Variable(variable) => Some(match self.cells.free >> variable & 1 {
-                1 => Shape::variable(variable),
-                _ => Shape::constant(self.case[variable]),
+impl CellBuilder<'_, '_> {
+    fn value(&mut self, term: &Term) -> Built<Piecewise> {
+        let value = match &term.kind {
+            TermKind::Constant(value) => Some(Piecewise::constant(*value)),
+            &TermKind::Variable(variable) => Some(match self.cells.periodic >> variable & 1 {
+                1 => Piecewise::variable(variable),
+                _ => Piecewise::constant(self.case[variable]),
             }),
             TermKind::Abs(inner) => {
-                let inner = self.shape(inner)?;
+                let inner = self.value(inner)?;
                 let negated = inner.scaled(-1);
                 negated.map(|negated| self.binary(Operator::Max, &inner, &negated)).transpose()?
             }
             TermKind::Binary(operator, sides) => {
-                let left = self.shape(&sides[0])?;
+                let left = self.value(&sides[0])?;
                 if let (Operator::And, Some(0)) | (Operator::Or, Some(1)) = (operator, left.exact())
                 {
                     return Ok(left);
                 }
-                let right = self.shape(&sides[1])?;
+                let right = self.value(&sides[1])?;
                 return self.binary(*operator, &left, &right);
             }
-            TermKind::If(parts) => match self.shape(&parts[0])?.exact() {
-                Some(truth) => return self.shape(&parts[if truth == 1 { 1 } else { 2 }]),
-                None => self.shape(&parts[1])?.or(&self.shape(&parts[2])?, false),
+            TermKind::If(parts) => match self.value(&parts[0])?.exact() {
+                Some(truth) => return self.value(&parts[if truth == 1 { 1 } else { 2 }]),
+                None => self.value(&parts[1])?.or(&self.value(&parts[2])?, false),
             },
             TermKind::Query(query) => {
                 return self.query(&self.evaluator.space.program.queries[*query]);
             }
         };
-        shape.ok_or(Refusal::NotPeriodic)
+        value.ok_or(NoCells::NotPeriodic)
     }
 
-    fn binary(&mut self, operator: Operator, left: &Shape, right: &Shape) -> Analysed<Shape> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: &Piecewise,
+        right: &Piecewise,
+    ) -> Built<Piecewise> {
         if let (Some(left), Some(right)) = (left.exact(), right.exact()) {
-            return Ok(operator.apply(left, right).map_or(Shape::any_steady(), Shape::constant));
+            return Ok(operator
+                .apply(left, right)
+                .map_or(Piecewise::any_constant(), Piecewise::constant));
         }
         if let (Some(left), Some(right)) = (left.bounds(), right.bounds()) {
-            return Ok(Shape::of_steady(operator, left, right));
+            return Ok(Piecewise::of_bounds(operator, left, right));
         }
-        let shape = match (operator, left.exact(), right.exact()) {
+        let value = match (operator, left.exact(), right.exact()) {
             (Operator::Add, ..) => left.plus(right),
             (Operator::Subtract, ..) => left.minus(right),
             (Operator::Multiply, Some(factor), _) => right.scaled(factor),
             (Operator::Multiply, _, Some(factor)) => left.scaled(factor),
-            (Operator::Remainder, _, Some(0)) => Some(Shape::any_steady()),
-            (Operator::Remainder, _, Some(modulus)) if !left.by_order => {
+            (Operator::Remainder, _, Some(0)) => Some(Piecewise::any_constant()),
+            (Operator::Remainder, _, Some(modulus)) if !left.switches_in_cell => {
                 let modulus = i128::from(modulus).abs();
-                left.formulas.iter().try_for_each(|formula| self.repeat(formula, modulus))?;
-                Some(Shape::steady(0, modulus - 1))
+                left.formulas.iter().try_for_each(|formula| self.fix_residue(formula, modulus))?;
+                Some(Piecewise::within(0, modulus - 1))
             }
             (Operator::Min | Operator::Max, ..) => {
                 left.minus(right).and_then(|gap| left.or(right, !self.fix_sign(&gap)))
             }
             _ if operator.gives_truth() => {
-                left.minus(right).filter(|gap| self.fix_sign(gap)).map(|_| Shape::steady(0, 1))
+                left.minus(right).filter(|gap| self.fix_sign(gap)).map(|_| Piecewise::within(0, 1))
             }
             _ => None,
         };
-        shape.ok_or(Refusal::NotPeriodic)
+        value.ok_or(NoCells::NotPeriodic)
     }
 
     /// Adds the zones that give the value one sign throughout each cell, if some do.
-    fn fix_sign(&mut self, shape: &Shape) -> bool {
+    fn fix_sign(&mut self, value: &Piecewise) -> bool {
         let zone = |formula: &Linear| {
             let rising =
-                [formula.clone(), formula.scaled(-1)].into_iter().find(Linear::is_rising)?;
+                [formula.clone(), formula.scaled(-1)].into_iter().find(Linear::is_nondecreasing)?;
             Some(Zone { low: -rising.high, high: -rising.low, ..rising })
         };
-        let zones: Option<Vec<Zone>> = shape.formulas.iter().map(zone).collect();
+        let zones: Option<Vec<Zone>> = value.formulas.iter().map(zone).collect();
         zones.map(|zones| self.cells.zones.extend(zones)).is_some()
     }
 
     /// Lengthens the periods until the formula has one residue throughout each cell.
-    fn repeat(&mut self, formula: &Linear, modulus: i128) -> Analysed<()> {
+    fn fix_residue(&mut self, formula: &Linear, modulus: i128) -> Built<()> {
         for (period, &coefficient) in self.cells.periods.iter_mut().zip(&formula.coefficients) {
             let own = modulus / greatest_common_divisor(modulus, coefficient);
             *period *= own / greatest_common_divisor(own, *period);
             if *period > i128::from(i64::MAX) {
-                return Err(Refusal::NotPeriodic);
+                return Err(NoCells::NotPeriodic);
             }
         }
         Ok(())
     }
 
-    fn query(&mut self, query: &Query) -> Analysed<Shape> {
+    fn query(&mut self, query: &Query) -> Built<Piecewise> {
         let answer = match (query.function.question, query.function.gives) {
-            (Question::Score(_), _) => Shape::steady(-(MOST_BOARDS as i128), MOST_BOARDS as i128),
-            (_, Kind::Truth) => Shape::steady(0, 1),
-            _ => Shape::any_steady(),
+            (Question::Score(_), _) => {
+                Piecewise::within(-(MOST_BOARDS as i128), MOST_BOARDS as i128)
+            }
+            (_, Kind::Truth) => Piecewise::within(0, 1),
+            _ => Piecewise::any_constant(),
         };
         let subjects = &self.evaluator.space.program.subjects;
-        let mut steady = true;
+        let mut is_same_game = true;
         for argument in query.subjects.iter().flat_map(|&subject| &subjects[subject].arguments) {
-            steady &= self.shape(argument)?.bounds().is_some();
+            is_same_game &= self.value(argument)?.bounds().is_some();
         }
-        if steady {
+        if is_same_game {
             return Ok(answer);
         }
         for &index in &query.subjects {
@@ -233,27 +243,27 @@ impl Analysis<'_, '_> {
             let basis = match query.function.question {
                 Question::Score(_) => subject.basis_of_margin,
                 Question::Classical(_) => Basis::Values,
-                _ => return Err(Refusal::NotPeriodic),
+                _ => return Err(NoCells::NotPeriodic),
             };
-            if subject.shaping(basis) & self.cells.free != 0 {
-                return Err(Refusal::NotPeriodic);
+            if subject.shaping(basis) & self.cells.periodic != 0 {
+                return Err(NoCells::NotPeriodic);
             }
             let repeats = self.evaluator.repeats(basis, index, self.case)?;
-            for repetition in repeats.map_err(|_| Refusal::NotPeriodic)? {
-                self.follow(&repetition)?;
+            for repetition in repeats.map_err(|_| NoCells::NotPeriodic)? {
+                self.add_heap(&repetition)?;
             }
         }
         Ok(answer)
     }
 
     /// Makes a heap look the same throughout each cell.
-    fn follow(&mut self, repetition: &Repetition<'_>) -> Analysed<()> {
-        let size = self.shape(repetition.size)?;
-        if size.by_order || !size.formulas.iter().all(Linear::is_rising) {
-            return Err(Refusal::NotPeriodic);
+    fn add_heap(&mut self, repetition: &Repetition<'_>) -> Built<()> {
+        let size = self.value(repetition.size)?;
+        if size.switches_in_cell || !size.formulas.iter().all(Linear::is_nondecreasing) {
+            return Err(NoCells::NotPeriodic);
         }
         for formula in size.formulas {
-            self.repeat(&formula, repetition.period.into())?;
+            self.fix_residue(&formula, repetition.period.into())?;
             let high = i128::from(repetition.start) - formula.low;
             self.cells.zones.push(Zone { low: i128::MIN, high, ..formula });
         }

@@ -40,53 +40,56 @@ impl Linear {
     }
 
     /// Whether it never falls as a variable grows.
-    pub(super) fn is_rising(&self) -> bool {
+    pub(super) fn is_nondecreasing(&self) -> bool {
         self.coefficients.iter().all(|&each| each >= 0)
     }
 }
 
 /// In each cell, the value follows one of these formulas.
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub(super) struct Piecewise {
     pub(super) formulas: Vec<Linear>,
     /// Set where `min` or `max` picks among the formulas case by case. The value's sign still
     /// follows from theirs, but its residue does not.
-    pub(super) by_order: bool,
+    pub(super) switches_in_cell: bool,
 }
 
-impl Shape {
+impl Piecewise {
     /// A value that is the same throughout each cell. One outside 64 bits is an error there.
-    pub(super) fn steady(low: i128, high: i128) -> Self {
+    pub(super) fn within(low: i128, high: i128) -> Self {
         let [low, high] = [low, high].map(|end| end.clamp(-LARGEST, LARGEST));
-        Self { formulas: vec![Linear { coefficients: Vec::new(), low, high }], by_order: false }
+        Self {
+            formulas: vec![Linear { coefficients: Vec::new(), low, high }],
+            switches_in_cell: false,
+        }
     }
 
     pub(super) fn constant(value: i64) -> Self {
-        Self::steady(value.into(), value.into())
+        Self::within(value.into(), value.into())
     }
 
-    pub(super) fn any_steady() -> Self {
-        Self::steady(-LARGEST, LARGEST)
+    pub(super) fn any_constant() -> Self {
+        Self::within(-LARGEST, LARGEST)
     }
 
     pub(super) fn variable(variable: usize) -> Self {
         let coefficients = (0..=variable).map(|at| i128::from(at == variable)).collect();
-        Self { formulas: vec![Linear { coefficients, low: 0, high: 0 }], by_order: false }
+        Self { formulas: vec![Linear { coefficients, low: 0, high: 0 }], switches_in_cell: false }
     }
 
     /// `None` if there are too many formulas, or their numbers are too large to go on with.
-    pub(super) fn new(mut formulas: Vec<Linear>, by_order: bool) -> Option<Self> {
+    pub(super) fn new(mut formulas: Vec<Linear>, switches_in_cell: bool) -> Option<Self> {
         formulas.sort_unstable();
         formulas.dedup();
         if formulas.iter().all(|formula| formula.coefficients.is_empty()) {
             let low = formulas.iter().map(|formula| formula.low).min()?;
-            return Some(Self::steady(low, formulas.iter().map(|formula| formula.high).max()?));
+            return Some(Self::within(low, formulas.iter().map(|formula| formula.high).max()?));
         }
         let small = formulas.iter().all(|formula| {
             let mut numbers = formula.coefficients.iter().chain([&formula.low, &formula.high]);
             numbers.all(|number| number.abs() <= LARGEST)
         });
-        (small && formulas.len() <= MOST_FORMULAS).then_some(Self { formulas, by_order })
+        (small && formulas.len() <= MOST_FORMULAS).then_some(Self { formulas, switches_in_cell })
     }
 
     /// The least and greatest value, if it is steady.
@@ -104,13 +107,13 @@ impl Shape {
 
     pub(super) fn scaled(&self, factor: i64) -> Option<Self> {
         let formulas = self.formulas.iter().map(|formula| formula.scaled(factor.into()));
-        Self::new(formulas.collect(), self.by_order)
+        Self::new(formulas.collect(), self.switches_in_cell)
     }
 
     pub(super) fn plus(&self, other: &Self) -> Option<Self> {
         let sums =
             self.formulas.iter().flat_map(|one| other.formulas.iter().map(|two| one.plus(two)));
-        Self::new(sums.collect(), self.by_order || other.by_order)
+        Self::new(sums.collect(), self.switches_in_cell || other.switches_in_cell)
     }
 
     pub(super) fn minus(&self, other: &Self) -> Option<Self> {
@@ -118,19 +121,19 @@ impl Shape {
     }
 
     /// A value that is this one or the other.
-    pub(super) fn or(&self, other: &Self, by_order: bool) -> Option<Self> {
+    pub(super) fn or(&self, other: &Self, switches_in_cell: bool) -> Option<Self> {
         let formulas = [&self.formulas[..], &other.formulas[..]].concat();
-        Self::new(formulas, by_order || self.by_order || other.by_order)
+        Self::new(formulas, switches_in_cell || self.switches_in_cell || other.switches_in_cell)
     }
 
     /// The result of an operator on two steady values with these bounds.
-    pub(super) fn of_steady(operator: Operator, left: (i128, i128), right: (i128, i128)) -> Self {
+    pub(super) fn of_bounds(operator: Operator, left: (i128, i128), right: (i128, i128)) -> Self {
         let reach = |(low, high): (i128, i128)| low.abs().max(high.abs());
         let corners = |apply: fn(i128, i128) -> i128| {
             let corners =
                 [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)];
             let values = corners.map(|(left, right)| apply(left, right));
-            Self::steady(
+            Self::within(
                 values.into_iter().fold(i128::MAX, i128::min),
                 values.into_iter().fold(i128::MIN, i128::max),
             )
@@ -141,19 +144,19 @@ impl Shape {
             Operator::Multiply => corners(|left, right| left * right),
             Operator::Min => corners(i128::min),
             Operator::Max => corners(i128::max),
-            Operator::Divide => Self::steady(-reach(left), reach(left)),
-            Operator::Remainder => Self::steady(0, (reach(right) - 1).max(0)),
+            Operator::Divide => Self::within(-reach(left), reach(left)),
+            Operator::Remainder => Self::within(0, (reach(right) - 1).max(0)),
             Operator::Power => {
                 let exponent = u32::try_from(right.1.max(0)).unwrap_or(u32::MAX);
                 let most = reach(left).max(1).saturating_pow(exponent);
-                Self::steady(if left.0 >= 0 { 0 } else { -most }, most)
+                Self::within(if left.0 >= 0 { 0 } else { -most }, most)
             }
             Operator::Xor => {
                 let above = (reach(left).max(reach(right)) as u128 + 1).next_power_of_two() as i128;
-                Self::steady(if left.0.min(right.0) >= 0 { 0 } else { -above }, above - 1)
+                Self::within(if left.0.min(right.0) >= 0 { 0 } else { -above }, above - 1)
             }
-            Operator::MultiplyFractions | Operator::DivideFractions => Self::any_steady(),
-            _ => Self::steady(0, 1),
+            Operator::MultiplyFractions | Operator::DivideFractions => Self::any_constant(),
+            _ => Self::within(0, 1),
         }
     }
 }

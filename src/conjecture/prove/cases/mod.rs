@@ -11,7 +11,7 @@ use crate::conjecture::language::case_space::{CaseSpace, Cut};
 use crate::conjecture::language::{Domain, Variables, members};
 use crate::support::error::Result;
 use crate::support::random::Random;
-use cells::Cells;
+use cells::PeriodicCells;
 
 pub(crate) use pairs::classes;
 pub(crate) use probes::probes;
@@ -39,7 +39,7 @@ impl Weight {
 
 /// The values from `first` to `last` of one variable.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Run {
+pub(crate) struct ValueRun {
     first: i64,
     last: i64,
     stands_for: StandsFor,
@@ -53,7 +53,7 @@ enum StandsFor {
     Repeats(Option<i64>),
 }
 
-impl Run {
+impl ValueRun {
     fn plain(first: i64, last: i64) -> Self {
         Self { first, last, stands_for: StandsFor::Several(1) }
     }
@@ -78,7 +78,7 @@ pub(crate) enum Cases {
     /// The claim is periodic in these variables, so a few of their values stand for all.
     Periodic(Variables),
     /// These values for each variable, where they lie in its range.
-    Chosen(Vec<Vec<Run>>),
+    Chosen(Vec<Vec<ValueRun>>),
     /// The smallest cases, then random ones.
     Sample {
         count: usize,
@@ -88,7 +88,7 @@ pub(crate) enum Cases {
 }
 
 /// How a walk through the cases ended.
-pub(crate) enum Walked {
+pub(crate) enum WalkEnd {
     All,
     Stopped,
     /// [`Cases::Periodic`] does not apply.
@@ -97,22 +97,23 @@ pub(crate) enum Walked {
 
 /// What a walk calls with each run of the innermost variable, whose index it gives, when the others
 /// are set in the case. It answers whether to go on.
-type Visit<'v> = dyn FnMut(&mut Evaluator<'_>, &mut [i64], Weight, usize, Run) -> Result<bool> + 'v;
+type Visit<'v> =
+    dyn FnMut(&mut Evaluator<'_>, &mut [i64], Weight, usize, ValueRun) -> Result<bool> + 'v;
 
 /// For [`Cases::Chosen`]: every value of each variable, but just one of each of `held`.
-pub(crate) fn first_values(space: &CaseSpace<'_>, held: Variables) -> Vec<Vec<Run>> {
+pub(crate) fn first_values(space: &CaseSpace<'_>, held: Variables) -> Vec<Vec<ValueRun>> {
     let origin = vec![1; space.program.variables.len()];
     let run = |variable: usize| match space.ends(variable, &origin) {
-        _ if held >> variable & 1 == 0 => Run::plain(i64::MIN, i64::MAX),
-        Ok((first, _)) => Run::plain(first, first),
-        Err(_) => Run::plain(1, 1),
+        _ if held >> variable & 1 == 0 => ValueRun::plain(i64::MIN, i64::MAX),
+        Ok((first, _)) => ValueRun::plain(first, first),
+        Err(_) => ValueRun::plain(1, 1),
     };
     (0..origin.len()).map(|variable| vec![run(variable)]).collect()
 }
 
 impl Cases {
     pub(crate) fn only(case: &[i64]) -> Self {
-        Self::Chosen(case.iter().map(|&value| vec![Run::plain(value, value)]).collect())
+        Self::Chosen(case.iter().map(|&value| vec![ValueRun::plain(value, value)]).collect())
     }
 
     /// Where it cuts off the endless ranges, if it does.
@@ -132,27 +133,27 @@ impl Cases {
             Ok(count <= most.into())
         })?;
         Ok(match walked {
-            Walked::NotPeriodic => None,
+            WalkEnd::NotPeriodic => None,
             _ => Some(count.min(u128::from(most) + 1) as u64),
         })
     }
 
-    fn walk(&self, evaluator: &mut Evaluator<'_>, visit: &mut Visit<'_>) -> Result<Walked> {
+    fn walk(&self, evaluator: &mut Evaluator<'_>, visit: &mut Visit<'_>) -> Result<WalkEnd> {
         let space = evaluator.space;
         let variables = space.program.variables.len();
         // A spare entry serves as the innermost variable of a claim that has none.
         let mut case = vec![0; variables.max(1)];
-        let free = match *self {
+        let periodic = match *self {
             _ if variables == 0 => {
-                let more = visit(evaluator, &mut case, Weight::ONE, 0, Run::plain(0, 0))?;
-                return Ok(if more { Walked::All } else { Walked::Stopped });
+                let more = visit(evaluator, &mut case, Weight::ONE, 0, ValueRun::plain(0, 0))?;
+                return Ok(if more { WalkEnd::All } else { WalkEnd::Stopped });
             }
             Self::Sample { count, seed, cut } => return sample(count, seed, cut, evaluator, visit),
-            Self::Periodic(free) => free,
+            Self::Periodic(periodic) => periodic,
             _ => 0,
         };
-        let order: Vec<usize> = members(space.all() & !free).chain(members(free)).collect();
-        let mut walker = Walker { cases: self, order, free, case, cells: None };
+        let order: Vec<usize> = members(space.all() & !periodic).chain(members(periodic)).collect();
+        let mut walker = Walker { cases: self, order, periodic, case, cells: None };
         walker.descend(0, Weight::ONE, evaluator, visit)
     }
 }
@@ -161,9 +162,9 @@ struct Walker<'a> {
     cases: &'a Cases,
     /// The variables in which the claim is periodic come last.
     order: Vec<usize>,
-    free: Variables,
+    periodic: Variables,
     case: Vec<i64>,
-    cells: Option<Cells>,
+    cells: Option<PeriodicCells>,
 }
 
 impl Walker<'_> {
@@ -173,53 +174,53 @@ impl Walker<'_> {
         weight: Weight,
         evaluator: &mut Evaluator<'_>,
         visit: &mut Visit<'_>,
-    ) -> Result<Walked> {
+    ) -> Result<WalkEnd> {
         let variable = self.order[level];
         evaluator.budget.check()?;
-        if members(self.free).next() == Some(variable) {
-            self.cells = Cells::of(evaluator, self.free, &self.case)?;
+        if members(self.periodic).next() == Some(variable) {
+            self.cells = PeriodicCells::of(evaluator, self.periodic, &self.case)?;
             if self.cells.is_none() {
-                return Ok(Walked::NotPeriodic);
+                return Ok(WalkEnd::NotPeriodic);
             }
         }
         let Some(runs) = self.runs(variable, evaluator.space)? else {
-            return Ok(Walked::NotPeriodic);
+            return Ok(WalkEnd::NotPeriodic);
         };
         for run in runs {
             if level + 1 == self.order.len() {
                 if !visit(evaluator, &mut self.case, weight, variable, run)? {
-                    return Ok(Walked::Stopped);
+                    return Ok(WalkEnd::Stopped);
                 }
                 continue;
             }
             for value in run.first..=run.last {
                 self.case[variable] = value;
                 match self.descend(level + 1, weight.times(run.weight(value)), evaluator, visit)? {
-                    Walked::All => {}
+                    WalkEnd::All => {}
                     ended => return Ok(ended),
                 }
             }
         }
-        Ok(Walked::All)
+        Ok(WalkEnd::All)
     }
 
     /// `None` if the values that would stand for the rest do not fit in 64 bits.
-    fn runs(&self, variable: usize, space: &CaseSpace<'_>) -> Result<Option<Vec<Run>>> {
+    fn runs(&self, variable: usize, space: &CaseSpace<'_>) -> Result<Option<Vec<ValueRun>>> {
         let (first, last) = space.ends(variable, &self.case).map_err(|error| {
             let known = space.program.variables[variable].depends_on();
             space.in_case(error, known, &self.case)
         })?;
         let domain = &space.program.variables[variable].domain;
         Ok(Some(match (self.cases, &self.cells, domain) {
-            (_, Some(cells), _) if self.free >> variable & 1 == 1 => {
+            (_, Some(cells), _) if self.periodic >> variable & 1 == 1 => {
                 return Ok(cells.runs(variable, &self.case, last));
             }
             (.., Domain::Numbers(numbers)) => {
-                numbers.iter().map(|&at| Run::plain(at, at)).collect()
+                numbers.iter().map(|&at| ValueRun::plain(at, at)).collect()
             }
             (Cases::Chosen(chosen), ..) => {
                 let last = last.unwrap_or(i64::MAX);
-                let clip = |run: &Run| Run {
+                let clip = |run: &ValueRun| ValueRun {
                     first: run.first.max(first),
                     last: run.last.min(last),
                     ..*run
@@ -227,9 +228,12 @@ impl Walker<'_> {
                 chosen[variable].iter().map(clip).collect()
             }
             (Cases::Every(cut), ..) => {
-                vec![Run::plain(first, last.unwrap_or_else(|| space.last(variable, first, *cut)))]
+                vec![ValueRun::plain(
+                    first,
+                    last.unwrap_or_else(|| space.last(variable, first, *cut)),
+                )]
             }
-            _ => vec![Run::plain(first, last.unwrap_or(first))],
+            _ => vec![ValueRun::plain(first, last.unwrap_or(first))],
         }))
     }
 }
@@ -241,7 +245,7 @@ fn sample(
     cut: Cut,
     evaluator: &mut Evaluator<'_>,
     visit: &mut Visit<'_>,
-) -> Result<Walked> {
+) -> Result<WalkEnd> {
     let space = evaluator.space;
     let variables = &space.program.variables;
     let fits =
@@ -258,7 +262,7 @@ fn sample(
                 Domain::Numbers(numbers) => numbers.len(),
                 _ => {
                     let last = last.unwrap_or_else(|| space.last(index, first, cut));
-                    Run::plain(first, last).len().min(1 << 62) as usize
+                    ValueRun::plain(first, last).len().min(1 << 62) as usize
                 }
             };
             let offset = digits.map(|digits| digits % few).filter(|&offset| offset < values);
@@ -270,10 +274,10 @@ fn sample(
                 _ => first + offset as i64,
             };
         }
-        let only = Run::plain(case[0], case[0]);
+        let only = ValueRun::plain(case[0], case[0]);
         if seen.insert(case.clone()) && !visit(evaluator, &mut case, Weight::ONE, 0, only)? {
-            return Ok(Walked::Stopped);
+            return Ok(WalkEnd::Stopped);
         }
     }
-    Ok(Walked::All)
+    Ok(WalkEnd::All)
 }

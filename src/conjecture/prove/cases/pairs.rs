@@ -8,7 +8,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Cases, Run, StandsFor, Tally, Weight};
+use super::{Cases, StandsFor, Tally, ValueRun, Weight};
 use crate::ErrorKind;
 use crate::conjecture::evaluate::{Evaluator, Stop};
 use crate::conjecture::language::{Program, Question, members};
@@ -22,7 +22,7 @@ use crate::theory::dag::{GameDag, GameNode};
 const MOST_STEPS: usize = 100_000_000;
 
 /// For each game of one family, what tells it from the others.
-type Marks = Vec<Vec<Option<i64>>>;
+type Signatures = Vec<Vec<Option<i64>>>;
 
 /// The smallest game of each class, weighted by the class's size; `None` unless the claim has just
 /// two families, and asks of them together only for the margin of one beside the other.
@@ -37,12 +37,12 @@ pub(crate) fn classes(evaluator: &mut Evaluator<'_>) -> Result<Option<Cases>> {
         let (first, last) = space.ends(variable, &[])?;
         ranges.push(first..=last.unwrap_or(first));
     }
-    let mut marks = [Marks::new(), Marks::new()];
-    for (variable, marks) in marks.iter_mut().enumerate() {
+    let mut signatures = [Signatures::new(), Signatures::new()];
+    for (variable, signatures) in signatures.iter_mut().enumerate() {
         let chosen = super::first_values(space, 1 << (1 - variable));
-        let mut answers = Answers { variable, marks: Marks::new() };
+        let mut answers = SoloAnswers { variable, signatures: Signatures::new() };
         Cases::Chosen(chosen).tally(evaluator, u64::MAX, &mut answers)?;
-        *marks = answers.marks;
+        *signatures = answers.signatures;
     }
     for (subject, parts) in pairs {
         let mut sides = [Vec::new(), Vec::new()];
@@ -54,18 +54,21 @@ pub(crate) fn classes(evaluator: &mut Evaluator<'_>) -> Result<Option<Cases>> {
                 }
             }
         }
-        if !mark_by_play(evaluator.dag(), &sides, &mut marks, evaluator.budget)? {
+        if !add_play_to_signatures(evaluator.dag(), &sides, &mut signatures, evaluator.budget)? {
             return Ok(None);
         }
     }
-    let runs = marks.into_iter().zip(ranges).map(|(marks, range)| {
+    let runs = signatures.into_iter().zip(ranges).map(|(signatures, range)| {
         let mut classes = IndexMap::<_, _, FxBuildHasher>::default();
-        marks
+        signatures
             .into_iter()
             .zip(range)
-            .for_each(|(mark, game)| classes.entry(mark).or_insert((game, 0)).1 += 1);
-        let run =
-            |(game, size)| Run { first: game, last: game, stands_for: StandsFor::Several(size) };
+            .for_each(|(signature, game)| classes.entry(signature).or_insert((game, 0)).1 += 1);
+        let run = |(game, size)| ValueRun {
+            first: game,
+            last: game,
+            stands_for: StandsFor::Several(size),
+        };
         classes.into_values().map(run).collect()
     });
     Ok(Some(Cases::Chosen(runs.collect())))
@@ -90,12 +93,12 @@ fn pair_subjects(program: &Program) -> Option<Vec<(usize, [usize; 2])>> {
 
 /// The answers to the questions about one variable alone; `None` where a question makes no sense.
 #[derive(Clone)]
-struct Answers {
+struct SoloAnswers {
     variable: usize,
-    marks: Marks,
+    signatures: Signatures,
 }
 
-impl Tally for Answers {
+impl Tally for SoloAnswers {
     fn add(&mut self, evaluator: &mut Evaluator<'_>, case: &[i64], _: Weight) -> Result<(), Stop> {
         let queries = evaluator.space.program.queries.iter().enumerate();
         let own = queries.filter(|(_, query)| query.variables == 1 << self.variable);
@@ -103,7 +106,7 @@ impl Tally for Answers {
             Err(Stop::Failed(error)) if error.kind() == ErrorKind::BadInput => Ok(None),
             answer => answer.map(Some),
         });
-        self.marks.push(answers.collect::<Result<_, _>>()?);
+        self.signatures.push(answers.collect::<Result<_, _>>()?);
         Ok(())
     }
 }
@@ -165,10 +168,10 @@ impl Profiles {
 }
 
 /// Adds each game's profile and best moves to its mark. Gives whether that was affordable.
-fn mark_by_play(
+fn add_play_to_signatures(
     dag: &GameDag,
     sides: &[Vec<GameNode>; 2],
-    marks: &mut [Marks; 2],
+    signatures: &mut [Signatures; 2],
     budget: &Budget,
 ) -> Result<bool> {
     let mut profiles = Vec::new();
@@ -182,9 +185,11 @@ fn mark_by_play(
     }
     for side in 0..2 {
         let mut replies = IndexSet::<_, FxBuildHasher>::default();
-        for (index, (&game, mark)) in sides[side].iter().zip(&mut marks[side]).enumerate() {
+        for (index, (&game, signature)) in sides[side].iter().zip(&mut signatures[side]).enumerate()
+        {
             let reply = replies.insert_full(profiles[1 - side].best_moves(dag, game)).0;
-            mark.extend([profiles[side].of_game[index], reply].map(|number| Some(number as i64)));
+            signature
+                .extend([profiles[side].of_game[index], reply].map(|number| Some(number as i64)));
             let bytes = 2 * replies.len() * profiles[1 - side].count;
             budget.fit(bytes as f64, || "sorting the games into classes".to_owned())?;
         }

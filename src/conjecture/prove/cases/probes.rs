@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::{Cases, Run};
+use super::{Cases, ValueRun};
 use crate::conjecture::language::case_space::CaseSpace;
-use crate::conjecture::language::lists::Numbers;
+use crate::conjecture::language::lists::ElementRange;
 use crate::conjecture::language::{Domain, members};
 use crate::notation::scope::List;
 
@@ -59,12 +59,12 @@ pub(crate) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
     let origin = vec![1; program.variables.len()];
     let first_few = |variable| {
         let first = space.ends(variable, &origin).map_or(0, |(first, _)| first);
-        vec![Run::plain(first, first.saturating_add(few.min(REACH) - 1))]
+        vec![ValueRun::plain(first, first.saturating_add(few.min(REACH) - 1))]
     };
     let ranges = program.those(|variable| matches!(variable.domain, Domain::Range { .. }));
     let near = |centre: i64, probed: usize| {
         let mut chosen: Vec<_> = (0..origin.len()).map(first_few).collect();
-        chosen[probed] = vec![Run::plain(centre - REACH, centre.saturating_add(REACH))];
+        chosen[probed] = vec![ValueRun::plain(centre - REACH, centre.saturating_add(REACH))];
         Cases::Chosen(chosen)
     };
     let all = centres
@@ -86,7 +86,7 @@ pub(crate) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
     for probed in members(program.lists()) {
         for list in lists_near(&constants, program.numbers_of(probed)) {
             let (index, mut chosen) = (space.lists.add(list), beside.clone());
-            chosen[probed] = vec![Run::plain(index, index)];
+            chosen[probed] = vec![ValueRun::plain(index, index)];
             probes.push(Cases::Chosen(chosen));
         }
     }
@@ -95,7 +95,7 @@ pub(crate) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
 
 /// Lists of one or two different numbers, which like their counts are small or near a constant. The
 /// shortest come first.
-fn lists_near(constants: &[i64], Numbers { first, last }: Numbers) -> IndexSet<List> {
+fn lists_near(constants: &[i64], ElementRange { first, last }: ElementRange) -> IndexSet<List> {
     let near = |first| around(constants, first, MOST_NEAR).into_iter().map(|run| run.first);
     let numbers =
         Vec::from_iter(near(first).filter(|&number| last.is_none_or(|last| number <= last)));
@@ -110,12 +110,12 @@ fn lists_near(constants: &[i64], Numbers { first, last }: Numbers) -> IndexSet<L
 }
 
 /// At most `most` values, in order: those nearest to `first` or to a constant.
-fn around(constants: &[i64], first: i64, most: usize) -> Vec<Run> {
+fn around(constants: &[i64], first: i64, most: usize) -> Vec<ValueRun> {
     let offsets = (0..=REACH).flat_map(|distance| [distance, -distance]);
     let values = offsets.flat_map(|offset| {
         [&first].into_iter().chain(constants).filter_map(move |centre| centre.checked_add(offset))
     });
     let nearest: IndexSet<i64> = values.filter(|&value| value >= first).collect();
     let chosen = BTreeSet::from_iter(nearest.into_iter().take(most));
-    chosen.into_iter().map(|value| Run::plain(value, value)).collect()
+    chosen.into_iter().map(|value| ValueRun::plain(value, value)).collect()
 }

@@ -4,7 +4,7 @@
 //! them all, and the round is run again. So nothing is solved that `when` rules out, and a limit
 //! leaves the earlier rounds' results standing.
 
-use super::{Cases, Walked, Weight};
+use super::{Cases, WalkEnd, Weight};
 use crate::conjecture::evaluate::{Evaluator, Stop};
 use crate::support::error::{Error, Result};
 
@@ -23,7 +23,7 @@ pub(crate) trait Tally: Clone {
 }
 
 /// How one pass over a round ended.
-enum Pass {
+enum PassEnd {
     /// Whether cases remain after the round.
     Done(bool),
     /// At the case with this number.
@@ -45,8 +45,8 @@ impl Cases {
         loop {
             let (mut trial, mut waiting) = (tally.clone(), false);
             match self.pass(evaluator, &round, &mut trial, &mut waiting)? {
-                Pass::Failed(number, error) => (round.end, failure) = (number, Some(error)),
-                Pass::Done(more) if !waiting && failure.is_none() => {
+                PassEnd::Failed(number, error) => (round.end, failure) = (number, Some(error)),
+                PassEnd::Done(more) if !waiting && failure.is_none() => {
                     *tally = trial;
                     if !more || round.end == most {
                         return Ok(!more);
@@ -56,7 +56,7 @@ impl Cases {
                     evaluator.begin_round();
                     continue;
                 }
-                Pass::Done(_) => {}
+                PassEnd::Done(_) => {}
             }
             if !waiting && let Some(error) = failure {
                 *tally = trial;
@@ -72,7 +72,7 @@ impl Cases {
         round: &std::ops::Range<u64>,
         tally: &mut impl Tally,
         waiting: &mut bool,
-    ) -> Result<Pass> {
+    ) -> Result<PassEnd> {
         let (mut number, mut failure) = (0_u64, None);
         let walked = self.walk(evaluator, &mut |evaluator, case, weight, variable, run| {
             let skipped = run.len().min(round.start.saturating_sub(number).into()) as u64;
@@ -102,9 +102,11 @@ impl Cases {
             Ok(true)
         })?;
         Ok(match (failure, walked) {
-            (Some(error), _) => Pass::Failed(number, error),
-            (_, Walked::NotPeriodic) => Pass::Failed(number, Error::limit("no period was found")),
-            (_, walked) => Pass::Done(matches!(walked, Walked::Stopped)),
+            (Some(error), _) => PassEnd::Failed(number, error),
+            (_, WalkEnd::NotPeriodic) => {
+                PassEnd::Failed(number, Error::limit("no period was found"))
+            }
+            (_, walked) => PassEnd::Done(matches!(walked, WalkEnd::Stopped)),
         })
     }
 }

@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use super::affine::Affine;
-use super::lists::Observed;
-use super::{Decided, Halt, Symbolic};
+use super::lists::ElementQuantity;
+use super::{Decided, Halt, SymbolicEvaluator};
 use crate::conjecture::evaluate::{MANY_BOARDS, Rule};
 use crate::conjecture::language::{Basis, Question, Score, Term};
 use crate::theory::classes::MOST_STEPS;
@@ -15,7 +15,7 @@ use crate::theory::classes::rule::case_where;
 /// The reason why one way does not apply, so that another may be tried.
 type Tried<T> = Decided<Result<T, String>>;
 
-impl Symbolic<'_, '_, '_, '_> {
+impl SymbolicEvaluator<'_, '_, '_, '_> {
     pub(super) fn query(&mut self, index: usize) -> Decided<Affine> {
         let program = self.evaluator.space.program;
         let (query, mut no_rule) = (&program.queries[index], None);
@@ -26,7 +26,7 @@ impl Symbolic<'_, '_, '_, '_> {
                 if self.has_many_boards(subject)? {
                     match (self.margin_by_rule(subject)?, score) {
                         (Ok(margin), Score::Margin) => return Ok(margin),
-                        (Ok(margin), _) => return self.explorer.sign(&margin).map(Affine::number),
+                        (Ok(margin), _) => return self.splitter.sign(&margin).map(Affine::number),
                         (Err(reason), _) => no_rule = Some(reason),
                     }
                 }
@@ -85,11 +85,11 @@ impl Symbolic<'_, '_, '_, '_> {
     ) -> Tried<()> {
         for argument in arguments {
             let value = self.term(argument)?;
-            if !self.explorer.is_bounded(&value)? {
+            if !self.splitter.is_bounded(&value)? {
                 let subject = &self.evaluator.space.program.subjects[subject];
                 return Ok(Err(subject.varies_with(argument.place.text())));
             }
-            self.explorer.pin(&value)?;
+            self.splitter.pin(&value)?;
         }
         Ok(Ok(()))
     }
@@ -98,9 +98,9 @@ impl Symbolic<'_, '_, '_, '_> {
     /// values there, since a negative one is an error.
     fn reduce(&mut self, size: &Term, start: i64, period: i64) -> Decided<i128> {
         let size = self.term(size)?;
-        match self.explorer.test(size.shifted(-i128::from(start)))? {
-            true => self.explorer.residue(&size, period.into()),
-            false => self.explorer.pin(&size),
+        match self.splitter.test(size.shifted(-i128::from(start)))? {
+            true => self.splitter.residue(&size, period.into()),
+            false => self.splitter.pin(&size),
         }
     }
 
@@ -147,7 +147,7 @@ impl Symbolic<'_, '_, '_, '_> {
         let mut counts = vec![Affine::default(); rule.classes()];
         for (at, part) in self.evaluator.space.program.subjects[subject].parts.iter().enumerate() {
             let own = match part.each {
-                Some(each) => self.totals(each.list, Observed::Part(subject, at))?,
+                Some(each) => self.totals(each.list, ElementQuantity::Part(subject, at))?,
                 None => self.counts(&rule, subject, at)?,
             };
             for (count, own) in counts.iter_mut().zip(&own) {
@@ -158,15 +158,15 @@ impl Symbolic<'_, '_, '_, '_> {
             let mut terms = weights.iter().zip(&counts);
             terms.try_fold(Affine::default(), |sum, (&weight, it)| sum.plus(weight.into(), it))
         };
-        if !self.explorer.test(sum(&vec![1; counts.len()])?.shifted(-1))? {
+        if !self.splitter.test(sum(&vec![1; counts.len()])?.shifted(-1))? {
             let game = &self.evaluator.space.program.subjects[subject].game;
             return Err(game.place.error("the game can be without a board").into());
         }
         let case = case_where(rule.cases(), |test| match (test.is, sum(&test.weights)?) {
             (Condition::AtMost(bound), sum) => {
-                self.explorer.test(sum.negated().shifted(bound.into()))
+                self.splitter.test(sum.negated().shifted(bound.into()))
             }
-            (_, sum) => Ok(self.explorer.residue(&sum, 2)? == 0),
+            (_, sum) => Ok(self.splitter.residue(&sum, 2)? == 0),
         })?;
         Ok(Ok(sum(&case.per_board)?.shifted(case.constant.into())))
     }
@@ -182,14 +182,14 @@ impl Symbolic<'_, '_, '_, '_> {
         let mut copies = Affine::number(1);
         for count in &part.copies {
             let value = self.term(count)?;
-            if !self.explorer.test(value.clone())? {
+            if !self.splitter.test(value.clone())? {
                 return Err(count.place.error("the number of copies can be below 0").into());
             }
             copies = self.product(&copies, &value, count)?;
         }
         match (rule.repetition(at, part), part.each) {
             (Some(repeat), _) => _ = self.reduce(repeat.size, repeat.start, repeat.period)?,
-            (None, Some(each)) => _ = self.explorer.pin(&self.values[each.element])?,
+            (None, Some(each)) => _ = self.splitter.pin(&self.values[each.element])?,
             (None, None) => {}
         }
         let Some(classes) = rule.classes_of(at, part, &self.case()?) else {

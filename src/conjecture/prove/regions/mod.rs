@@ -4,10 +4,10 @@
 //! which linear constraints describe, until the claim is true or false throughout each.
 
 mod affine;
-mod explorer;
 mod games;
 mod lists;
 mod omega;
+mod splitter;
 mod terms;
 
 use std::rc::Rc;
@@ -16,9 +16,9 @@ use crate::conjecture::evaluate::Evaluator;
 use crate::conjecture::language::{Domain, Question, Term, members};
 use crate::support::error::{Error, ErrorKind, Result};
 use affine::Affine;
-use explorer::{Explorer, Unknown};
-use lists::{KnownClasses, NumberClasses};
+use lists::{NumberClassCache, NumberClasses};
 use omega::Omega;
+use splitter::{RegionSplitter, Unknown};
 
 /// The constraints that one claim may handle: several seconds' worth.
 const MOST_CONSTRAINTS: u64 = 5_000_000;
@@ -42,8 +42,8 @@ impl From<Error> for Halt {
 type Decided<T> = Result<T, Halt>;
 
 /// One pass through a claim. It narrows the region as it goes.
-struct Symbolic<'s, 'a, 'b, 'e> {
-    explorer: &'s mut Explorer<'a, 'b>,
+struct SymbolicEvaluator<'s, 'a, 'b, 'e> {
+    splitter: &'s mut RegionSplitter<'a, 'b>,
     evaluator: &'s mut Evaluator<'e>,
     /// By variable. A list's is 0.
     values: Vec<Affine>,
@@ -51,14 +51,14 @@ struct Symbolic<'s, 'a, 'b, 'e> {
 }
 
 #[derive(Default)]
-pub(crate) struct Regions {
+pub(crate) struct RegionCounts {
     pub(crate) in_range: u128,
     /// Those that meet `when`, and those of them where the claim is false.
     pub(crate) met: u128,
     pub(crate) failing: u128,
     pub(crate) endless_failures: bool,
     /// The smallest failing case, or one that is bad input.
-    pub(crate) suspect: Option<Vec<i64>>,
+    pub(crate) candidate: Option<Vec<i64>>,
     /// By which that is the smallest.
     sizes: Vec<i128>,
     /// Why not every region was gone through.
@@ -66,8 +66,8 @@ pub(crate) struct Regions {
 }
 
 /// Fails only when the budget is spent.
-pub(crate) fn explore(evaluator: &mut Evaluator<'_>) -> Result<Regions> {
-    let (mut regions, budget) = (Regions::default(), evaluator.budget);
+pub(crate) fn explore(evaluator: &mut Evaluator<'_>) -> Result<RegionCounts> {
+    let (mut regions, budget) = (RegionCounts::default(), evaluator.budget);
     regions.refusal = match regions.fill(evaluator) {
         Ok(()) | Err(Halt::Empty) => None,
         Err(Halt::Refused(reason)) => Some(reason),
@@ -76,7 +76,7 @@ pub(crate) fn explore(evaluator: &mut Evaluator<'_>) -> Result<Regions> {
     Ok(regions)
 }
 
-impl Regions {
+impl RegionCounts {
     pub(crate) fn refused(reason: &str) -> Self {
         Self { refusal: Some(reason.to_owned()), ..Self::default() }
     }
@@ -90,11 +90,11 @@ impl Regions {
             }
         }
         let omega = &mut Omega { allowance: MOST_CONSTRAINTS, budget };
-        let (explorer, known) = (&mut Explorer::new(omega), &mut KnownClasses::default());
+        let (splitter, known) = (&mut RegionSplitter::new(omega), &mut NumberClassCache::default());
         let task = budget.task("regions checked", None);
-        while explorer.advance() {
+        while splitter.advance() {
             let values = vec![Affine::default(); program.width()];
-            let pass = &mut Symbolic { explorer, evaluator, values, lists: Vec::new() };
+            let pass = &mut SymbolicEvaluator { splitter, evaluator, values, lists: Vec::new() };
             match pass.declare(known).and_then(|()| self.judge(pass)) {
                 Ok(()) | Err(Halt::Empty) => task.add(1),
                 halted => return halted,
@@ -103,7 +103,7 @@ impl Regions {
         Ok(())
     }
 
-    fn judge(&mut self, pass: &mut Symbolic<'_, '_, '_, '_>) -> Decided<()> {
+    fn judge(&mut self, pass: &mut SymbolicEvaluator<'_, '_, '_, '_>) -> Decided<()> {
         let program = pass.evaluator.space.program;
         self.in_range += 1;
         if !self.holds(program.when.as_ref(), pass)? {
@@ -111,14 +111,15 @@ impl Regions {
         }
         let holds = self.holds(program.then.as_ref(), pass)?;
         // Once failures are known to recur for ever, further ones matter only if they are smaller.
-        let is_news = !holds && (!self.endless_failures || self.may_be_smallest(pass)?);
-        if is_news || self.met == 0 {
-            pass.keep_real_lists()?;
+        let may_matter = !holds && (!self.endless_failures || self.may_be_smallest(pass)?);
+        if may_matter || self.met == 0 {
+            pass.exclude_impossible_lists()?;
         }
         (self.met, self.failing) = (self.met + 1, self.failing + u128::from(!holds));
-        if is_news {
+        if may_matter {
             for size in pass.sizes()? {
-                self.endless_failures = self.endless_failures || pass.explorer.grows(&size)?;
+                self.endless_failures =
+                    self.endless_failures || pass.splitter.is_unbounded_above(&size)?;
             }
             self.note_smallest(pass)?;
         }
@@ -128,29 +129,29 @@ impl Regions {
     fn holds(
         &mut self,
         condition: Option<&Term>,
-        pass: &mut Symbolic<'_, '_, '_, '_>,
+        pass: &mut SymbolicEvaluator<'_, '_, '_, '_>,
     ) -> Decided<bool> {
         let holds = condition.map_or(Ok(true), |condition| pass.holds(condition));
         if matches!(&holds, Err(Halt::Failed(error)) if error.kind() == ErrorKind::BadInput) {
-            pass.keep_real_lists()?;
+            pass.exclude_impossible_lists()?;
             self.sizes.clear();
             self.note_smallest(pass)?;
         }
         holds
     }
 
-    fn may_be_smallest(&self, pass: &mut Symbolic<'_, '_, '_, '_>) -> Decided<bool> {
+    fn may_be_smallest(&self, pass: &mut SymbolicEvaluator<'_, '_, '_, '_>) -> Decided<bool> {
         let Some(&least) = self.sizes.first() else { return Ok(true) };
         let no_larger = pass.sizes()?[0].negated().shifted(least);
-        Ok(pass.explorer.point_with(&no_larger)?.is_some())
+        Ok(pass.splitter.point_with(&no_larger)?.is_some())
     }
 
-    fn note_smallest(&mut self, pass: &mut Symbolic<'_, '_, '_, '_>) -> Decided<()> {
+    fn note_smallest(&mut self, pass: &mut SymbolicEvaluator<'_, '_, '_, '_>) -> Decided<()> {
         if !self.may_be_smallest(pass)? {
             return Ok(());
         }
         let forms = pass.sizes()?;
-        let sizes = forms.iter().map(|form| pass.explorer.minimise(form));
+        let sizes = forms.iter().map(|form| pass.splitter.minimise(form));
         let sizes = sizes.collect::<Decided<Vec<_>>>()?;
         if self.sizes.is_empty() || sizes < self.sizes {
             let (mut case, space) = (pass.case()?, pass.evaluator.space);
@@ -158,15 +159,15 @@ impl Regions {
                 case[list] = space.lists.add(pass.list_at_point(list)?);
             }
             case.truncate(space.program.variables.len());
-            (self.suspect, self.sizes) = (Some(case), sizes);
+            (self.candidate, self.sizes) = (Some(case), sizes);
         }
         Ok(())
     }
 }
 
-impl Symbolic<'_, '_, '_, '_> {
+impl SymbolicEvaluator<'_, '_, '_, '_> {
     /// Confines the region to the variables' ranges.
-    fn declare(&mut self, known: &mut KnownClasses) -> Decided<()> {
+    fn declare(&mut self, known: &mut NumberClassCache) -> Decided<()> {
         let space = self.evaluator.space;
         for (index, variable) in space.program.variables.iter().enumerate() {
             let (first, last) = match &variable.domain {
@@ -179,22 +180,22 @@ impl Symbolic<'_, '_, '_, '_> {
                     (Affine::number(first), last.map(Affine::number))
                 }
             };
-            let value = self.explorer.unknown(Unknown::Variable(index));
-            self.explorer.assume(value.minus(&first)?)?;
-            last.map_or(Ok(()), |last| self.explorer.assume(last.minus(&value)?))?;
+            let value = self.splitter.unknown(Unknown::Variable(index));
+            self.splitter.assume(value.minus(&first)?)?;
+            last.map_or(Ok(()), |last| self.splitter.assume(last.minus(&value)?))?;
             self.values[index] = match &variable.domain {
                 Domain::Range { .. } => value,
                 Domain::Numbers(numbers) => {
                     // Pinning alone would go through every number between two that are listed.
-                    let now = self.explorer.value(&value)?;
+                    let now = self.splitter.value(&value)?;
                     let at = numbers.partition_point(|&number| i128::from(number) < now);
                     let below = at.checked_sub(1).map_or(now - 1, |at| numbers[at].into());
-                    self.explorer.test(value.shifted(-below - 1))?;
-                    self.explorer.test(value.negated().shifted(numbers[at].into()))?;
-                    self.explorer.assume(value.shifted(-i128::from(numbers[at])))?;
+                    self.splitter.test(value.shifted(-below - 1))?;
+                    self.splitter.test(value.negated().shifted(numbers[at].into()))?;
+                    self.splitter.assume(value.shifted(-i128::from(numbers[at])))?;
                     Affine::number(numbers[at])
                 }
-                _ => Affine::number(self.explorer.pin(&value)?),
+                _ => Affine::number(self.splitter.pin(&value)?),
             };
         }
         members(space.program.lists()).try_for_each(|list| self.declare_list(list, known))

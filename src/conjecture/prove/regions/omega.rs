@@ -35,7 +35,7 @@ pub(super) struct Omega<'a> {
     pub(super) budget: &'a Budget,
 }
 
-type Point = Vec<i128>;
+type IntegerPoint = Vec<i128>;
 
 impl Omega<'_> {
     pub(super) fn spend(&mut self, rows: usize) -> Decided<()> {
@@ -45,7 +45,11 @@ impl Omega<'_> {
     }
 
     /// Values for `unknowns` unknowns at which every row is 0 or more.
-    pub(super) fn solve(&mut self, rows: Vec<Affine>, unknowns: usize) -> Decided<Option<Point>> {
+    pub(super) fn solve(
+        &mut self,
+        rows: Vec<Affine>,
+        unknowns: usize,
+    ) -> Decided<Option<IntegerPoint>> {
         self.spend(rows.len())?;
         let mut tightest = Constraints::default();
         rows.into_iter().for_each(|row| tightest.add(row));
@@ -74,7 +78,7 @@ impl Omega<'_> {
         mut equation: Affine,
         mut rows: Vec<Affine>,
         unknowns: usize,
-    ) -> Decided<Option<Point>> {
+    ) -> Decided<Option<IntegerPoint>> {
         let mut changes = Vec::new();
         let least = |equation: &Affine| {
             let terms = equation.coefficients.iter().copied().enumerate();
@@ -105,7 +109,7 @@ impl Omega<'_> {
         unknown: usize,
         rows: Vec<Affine>,
         unknowns: usize,
-    ) -> Decided<Option<Point>> {
+    ) -> Decided<Option<IntegerPoint>> {
         let with_sign = |sign| {
             Vec::from_iter(rows.iter().filter(|it| it.coefficient(unknown).signum() == sign))
         };

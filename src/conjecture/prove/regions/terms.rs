@@ -1,7 +1,7 @@
 //! The value of a term throughout a region, as an affine function of its unknowns.
 
 use super::affine::{Affine, too_large};
-use super::{Decided, Halt, Symbolic};
+use super::{Decided, Halt, SymbolicEvaluator};
 use crate::conjecture::language::{Term, TermKind, Variables, members};
 use crate::notation::tree::Operator;
 
@@ -13,10 +13,10 @@ pub(super) fn narrow(value: i128) -> Decided<i64> {
     value.try_into().map_err(|_| too_large())
 }
 
-impl Symbolic<'_, '_, '_, '_> {
+impl SymbolicEvaluator<'_, '_, '_, '_> {
     /// The case at the region's point, but for its lists.
     pub(super) fn case(&self) -> Decided<Vec<i64>> {
-        self.values.iter().map(|value| narrow(self.explorer.value(value)?)).collect()
+        self.values.iter().map(|value| narrow(self.splitter.value(value)?)).collect()
     }
 
     pub(super) fn holds(&mut self, condition: &Term) -> Decided<bool> {
@@ -30,7 +30,7 @@ impl Symbolic<'_, '_, '_, '_> {
             &TermKind::Variable(variable) => Ok(self.values[variable].clone()),
             TermKind::Abs(inner) => {
                 let inner = self.term(inner)?;
-                Ok(if self.explorer.test(inner.clone())? { inner } else { inner.negated() })
+                Ok(if self.splitter.test(inner.clone())? { inner } else { inner.negated() })
             }
             TermKind::Binary(operator, sides) => {
                 let left = self.term(&sides[0])?;
@@ -69,18 +69,19 @@ impl Symbolic<'_, '_, '_, '_> {
             Operator::Subtract => Ok(gap),
             Operator::Multiply => self.product(&left, &right, term),
             Operator::Divide | Operator::Remainder => {
-                let divisor = self.few(&right, term, "has a divisor or modulus that varies")?;
+                let divisor =
+                    self.pin_bounded(&right, term, "has a divisor or modulus that varies")?;
                 if divisor == 0 {
                     return apply(0, 0);
                 }
-                let [quotient, remainder] = self.explorer.divide(&left, divisor.abs())?;
+                let [quotient, remainder] = self.splitter.divide(&left, divisor.abs())?;
                 match operator {
                     Operator::Divide => quotient.times(divisor.signum()),
                     _ => Ok(remainder),
                 }
             }
-            Operator::Power if left.fixed() == Some(-1) && self.explorer.test(right.clone())? => {
-                apply(-1, self.explorer.residue(&right, 2)?)
+            Operator::Power if left.fixed() == Some(-1) && self.splitter.test(right.clone())? => {
+                apply(-1, self.splitter.residue(&right, 2)?)
             }
             Operator::Power
             | Operator::Xor
@@ -91,15 +92,15 @@ impl Symbolic<'_, '_, '_, '_> {
                     Operator::Power => "is a power of an unbounded number",
                     _ => "is a fraction of an unbounded number",
                 };
-                apply(self.few(&left, term, fault)?, self.few(&right, term, fault)?)
+                apply(self.pin_bounded(&left, term, fault)?, self.pin_bounded(&right, term, fault)?)
             }
-            Operator::Min => Ok(if self.explorer.test(gap)? { right } else { left }),
-            Operator::Max => Ok(if self.explorer.test(gap)? { left } else { right }),
-            Operator::AtLeast => self.explorer.test(gap).map(truth),
-            Operator::Less => self.explorer.test(gap.opposite()).map(truth),
-            Operator::AtMost => self.explorer.test(gap.negated()).map(truth),
-            Operator::Greater => self.explorer.test(gap.shifted(-1)).map(truth),
-            Operator::Equal | Operator::Unequal => apply(self.explorer.sign(&gap)?, 0),
+            Operator::Min => Ok(if self.splitter.test(gap)? { right } else { left }),
+            Operator::Max => Ok(if self.splitter.test(gap)? { left } else { right }),
+            Operator::AtLeast => self.splitter.test(gap).map(truth),
+            Operator::Less => self.splitter.test(gap.opposite()).map(truth),
+            Operator::AtMost => self.splitter.test(gap.negated()).map(truth),
+            Operator::Greater => self.splitter.test(gap.shifted(-1)).map(truth),
+            Operator::Equal | Operator::Unequal => apply(self.splitter.sign(&gap)?, 0),
             Operator::And | Operator::Or => unreachable!("a condition is constant"),
         }
     }
@@ -110,16 +111,16 @@ impl Symbolic<'_, '_, '_, '_> {
         right: &Affine,
         term: &Term,
     ) -> Decided<Affine> {
-        let right_is_few =
-            right.fixed().is_some() || left.fixed().is_none() && self.explorer.is_bounded(right)?;
-        let (factor, other) = if right_is_few { (right, left) } else { (left, right) };
-        other.times(self.few(factor, term, "multiplies two varying numbers")?)
+        let right_is_bounded =
+            right.fixed().is_some() || left.fixed().is_none() && self.splitter.is_bounded(right)?;
+        let (factor, other) = if right_is_bounded { (right, left) } else { (left, right) };
+        other.times(self.pin_bounded(factor, term, "multiplies two varying numbers")?)
     }
 
     /// The one value of a number that has finitely many.
-    pub(super) fn few(&mut self, form: &Affine, term: &Term, fault: &str) -> Decided<i128> {
-        match self.explorer.is_bounded(form)? {
-            true => self.explorer.pin(form),
+    pub(super) fn pin_bounded(&mut self, form: &Affine, term: &Term, fault: &str) -> Decided<i128> {
+        match self.splitter.is_bounded(form)? {
+            true => self.splitter.pin(form),
             false => Err(refuse(term, fault)),
         }
     }
@@ -129,10 +130,10 @@ impl Symbolic<'_, '_, '_, '_> {
         let program = self.evaluator.space.program;
         for variable in members(variables) {
             let value = self.values[variable].clone();
-            if program.lists() >> variable & 1 == 1 || !self.explorer.is_bounded(&value)? {
+            if program.lists() >> variable & 1 == 1 || !self.splitter.is_bounded(&value)? {
                 return Ok(Err(program.name(variable).to_owned()));
             }
-            self.values[variable] = Affine::number(self.explorer.pin(&value)?);
+            self.values[variable] = Affine::number(self.splitter.pin(&value)?);
         }
         Ok(Ok(()))
     }

@@ -17,14 +17,14 @@ pub(super) enum Unknown {
     /// Rounded down. The divisor is positive.
     Quotient(Affine, i128),
     /// How many of a list's numbers are of one sort.
-    Count { list: usize, sort: usize },
+    Count { list: usize, class: usize },
     /// How many strides they lie beyond the least of that sort, all together.
-    Strides { list: usize, sort: usize },
+    Strides { list: usize, class: usize },
 }
 
 /// The whole-number solutions of some constraints. It is never empty.
 #[derive(Clone, Default)]
-pub(super) struct Region {
+pub(super) struct LinearRegion {
     unknowns: IndexSet<Unknown, FxBuildHasher>,
     constraints: Constraints,
     /// Others that were found to follow from those.
@@ -32,17 +32,17 @@ pub(super) struct Region {
     point: Vec<i128>,
 }
 
-pub(super) struct Explorer<'a, 'b> {
-    pub(super) region: Region,
-    waiting: Vec<Region>,
+pub(super) struct RegionSplitter<'a, 'b> {
+    pub(super) region: LinearRegion,
+    waiting: Vec<LinearRegion>,
     pub(super) omega: &'a mut Omega<'b>,
     /// Whether each remainder is [pinned](Self::pin).
     pub(super) pins_remainders: bool,
 }
 
-impl<'a, 'b> Explorer<'a, 'b> {
+impl<'a, 'b> RegionSplitter<'a, 'b> {
     pub(super) fn new(omega: &'a mut Omega<'b>) -> Self {
-        let (region, waiting) = (Region::default(), vec![Region::default()]);
+        let (region, waiting) = (LinearRegion::default(), vec![LinearRegion::default()]);
         Self { region, waiting, omega, pins_remainders: false }
     }
 
@@ -76,13 +76,13 @@ impl<'a, 'b> Explorer<'a, 'b> {
         self.omega.spend(1)?;
         let holds = self.value(&form)? >= 0;
         let met = if holds { form } else { form.opposite() }.tightened();
-        let Region { constraints, implied, .. } = &self.region;
+        let LinearRegion { constraints, implied, .. } = &self.region;
         if met.fixed().is_some() || constraints.include(&met) || implied.include(&met) {
             return Ok(holds);
         }
         match self.point_with(&met.opposite())? {
             Some(point) => {
-                let mut rest = Region { point, ..self.region.clone() };
+                let mut rest = LinearRegion { point, ..self.region.clone() };
                 rest.constraints.add(met.opposite());
                 self.waiting.push(rest);
                 self.region.constraints.add(met);
@@ -132,7 +132,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
 
     /// Whether `form` grows without end in the region: whether some direction that never leaves
     /// the region raises it.
-    pub(super) fn grows(&mut self, form: &Affine) -> Decided<bool> {
+    pub(super) fn is_unbounded_above(&mut self, form: &Affine) -> Decided<bool> {
         let anywhere = Affine { constant: i128::MAX, ..form.negated().tightened() };
         if form.fixed().is_some() || self.region.constraints.include(&anywhere) {
             return Ok(false);
@@ -144,12 +144,12 @@ impl<'a, 'b> Explorer<'a, 'b> {
     }
 
     pub(super) fn is_bounded(&mut self, form: &Affine) -> Decided<bool> {
-        Ok(!self.grows(form)? && !self.grows(&form.negated())?)
+        Ok(!self.is_unbounded_above(form)? && !self.is_unbounded_above(&form.negated())?)
     }
 
     /// Keeps only the points where `form` is least, if it has a least value. The rest are lost.
     pub(super) fn minimise(&mut self, form: &Affine) -> Decided<i128> {
-        if self.grows(&form.negated())? {
+        if self.is_unbounded_above(&form.negated())? {
             return self.value(form);
         }
         let (mut leap, mut has_failed) = (1, false);
