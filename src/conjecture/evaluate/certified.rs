@@ -82,7 +82,7 @@ impl Certificates {
     }
 }
 
-pub(super) struct Certified {
+pub(super) struct CertifiedTable {
     table: PeriodicTable,
     /// By part.
     layout: Vec<PartSlots>,
@@ -95,13 +95,13 @@ enum PartSlots {
 }
 
 /// How a value depends on one heap: it has this period once the size reaches `start`.
-pub(crate) struct Repetition<'a> {
+pub(crate) struct HeapPeriod<'a> {
     pub(crate) size: &'a Term,
     pub(crate) start: i64,
     pub(crate) period: i64,
 }
 
-impl<'a> Repetition<'a> {
+impl<'a> HeapPeriod<'a> {
     /// A heap has at least as many tokens as its size says, and each step adds the same number.
     pub(super) fn new(pile: &'a SizedPile, cycle: Cycle, regular_size: i64) -> Self {
         let start = (cycle.start as i64).max(regular_size);
@@ -117,7 +117,7 @@ pub(super) fn regular_size(pile: &SizedPile, regular_from: u64, scope: &Scope) -
     }
 }
 
-type HeapPeriods<'a> = Result<Result<Vec<Repetition<'a>>, String>>;
+type HeapPeriods<'a> = Result<Result<Vec<HeapPeriod<'a>>, String>>;
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn certificates(&self) -> (Vec<Certificate>, Vec<ProvedRule>) {
@@ -207,7 +207,7 @@ impl<'a> Evaluator<'a> {
                 PartSlots::Heaps(copies, plain) => {
                     let heaps = part.piles(basis).zip(certified.table.cycles(board)).zip(plain);
                     repetitions.extend(
-                        heaps.map(|((it, &cycle), &plain)| Repetition::new(it, cycle, plain)),
+                        heaps.map(|((it, &cycle), &plain)| HeapPeriod::new(it, cycle, plain)),
                     );
                     *copies
                 }
@@ -222,7 +222,7 @@ impl<'a> Evaluator<'a> {
         subject: usize,
         pile: &'a SizedPile,
         case: &[i64],
-    ) -> Result<Result<Repetition<'a>, String>> {
+    ) -> Result<Result<HeapPeriod<'a>, String>> {
         let missing = || format!("no period of `{}` was found", pile.game.place.text());
         let sample = pile.sample(&self.space.scope(pile.variables, case));
         let heaps = sample.and_then(|(it, tokens)| heaps_of(&it).filter(|it| it.sizes == [tokens]));
@@ -242,7 +242,7 @@ impl<'a> Evaluator<'a> {
             self.certificates.sequences.insert(rule.clone(), cycle);
         }
         let cycle = self.certificates.sequences[&rule];
-        Ok(cycle.map(|cycle| Repetition::new(pile, cycle, REGULAR_SIZE)).ok_or_else(missing))
+        Ok(cycle.map(|cycle| HeapPeriod::new(pile, cycle, REGULAR_SIZE)).ok_or_else(missing))
     }
 
     fn certify(&mut self, subject: usize, case: &[i64]) -> Result<()> {
@@ -280,7 +280,7 @@ impl<'a> Evaluator<'a> {
         Some((slot, plain))
     }
 
-    fn find_table(&mut self, subject: usize, case: &[i64]) -> Result<Option<Certified>> {
+    fn find_table(&mut self, subject: usize, case: &[i64]) -> Result<Option<CertifiedTable>> {
         let parts = &self.space.program.subjects[subject].parts;
         let (mut slots, mut layout, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
         for (index, part) in parts.iter().enumerate() {
@@ -310,7 +310,7 @@ impl<'a> Evaluator<'a> {
                 self.record("margin", Basis::Table, subject, (&pile.game, cycle), case);
             }
         }
-        Ok(Some(Certified { table, layout }))
+        Ok(Some(CertifiedTable { table, layout }))
     }
 
     pub(super) fn record(

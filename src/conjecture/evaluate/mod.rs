@@ -20,9 +20,9 @@ use crate::theory::Theory;
 use crate::theory::dag::DagCompiler;
 use crate::theory::properties::{Paths, Properties};
 
-pub(super) use certified::Repetition;
+pub(super) use certified::HeapPeriod;
 pub use certified::{Certificate, ProvedRule};
-pub(super) use rules::{MANY_BOARDS, Rule};
+pub(super) use rules::{MANY_BOARDS, MarginRule};
 
 /// A cache starts afresh at this many entries.
 const MOST_CACHED: usize = 1 << 18;
@@ -71,9 +71,9 @@ struct SubjectCache {
     /// By the number of boards.
     tables: Vec<margins::Margins>,
     /// By the values of the subject's shaping variables; `None` where no period was found.
-    certified: FxHashMap<Key, Option<certified::Certified>>,
+    certified: FxHashMap<Key, Option<certified::CertifiedTable>>,
     /// By their basis, and the values of its shaping variables.
-    rules: FxHashMap<(Basis, Key), rules::Sought>,
+    rules: FxHashMap<(Basis, Key), rules::CachedRule>,
 }
 
 pub(crate) struct Evaluator<'a> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::certified::{ProvedRule, REGULAR_SIZE, Repetition, regular_size};
+use super::certified::{HeapPeriod, ProvedRule, REGULAR_SIZE, regular_size};
 use super::{Evaluator, key};
 use crate::combined::MOST_BOARDS;
 use crate::conjecture::language::{Basis, SubjectPart};
@@ -27,14 +27,14 @@ const GROWTH: f64 = 8.0;
 /// By [`Evaluator::work`].
 const WORK_A_STEP: f64 = 4.0;
 
-pub(crate) struct Rule {
+pub(crate) struct MarginRule {
     classes: Classes,
     /// By part, as the rulesets are.
     indexings: Vec<BoardIndexing>,
 }
 
 /// A rule, or why there is none and how many steps were allowed.
-pub(super) type Sought = Result<Rc<Rule>, (String, f64)>;
+pub(super) type CachedRule = Result<Rc<MarginRule>, (String, f64)>;
 
 /// How a part's boards are found in its ruleset.
 enum BoardIndexing {
@@ -46,7 +46,7 @@ enum BoardIndexing {
     Boards(u64),
 }
 
-impl Rule {
+impl MarginRule {
     pub(crate) fn classes(&self) -> usize {
         self.classes.count()
     }
@@ -60,9 +60,9 @@ impl Rule {
         &self,
         at: usize,
         part: &'a SubjectPart,
-    ) -> Option<Repetition<'a>> {
+    ) -> Option<HeapPeriod<'a>> {
         let BoardIndexing::Heaps { regular_size, .. } = self.indexings[at] else { return None };
-        Some(Repetition::new(
+        Some(HeapPeriod::new(
             part.piles(Basis::RuleForHeaps).next()?,
             self.cycle(at)?,
             regular_size,
@@ -153,7 +153,7 @@ impl Evaluator<'_> {
         index: usize,
         case: &[i64],
         steps: f64,
-    ) -> Result<Result<Rc<Rule>, String>> {
+    ) -> Result<Result<Rc<MarginRule>, String>> {
         let subject = &self.space.program.subjects[index];
         let shape = (basis, key(subject.shaping(basis), case));
         let sought = match self.caches[index].rules.get(&shape) {
@@ -177,7 +177,7 @@ impl Evaluator<'_> {
         index: usize,
         case: &[i64],
         steps: f64,
-    ) -> Result<Result<Rule, String>> {
+    ) -> Result<Result<MarginRule, String>> {
         let subject = &self.space.program.subjects[index];
         let (mut rulesets, mut indexings) = (Vec::new(), Vec::new());
         for part in &subject.parts {
@@ -204,7 +204,7 @@ impl Evaluator<'_> {
             Status::NoRule(reason) => return Ok(Err(reason.clone())),
             Status::Stopped(error) => return Ok(Err(error.message().to_owned())),
         }
-        let found = Rule { classes, indexings };
+        let found = MarginRule { classes, indexings };
         for (at, part) in subject.parts.iter().enumerate() {
             let cycle = found.cycle(at).map(|cycle| (&part.board, cycle));
             cycle.into_iter().for_each(|it| self.record("class", basis, index, it, case));

@@ -5,7 +5,7 @@ use crate::support::text;
 
 /// Every value is held as an integer; its kind says what the integer means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ValueKind {
     Integer,
     /// As [`WHOLE`](crate::notation::arithmetic::WHOLE) times its value.
     Fraction,
@@ -19,17 +19,17 @@ pub(crate) enum Kind {
 }
 
 /// Outcomes are in Player 1's order, and each is the sign of its margin.
-pub(crate) const CONSTANTS: [(&str, Kind, i64); 7] = [
-    ("P", Kind::OutcomeOrType, -1),
-    ("D", Kind::Outcome, 0),
-    ("N", Kind::OutcomeOrType, 1),
-    ("L", Kind::Type, 2),
-    ("R", Kind::Type, 3),
-    ("false", Kind::Truth, 0),
-    ("true", Kind::Truth, 1),
+pub(crate) const CONSTANTS: [(&str, ValueKind, i64); 7] = [
+    ("P", ValueKind::OutcomeOrType, -1),
+    ("D", ValueKind::Outcome, 0),
+    ("N", ValueKind::OutcomeOrType, 1),
+    ("L", ValueKind::Type, 2),
+    ("R", ValueKind::Type, 3),
+    ("false", ValueKind::Truth, 0),
+    ("true", ValueKind::Truth, 1),
 ];
 
-impl Kind {
+impl ValueKind {
     pub(super) fn in_words(self) -> &'static str {
         match self {
             Self::Integer => "a whole number",
@@ -110,64 +110,69 @@ pub(crate) struct Function {
     pub(crate) name: &'static str,
     pub(crate) question: Question,
     pub(super) games: usize,
-    pub(crate) gives: Kind,
+    pub(crate) gives: ValueKind,
 }
 
-const fn function(name: &'static str, question: Question, games: usize, gives: Kind) -> Function {
+const fn function(
+    name: &'static str,
+    question: Question,
+    games: usize,
+    gives: ValueKind,
+) -> Function {
     Function { name, question, games, gives }
 }
 
-const fn property(name: &'static str, property: Property, gives: Kind) -> Function {
+const fn property(name: &'static str, property: Property, gives: ValueKind) -> Function {
     function(name, Question::Property(property), 1, gives)
 }
 
 const fn relation(name: &'static str, relation: Classical) -> Function {
-    function(name, Question::Classical(relation), 2, Kind::Truth)
+    function(name, Question::Classical(relation), 2, ValueKind::Truth)
 }
 
 pub(super) static FUNCTIONS: [Function; 26] = [
-    function("outcome", Question::Score(Score::Outcome), 1, Kind::Outcome),
-    function("margin", Question::Score(Score::Margin), 1, Kind::Integer),
-    function("grundy", Question::Classical(Classical::Grundy), 1, Kind::Integer),
-    function("type", Question::Classical(Classical::Type), 1, Kind::Type),
-    function("mean", Question::Classical(Classical::Mean), 1, Kind::Fraction),
-    function("temperature", Question::Classical(Classical::Temperature), 1, Kind::Fraction),
+    function("outcome", Question::Score(Score::Outcome), 1, ValueKind::Outcome),
+    function("margin", Question::Score(Score::Margin), 1, ValueKind::Integer),
+    function("grundy", Question::Classical(Classical::Grundy), 1, ValueKind::Integer),
+    function("type", Question::Classical(Classical::Type), 1, ValueKind::Type),
+    function("mean", Question::Classical(Classical::Mean), 1, ValueKind::Fraction),
+    function("temperature", Question::Classical(Classical::Temperature), 1, ValueKind::Fraction),
     relation("equal", Classical::Equal),
     relation("less", Classical::Less),
     relation("greater", Classical::Greater),
     relation("incomparable", Classical::Incomparable),
-    property("impartial", Property::Impartial, Kind::Truth),
-    property("tic_tac_toe_effect", Property::TicTacToeEffect, Kind::Truth),
-    property("skip_and_lose", Property::SkipAndLose, Kind::Truth),
-    property("maximum_path", Property::MaximumPath, Kind::Truth),
-    property("maximum_path_lengths", Property::MaximumPathLengths, Kind::Lengths),
-    property("maximal_path_lengths", Property::MaximalPathLengths, Kind::Lengths),
-    property("trivial", Property::Trivial, Kind::Truth),
-    property("fixed_length", Property::FixedLength, Kind::Truth),
-    property("fixed_result", Property::FixedResult, Kind::Truth),
-    property("shortest", Property::Shortest, Kind::Integer),
-    property("longest", Property::Longest, Kind::Integer),
-    property("safe_grundy", Property::SafeGrundy, Kind::Integer),
-    function("follow", Question::Strategy(Strategy::Follow), 1, Kind::Outcome),
-    function("follow_second", Question::Strategy(Strategy::FollowSecond), 1, Kind::Outcome),
-    function("best_opening", Question::Strategy(Strategy::BestOpening), 2, Kind::Integer),
-    function("worst_opening", Question::Strategy(Strategy::WorstOpening), 2, Kind::Integer),
+    property("impartial", Property::Impartial, ValueKind::Truth),
+    property("tic_tac_toe_effect", Property::TicTacToeEffect, ValueKind::Truth),
+    property("skip_and_lose", Property::SkipAndLose, ValueKind::Truth),
+    property("maximum_path", Property::MaximumPath, ValueKind::Truth),
+    property("maximum_path_lengths", Property::MaximumPathLengths, ValueKind::Lengths),
+    property("maximal_path_lengths", Property::MaximalPathLengths, ValueKind::Lengths),
+    property("trivial", Property::Trivial, ValueKind::Truth),
+    property("fixed_length", Property::FixedLength, ValueKind::Truth),
+    property("fixed_result", Property::FixedResult, ValueKind::Truth),
+    property("shortest", Property::Shortest, ValueKind::Integer),
+    property("longest", Property::Longest, ValueKind::Integer),
+    property("safe_grundy", Property::SafeGrundy, ValueKind::Integer),
+    function("follow", Question::Strategy(Strategy::Follow), 1, ValueKind::Outcome),
+    function("follow_second", Question::Strategy(Strategy::FollowSecond), 1, ValueKind::Outcome),
+    function("best_opening", Question::Strategy(Strategy::BestOpening), 2, ValueKind::Integer),
+    function("worst_opening", Question::Strategy(Strategy::WorstOpening), 2, ValueKind::Integer),
 ];
 
 /// The notation knows their names, which a variable may have too.
 pub(super) fn of_list(fold: Fold) -> &'static Function {
-    const fn list(name: &'static str, fold: Fold, gives: Kind) -> Function {
+    const fn list(name: &'static str, fold: Fold, gives: ValueKind) -> Function {
         function(name, Question::List(fold), 0, gives)
     }
     static BY_FOLD: [Function; 8] = [
-        list("size", Fold::Size, Kind::Integer),
-        list("count", Fold::Count, Kind::Integer),
-        list("sum", Fold::Sum, Kind::Integer),
-        list("xor", Fold::Xor, Kind::Integer),
-        list("min", Fold::Min, Kind::Integer),
-        list("max", Fold::Max, Kind::Integer),
-        list("all", Fold::All, Kind::Truth),
-        list("any", Fold::Any, Kind::Truth),
+        list("size", Fold::Size, ValueKind::Integer),
+        list("count", Fold::Count, ValueKind::Integer),
+        list("sum", Fold::Sum, ValueKind::Integer),
+        list("xor", Fold::Xor, ValueKind::Integer),
+        list("min", Fold::Min, ValueKind::Integer),
+        list("max", Fold::Max, ValueKind::Integer),
+        list("all", Fold::All, ValueKind::Truth),
+        list("any", Fold::Any, ValueKind::Truth),
     ];
     &BY_FOLD[fold as usize]
 }

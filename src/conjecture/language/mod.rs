@@ -20,7 +20,7 @@ use lists::ElementRange;
 use typing::Typing;
 
 pub(super) use functions::{
-    CONSTANTS, Classical, Function, Kind, Property, Question, Score, Strategy,
+    CONSTANTS, Classical, Function, Property, Question, Score, Strategy, ValueKind,
 };
 pub(super) use subject::{Basis, Each, QuerySubject, SizedPile, SubjectPart};
 pub(super) use term::{Term, TermKind, Variables, members};
@@ -83,7 +83,7 @@ pub(crate) struct Program {
     pub(super) queries: Vec<Query>,
     pub(super) when: Option<Term>,
     pub(super) then: Option<Term>,
-    pub(super) show: Option<(Term, Kind)>,
+    pub(super) show: Option<(Term, ValueKind)>,
 }
 
 #[derive(Debug)]
@@ -123,7 +123,7 @@ impl Program {
         }
         typing.game = statement.game.as_ref().map(|game| typing.subject(game)).transpose()?;
         let mut condition = |written: &Option<Expr>| {
-            written.as_ref().map(|written| typing.expect(written, Kind::Truth)).transpose()
+            written.as_ref().map(|written| typing.expect(written, ValueKind::Truth)).transpose()
         };
         let (when, then) = (condition(&statement.when)?, condition(&statement.then)?);
         let show = statement.show.as_ref().map(|show| typing.term(show)).transpose()?;
@@ -251,7 +251,7 @@ fn refuse_known_name(name: &Place, is_game: bool) -> Result<()> {
     let reads_as_name = |game: GameExpr| matches!(game.kind, GameKind::Named { .. });
     if CONSTANTS.iter().any(|(constant, ..)| *constant == text)
         || // A stored claim may have a variable named `mean` or `temperature`.
-        functions::find(text).is_some_and(|function| function.gives != Kind::Fraction)
+        functions::find(text).is_some_and(|function| function.gives != ValueKind::Fraction)
         || ["if", "then", "else"].contains(&text::fold(text).as_str())
         || is_game && !notation::parse_game(&Source::inline("", text)).is_ok_and(reads_as_name)
     {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::combined::{Game, Outcome};
 use crate::conjecture::evaluate::Evaluator;
 use crate::conjecture::language::case_space::{CaseSpace, Value};
-use crate::conjecture::language::{CONSTANTS, Kind, Query, Question, members};
+use crate::conjecture::language::{CONSTANTS, Query, Question, ValueKind, members};
 use crate::conjecture::named::Named;
 use crate::game::Board;
 use crate::notation::arithmetic::WHOLE;
@@ -92,12 +92,12 @@ pub(crate) fn found<'a>(
     Ok((Named(found), asked))
 }
 
-pub(crate) fn write(kind: Kind, answer: i64, evaluator: &Evaluator<'_>) -> Value {
+pub(crate) fn write(kind: ValueKind, answer: i64, evaluator: &Evaluator<'_>) -> Value {
     let name =
         CONSTANTS.iter().find(|&&(_, of, value)| value == answer && of.common(kind).is_some());
     match (kind, name) {
-        (Kind::Lengths, _) => Value::Text(format!("{:?}", evaluator.lengths(answer))),
-        (Kind::Fraction, _) => match answer.trailing_zeros() {
+        (ValueKind::Lengths, _) => Value::Text(format!("{:?}", evaluator.lengths(answer))),
+        (ValueKind::Fraction, _) => match answer.trailing_zeros() {
             shift if shift < WHOLE.ilog2() => {
                 Value::Text(format!("{}/{}", answer >> shift, WHOLE >> shift))
             }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use super::claim::{DEFAULT_SEED, Settings};
 use super::evaluate::{Evaluator, Stop};
 use super::language::case_space::{CaseSpace, Cut};
-use super::language::{Domain, Kind, Program, Statement};
+use super::language::{Domain, Program, Statement, ValueKind};
 use super::prove::cases::{Cases, Tally, Weight};
 use super::prove::counterexample::write;
 use crate::combined::{Ending, Outcome};
@@ -41,7 +41,7 @@ pub(crate) type Row = (Point, i64);
 #[derive(Debug)]
 pub(crate) struct ShownExpression {
     pub(crate) text: String,
-    kind: Kind,
+    kind: ValueKind,
     /// What each result stands for.
     pub(crate) values: BTreeMap<i64, Value>,
 }
@@ -210,7 +210,7 @@ impl Sweep {
 fn parameter(space: &CaseSpace<'_>, index: usize, rows: &[Row]) -> Parameter {
     let variable = &space.program.variables[index];
     let is_linear = match space.program.show {
-        Some((_, kind)) => kind == Kind::Integer,
+        Some((_, kind)) => kind == ValueKind::Integer,
         None => space.program.counting() >> index & 1 == 1,
     };
     let values = || rows.iter().map(|(point, _)| point[index]);

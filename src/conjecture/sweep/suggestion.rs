@@ -9,7 +9,7 @@ use super::rule::{self, DecisionList};
 use super::{Parameter, Point, Sweep};
 use crate::combined::{Ending, Outcome};
 use crate::conjecture::file::FORMAT;
-use crate::conjecture::language::Kind;
+use crate::conjecture::language::ValueKind;
 use crate::conjecture::named::Named;
 use crate::conjecture::{Claim, Finding, Settings, Verdict};
 use crate::notation;
@@ -67,7 +67,8 @@ impl Sweep {
         name: &str,
         settings: &Settings<'_>,
     ) -> Result<Option<Suggestion>> {
-        let is_unwritable = self.shown.as_ref().is_some_and(|shown| shown.kind == Kind::Lengths);
+        let is_unwritable =
+            self.shown.as_ref().is_some_and(|shown| shown.kind == ValueKind::Lengths);
         if is_unwritable || self.parameters.iter().any(|parameter| !parameter.games.is_empty()) {
             return Ok(None);
         }
@@ -154,7 +155,7 @@ impl Sweep {
     fn write(&self, rule: &DecisionList, of_margins: bool) -> String {
         let names = Vec::from_iter(self.parameters.iter().map(|parameter| &*parameter.name));
         let value = |result: LinearFormula| match &self.shown {
-            Some(shown) if shown.kind != Kind::Integer => self.label(result.constant),
+            Some(shown) if shown.kind != ValueKind::Integer => self.label(result.constant),
             _ if of_margins => result.text(&names),
             _ => Outcome::of_margin(result.constant as i32).to_string(),
         };
@@ -170,7 +171,7 @@ impl Sweep {
         let subject = match &self.shown {
             Some(shown)
                 if shown.text.contains(char::is_whitespace)
-                    || shown.kind == Kind::Truth
+                    || shown.kind == ValueKind::Truth
                     || shown.text.starts_with("if") =>
             {
                 format!("({})", shown.text)

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::{MOST_PARAMETERS, Point, Sweep, Value};
 use crate::combined::Outcome;
-use crate::conjecture::language::Kind;
+use crate::conjecture::language::ValueKind;
 use crate::conjecture::named::Named;
 
 /// A lone parameter runs across. With more, the first runs down, the second across, and the third
@@ -72,7 +72,7 @@ impl Sweep {
     pub(crate) fn whole_number(&self, result: i64) -> Option<i64> {
         match self.shown.as_ref().map(|shown| (shown.kind, &shown.values[&result])) {
             None => self.has_margins.then_some(result),
-            Some((Kind::Truth, _)) => Some(result),
+            Some((ValueKind::Truth, _)) => Some(result),
             Some((_, &Value::Number(number))) => Some(number),
             Some(_) => None,
         }

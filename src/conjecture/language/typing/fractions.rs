@@ -1,7 +1,7 @@
 //! Temperatures and means are fractions. Arithmetic beside one is exact, so `3/2` is not 1 there.
 
 use super::term;
-use crate::conjecture::language::{Kind, Term, TermKind};
+use crate::conjecture::language::{Term, TermKind, ValueKind};
 use crate::notation::arithmetic::WHOLE;
 use crate::notation::tree::Operator;
 
@@ -16,11 +16,11 @@ pub(super) fn on_fractions(operator: Operator) -> Option<Operator> {
 }
 
 /// A number of either kind as a fraction.
-pub(super) fn fraction(number: Term, kind: Kind) -> Term {
-    if kind == Kind::Fraction {
+pub(super) fn fraction(number: Term, kind: ValueKind) -> Term {
+    if kind == ValueKind::Fraction {
         return number;
     }
-    let inner = |inner: Term| fraction(inner, Kind::Integer);
+    let inner = |inner: Term| fraction(inner, ValueKind::Integer);
     let kind = match number.kind.clone() {
         TermKind::Abs(of) => TermKind::Abs(Box::new(inner(*of))),
         TermKind::Binary(operator, sides) if let Some(exact) = on_fractions(operator) => {

@@ -1,7 +1,7 @@
 //! `for n in piles`: the variable that it brings in, and the functions of a list.
 
 use super::{Typing, term};
-use crate::conjecture::language::functions::{self, Kind};
+use crate::conjecture::language::functions::{self, ValueKind};
 use crate::conjecture::language::{
     Domain, Each, MOST_VARIABLES, Query, Term, TermKind, refuse_known_name,
 };
@@ -59,7 +59,7 @@ impl Typing {
         body: Option<&(Expr, Place)>,
         list: &Place,
         place: &Place,
-    ) -> Result<(Term, Kind)> {
+    ) -> Result<(Term, ValueKind)> {
         if self.integers_only {
             return Err(place.error("a list cannot be asked about here"));
         }
@@ -68,7 +68,10 @@ impl Typing {
             Some((body, element)) => {
                 let each = self.enter(element, list)?;
                 let is_test = matches!(fold, Fold::Count | Fold::All | Fold::Any);
-                (each, self.expect(body, if is_test { Kind::Truth } else { Kind::Integer })?)
+                (
+                    each,
+                    self.expect(body, if is_test { ValueKind::Truth } else { ValueKind::Integer })?,
+                )
             }
             // No name is needed, so any slot that is not a declared variable's will do.
             None => {

@@ -6,7 +6,7 @@ mod subjects;
 
 use indexmap::IndexSet;
 
-use super::functions::{self, CONSTANTS, FUNCTIONS, Function, Kind};
+use super::functions::{self, CONSTANTS, FUNCTIONS, Function, ValueKind};
 use super::term::NO_GAMES_HERE;
 use super::{Domain, Query, QuerySubject, Term, TermKind, Variable, Variables, members};
 use crate::notation::scope::{Binding, Scope};
@@ -67,26 +67,26 @@ impl Typing {
     /// An integer expression that asks about no game.
     pub(super) fn plain_integer(&mut self, expression: &Expr) -> Result<Term> {
         let before = std::mem::replace(&mut self.integers_only, true);
-        let term = self.expect(expression, Kind::Integer);
+        let term = self.expect(expression, ValueKind::Integer);
         self.integers_only = before;
         term
     }
 
-    pub(super) fn expect(&mut self, expression: &Expr, wanted: Kind) -> Result<Term> {
+    pub(super) fn expect(&mut self, expression: &Expr, wanted: ValueKind) -> Result<Term> {
         match self.term(expression)? {
             (term, kind) if kind == wanted => Ok(term),
             (_, kind) => Err(mismatch(&expression.place, wanted, kind)),
         }
     }
 
-    fn number(&mut self, expression: &Expr) -> Result<(Term, Kind)> {
+    fn number(&mut self, expression: &Expr) -> Result<(Term, ValueKind)> {
         match self.term(expression)? {
-            number @ (_, Kind::Integer | Kind::Fraction) => Ok(number),
-            (_, kind) => Err(mismatch(&expression.place, Kind::Integer, kind)),
+            number @ (_, ValueKind::Integer | ValueKind::Fraction) => Ok(number),
+            (_, kind) => Err(mismatch(&expression.place, ValueKind::Integer, kind)),
         }
     }
 
-    pub(super) fn term(&mut self, expression: &Expr) -> Result<(Term, Kind)> {
+    pub(super) fn term(&mut self, expression: &Expr) -> Result<(Term, ValueKind)> {
         let place = &expression.place;
         let zero = || self::term(TermKind::Constant(0), place, &[]);
         let binary = |operator, sides: [Term; 2]| {
@@ -95,16 +95,17 @@ impl Typing {
         };
         Ok(match &expression.kind {
             ExprKind::Number(value) => {
-                (term(TermKind::Constant(*value), place, &[]), Kind::Integer)
+                (term(TermKind::Constant(*value), place, &[]), ValueKind::Integer)
             }
             ExprKind::Name(name) => self.name(name, place)?,
             ExprKind::Minus(inner) => {
                 let (inner, kind) = self.number(inner)?;
                 (binary(Operator::Subtract, [zero(), inner]), kind)
             }
-            ExprKind::Not(inner) => {
-                (binary(Operator::Equal, [self.expect(inner, Kind::Truth)?, zero()]), Kind::Truth)
-            }
+            ExprKind::Not(inner) => (
+                binary(Operator::Equal, [self.expect(inner, ValueKind::Truth)?, zero()]),
+                ValueKind::Truth,
+            ),
             ExprKind::Abs(inner) => {
                 let (inner, kind) = self.number(inner)?;
                 let variables = inner.variables;
@@ -112,11 +113,11 @@ impl Typing {
             }
             ExprKind::Binary(operator, sides) => {
                 let (sides, kind) = self.operands(*operator, sides)?;
-                let exact = on_fractions(*operator).filter(|_| kind == Kind::Fraction);
+                let exact = on_fractions(*operator).filter(|_| kind == ValueKind::Fraction);
                 (binary(exact.unwrap_or(*operator), sides), kind)
             }
             ExprKind::If(parts) => {
-                let condition = self.expect(&parts[0], Kind::Truth)?;
+                let condition = self.expect(&parts[0], ValueKind::Truth)?;
                 let ([first, second], kind) = self.alike(&parts[1], &parts[2])?;
                 let variables = [condition.variables, first.variables, second.variables];
                 (term(TermKind::If(Box::new([condition, first, second])), place, &variables), kind)
@@ -141,11 +142,15 @@ impl Typing {
     }
 
     /// An operator's two sides, and the kind of its result.
-    fn operands(&mut self, operator: Operator, sides: &[Expr; 2]) -> Result<([Term; 2], Kind)> {
+    fn operands(
+        &mut self,
+        operator: Operator,
+        sides: &[Expr; 2],
+    ) -> Result<([Term; 2], ValueKind)> {
         let both = match operator {
-            Operator::And | Operator::Or => Kind::Truth,
+            Operator::And | Operator::Or => ValueKind::Truth,
             Operator::Equal | Operator::Unequal => {
-                return Ok((self.alike(&sides[0], &sides[1])?.0, Kind::Truth));
+                return Ok((self.alike(&sides[0], &sides[1])?.0, ValueKind::Truth));
             }
             _ if operator.gives_truth() => {
                 if matches!(sides[0].kind, ExprKind::Binary(inner, _) if inner.gives_truth()) {
@@ -155,24 +160,27 @@ impl Typing {
                 return match self.alike(&sides[0], &sides[1])? {
                     (
                         terms,
-                        Kind::Integer | Kind::Fraction | Kind::Outcome | Kind::OutcomeOrType,
-                    ) => Ok((terms, Kind::Truth)),
-                    (_, kind) => Err(mismatch(&sides[0].place, Kind::Integer, kind)),
+                        ValueKind::Integer
+                        | ValueKind::Fraction
+                        | ValueKind::Outcome
+                        | ValueKind::OutcomeOrType,
+                    ) => Ok((terms, ValueKind::Truth)),
+                    (_, kind) => Err(mismatch(&sides[0].place, ValueKind::Integer, kind)),
                 };
             }
             _ if on_fractions(operator).is_some() => {
                 return common(self.number(&sides[0])?, self.number(&sides[1])?);
             }
-            _ => Kind::Integer,
+            _ => ValueKind::Integer,
         };
         Ok(([self.expect(&sides[0], both)?, self.expect(&sides[1], both)?], both))
     }
 
-    fn alike(&mut self, first: &Expr, second: &Expr) -> Result<([Term; 2], Kind)> {
+    fn alike(&mut self, first: &Expr, second: &Expr) -> Result<([Term; 2], ValueKind)> {
         common(self.term(first)?, self.term(second)?)
     }
 
-    fn name(&mut self, name: &str, place: &Place) -> Result<(Term, Kind)> {
+    fn name(&mut self, name: &str, place: &Place) -> Result<(Term, ValueKind)> {
         if let Some(variable) = self.variable(name) {
             self.refuse_list(variable, place)?;
             let domain = self.variables.get(variable).map(|variable| &variable.domain);
@@ -182,7 +190,7 @@ impl Typing {
             }
             return Ok((
                 term(TermKind::Variable(variable), place, &[1 << variable]),
-                Kind::Integer,
+                ValueKind::Integer,
             ));
         }
         if let Some(&(_, kind, value)) = CONSTANTS.iter().find(|(known, ..)| *known == name) {
@@ -209,7 +217,7 @@ impl Typing {
         function: &'static Function,
         games: &[GameExpr],
         place: &Place,
-    ) -> Result<(Term, Kind)> {
+    ) -> Result<(Term, ValueKind)> {
         let name = function.name;
         let subjects = match (games, function.games, self.game) {
             _ if self.integers_only => return Err(place.error(NO_GAMES_HERE)),
@@ -248,25 +256,26 @@ fn term(kind: TermKind, place: &Place, variables: &[Variables]) -> Term {
 
 /// Two terms as values of one kind.
 fn common(
-    (first, wanted): (Term, Kind),
-    (second, kind): (Term, Kind),
-) -> Result<([Term; 2], Kind)> {
+    (first, wanted): (Term, ValueKind),
+    (second, kind): (Term, ValueKind),
+) -> Result<([Term; 2], ValueKind)> {
     match (wanted, kind, wanted.common(kind)) {
         (.., Some(common)) => Ok(([first, second], common)),
-        (Kind::Integer, Kind::Fraction, _) | (Kind::Fraction, Kind::Integer, _) => {
-            Ok(([fraction(first, wanted), fraction(second, kind)], Kind::Fraction))
+        (ValueKind::Integer, ValueKind::Fraction, _)
+        | (ValueKind::Fraction, ValueKind::Integer, _) => {
+            Ok(([fraction(first, wanted), fraction(second, kind)], ValueKind::Fraction))
         }
         _ => Err(mismatch(&second.place, wanted, kind)),
     }
 }
 
-fn mismatch(place: &Place, wanted: Kind, found: Kind) -> Error {
+fn mismatch(place: &Place, wanted: ValueKind, found: ValueKind) -> Error {
     let (expected, found) = (wanted.in_words(), found.in_words());
     let error = place.error(format!("type error: expected {expected}, found {found}"));
     match wanted {
-        Kind::Truth => error.with_help("compare it with something, as in `outcome == N`"),
-        Kind::Outcome => error.with_help("an outcome is N, D or P; `margin` is a number"),
-        Kind::Type => error.with_help("a type is L, R, N or P"),
+        ValueKind::Truth => error.with_help("compare it with something, as in `outcome == N`"),
+        ValueKind::Outcome => error.with_help("an outcome is N, D or P; `margin` is a number"),
+        ValueKind::Type => error.with_help("a type is L, R, N or P"),
         _ => error,
     }
 }

@@ -7,9 +7,9 @@
 use super::linear::{Linear, Piecewise};
 use super::{StandsFor, ValueRun};
 use crate::combined::MOST_BOARDS;
-use crate::conjecture::evaluate::{Evaluator, Repetition};
+use crate::conjecture::evaluate::{Evaluator, HeapPeriod};
 use crate::conjecture::language::{
-    Basis, Kind, Query, Question, Term, TermKind, Variables, members,
+    Basis, Query, Question, Term, TermKind, ValueKind, Variables, members,
 };
 use crate::notation::tree::Operator;
 use crate::support::error::{Error, Result};
@@ -227,7 +227,7 @@ impl CellBuilder<'_, '_> {
             (Question::Score(_), _) => {
                 Piecewise::within(-(MOST_BOARDS as i128), MOST_BOARDS as i128)
             }
-            (_, Kind::Truth) => Piecewise::within(0, 1),
+            (_, ValueKind::Truth) => Piecewise::within(0, 1),
             _ => Piecewise::any_constant(),
         };
         let subjects = &self.evaluator.space.program.subjects;
@@ -257,7 +257,7 @@ impl CellBuilder<'_, '_> {
     }
 
     /// Makes a heap look the same throughout each cell.
-    fn add_heap(&mut self, repetition: &Repetition<'_>) -> Built<()> {
+    fn add_heap(&mut self, repetition: &HeapPeriod<'_>) -> Built<()> {
         let size = self.value(repetition.size)?;
         if size.switches_in_cell || !size.formulas.iter().all(Linear::is_nondecreasing) {
             return Err(NoCells::NotPeriodic);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::affine::Affine;
 use super::lists::ElementQuantity;
 use super::{Decided, Halt, SymbolicEvaluator};
-use crate::conjecture::evaluate::{MANY_BOARDS, Rule};
+use crate::conjecture::evaluate::{MANY_BOARDS, MarginRule};
 use crate::conjecture::language::{Basis, Question, Score, Term};
 use crate::theory::classes::MOST_STEPS;
 use crate::theory::classes::certificate::Condition;
@@ -121,7 +121,7 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
     }
 
     /// A rule for heaps of every size if there is one, and otherwise for just these boards.
-    pub(super) fn rule(&mut self, index: usize) -> Tried<Rc<Rule>> {
+    pub(super) fn rule(&mut self, index: usize) -> Tried<Rc<MarginRule>> {
         let (subject, mut first) = (&self.evaluator.space.program.subjects[index], None);
         for &basis in subject.bases_of_rules() {
             let found = match self.pin_all(subject.shaping(basis))? {
@@ -174,7 +174,7 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
     /// How many boards of each class a part has, or has for one number of its list.
     pub(super) fn counts(
         &mut self,
-        rule: &Rule,
+        rule: &MarginRule,
         subject: usize,
         at: usize,
     ) -> Decided<Vec<Affine>> {

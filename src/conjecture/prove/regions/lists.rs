@@ -11,7 +11,7 @@ use super::affine::Affine;
 use super::splitter::{RegionSplitter, Unknown};
 use super::terms::{narrow, refuse};
 use super::{Decided, Halt, SymbolicEvaluator};
-use crate::conjecture::evaluate::Rule;
+use crate::conjecture::evaluate::MarginRule;
 use crate::conjecture::language::{Program, Question, Variables, members};
 use crate::notation::scope::List;
 use crate::notation::tree::Fold;
@@ -48,7 +48,7 @@ pub(super) struct NumberClasses {
 
 /// By list, the values that its observations depend on, and the rules that they use.
 pub(super) type NumberClassCache =
-    FxHashMap<(usize, Vec<i64>, Vec<*const Rule>), Rc<NumberClasses>>;
+    FxHashMap<(usize, Vec<i64>, Vec<*const MarginRule>), Rc<NumberClasses>>;
 
 /// What is observed of a list, and the other variables that this depends on.
 fn quantities(program: &Program, list: usize) -> (Vec<ElementQuantity>, Variables) {
@@ -129,7 +129,7 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
         &mut self,
         list: usize,
         quantities: &[ElementQuantity],
-        rules: &[Rc<Rule>],
+        rules: &[Rc<MarginRule>],
         case: &[i64],
     ) -> Decided<Vec<NumberClass>> {
         let program = self.evaluator.space.program;
