@@ -22,9 +22,10 @@ use crate::theory::series::Series;
 
 /// A larger heap is worth finding a period for, even where no proof needs one.
 const LARGE_PILE: i64 = 5000;
-/// So are heaps whose table would hold a small periodic one this many times over.
+/// So are several heaps if the product of their sizes, each divided by 8, is larger than this.
 const MANY_PERIODS: f64 = 1e5;
-/// From this size on, no heap game refuses the size and Brussels Sprouts is a plain chain.
+/// From this size on, no heap game refuses a size, and Brussels Sprouts is a chain of moves of
+/// known length.
 pub(super) const REGULAR_SIZE: i64 = 5;
 /// Certificates past this many are counted but not listed.
 const MOST_LISTED: usize = 1000;
@@ -82,12 +83,14 @@ impl Certificates {
     }
 }
 
+/// A subject's table of margins, with a proved period along each heap.
 pub(super) struct CertifiedTable {
     table: PeriodicTable,
     /// By part.
     layout: Vec<PartSlots>,
 }
 
+/// What one part of a subject puts in the slots of a [`PeriodicTable`].
 enum PartSlots {
     Fixed(Vec<GameNode>),
     /// This many copies of a heap or a sum, and [`regular_size`] for each of its piles.
@@ -102,7 +105,8 @@ pub(crate) struct HeapPeriod<'a> {
 }
 
 impl<'a> HeapPeriod<'a> {
-    /// A heap has at least as many tokens as its size says, and each step adds the same number.
+    /// The cycle counts tokens, but holds for sizes too: a heap has at least as many tokens as its
+    /// size, and they grow linearly with it.
     pub(super) fn new(pile: &'a SizedPile, cycle: Cycle, regular_size: i64) -> Self {
         let start = (cycle.start as i64).max(regular_size);
         Self { size: &pile.size, start, period: cycle.period as i64 }
@@ -117,6 +121,7 @@ pub(super) fn regular_size(pile: &SizedPile, regular_from: u64, scope: &Scope) -
     }
 }
 
+/// The inner error says why no period is known.
 type HeapPeriods<'a> = Result<Result<Vec<HeapPeriod<'a>>, String>>;
 
 impl<'a> Evaluator<'a> {

@@ -18,18 +18,19 @@ use crate::theory::period::Cycle;
 
 /// For fewer boards, a table is as quick as a rule.
 pub(crate) const MANY_BOARDS: i64 = 6;
-/// The most numbers of a list for which boards are listed one by one.
+/// A list's range may have this many numbers, if each is to get a board of its own in a ruleset.
 const MOST_LISTED: usize = 64;
 /// A shorter search could not even try a rule out.
 const FEWEST_STEPS: f64 = 1e6;
-/// A search that failed is repeated when this many times its steps are worth taking.
+/// A search that failed is tried again only with over this many times its steps.
 const GROWTH: f64 = 8.0;
-/// By [`Evaluator::work`].
+/// What one step of the search adds to [`Evaluator::work`].
 const WORK_A_STEP: f64 = 4.0;
 
+/// The margin of any number of a subject's boards, from how many are in each class.
 pub(crate) struct MarginRule {
     classes: Classes,
-    /// By part, as the rulesets are.
+    /// By part. Each part has one ruleset.
     indexings: Vec<BoardIndexing>,
 }
 
@@ -38,11 +39,11 @@ pub(super) type CachedRule = Result<Rc<MarginRule>, (String, f64)>;
 
 /// How a part's boards are found in its ruleset.
 enum BoardIndexing {
-    /// By size. Of the smallest, those that are marked do not exist or have no move.
+    /// By the heap's size. `refused` marks the small sizes that do not exist or have no move.
     Heaps { regular_size: i64, refused: [bool; REGULAR_SIZE as usize] },
     /// One for each number of a list's range, from this one on.
     Numbered(i64),
-    /// All of these many.
+    /// The part has all the boards of its ruleset, which are this many.
     Boards(u64),
 }
 
@@ -74,7 +75,7 @@ impl MarginRule {
         Some(Cycle { start: repeat.preperiod, period: repeat.period, window })
     }
 
-    /// Those of one copy of a part's boards; `None` if they cannot lie beside others.
+    /// The classes of the boards in one copy of a part; `None` if one cannot be in a combination.
     pub(crate) fn classes_of(
         &self,
         at: usize,
@@ -99,14 +100,15 @@ impl MarginRule {
 
 impl Evaluator<'_> {
     /// `None` unless the subject has a rule already, or so many boards that one is worth seeking.
-    /// Bad input is left to the other ways, which name it.
+    /// Bad input gives `None` too, and the method that is tried next reports it.
     pub(super) fn margin_by_rule(&mut self, index: usize, case: &[i64]) -> Result<Option<i64>> {
         let subject = &self.space.program.subjects[index];
         let is_plain = |part: &SubjectPart| part.copies.is_empty() && part.each.is_none();
         if (subject.parts.len() as i64) < MANY_BOARDS && subject.parts.iter().all(is_plain) {
             return Ok(None);
         }
-        // Each part with the case that it sees, and its number of copies.
+        // Each part with its case and its number of copies. A part under `each` comes once for each
+        // different number of its list.
         let mut stacks = Vec::new();
         for (at, part) in subject.parts.iter().enumerate() {
             let own = part.each.map(|each| self.space.cases_for_each(each, case));

@@ -20,7 +20,7 @@ use crate::support::text;
 /// A longer list is given in words.
 const LONGEST_LIST: i64 = 10_000;
 
-/// A case with room for the elements of lists.
+/// A case, followed by a value for each name that stands for a number of a list.
 pub(crate) type WideCase = SmallVec<[i64; 8]>;
 
 /// A variable's value in a result: a number, a game in the notation, or a list.
@@ -158,7 +158,8 @@ impl<'a> CaseSpace<'a> {
         })
     }
 
-    /// The game 0 cannot lie beside another, so a family that is used so begins after it.
+    /// Whether a family skips the game 0. It does if the variable is a board of a combination,
+    /// where every board needs a move.
     pub(crate) fn omits_zero(&self, variable: usize) -> bool {
         let combinations = self.program.subjects.iter().filter(|subject| subject.is_combination());
         combinations.flat_map(|subject| &subject.parts).any(|part| part.bare == Some(variable))
@@ -288,8 +289,8 @@ impl<'a> CaseSpace<'a> {
         scope
     }
 
-    /// The same with each small game read from its name, so that its moves are named as `solve`
-    /// names them.
+    /// The scope of all the variables, with each small game parsed from its name, so that its moves
+    /// are named as `solve` names them.
     pub(crate) fn scope_as_written(&self, case: &[i64]) -> Scope {
         let mut scope = self.scope(self.all(), case);
         for (index, variable) in self.program.variables.iter().enumerate() {

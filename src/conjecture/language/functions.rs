@@ -14,7 +14,7 @@ pub(crate) enum ValueKind {
     Type,
     /// `N` or `P`, which name both an outcome and a type.
     OutcomeOrType,
-    /// A set of path lengths, by a number of its own.
+    /// A set of path lengths, as an index into the sets that the evaluator has met.
     Lengths,
 }
 
@@ -159,7 +159,8 @@ pub(super) static FUNCTIONS: [Function; 26] = [
     function("worst_opening", Question::Strategy(Strategy::WorstOpening), 2, ValueKind::Integer),
 ];
 
-/// The notation knows their names, which a variable may have too.
+/// The functions of a list. The parser finds them by name, so a variable may be called `size` or
+/// `count`.
 pub(super) fn of_list(fold: Fold) -> &'static Function {
     const fn list(name: &'static str, fold: Fold, gives: ValueKind) -> Function {
         function(name, Question::List(fold), 0, gives)

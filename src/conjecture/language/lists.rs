@@ -1,7 +1,8 @@
 //! The lists that a variable ranges over, each with an index.
 //!
-//! Those of *bound* b have at most b numbers, all among the first b of the range. They come before
-//! the others, so that a range of indices is a range of lists that can be stated.
+//! A list is within the *bound* b if it has at most b numbers, and all are among the b smallest of
+//! the range. For `lists(2..)`, bound 2 gives `[2]`, `[3]`, `[2, 2]`, `[2, 3]` and `[3, 3]`. Lists
+//! are indexed in order of their bound, so those within any bound are a prefix of the indices.
 
 use std::cell::RefCell;
 
@@ -22,13 +23,13 @@ pub(crate) struct ElementRange {
 }
 
 impl ElementRange {
-    /// How many of them a list of this bound may use.
+    /// How many different numbers a list within this bound may use.
     pub(crate) fn within(self, bound: usize) -> usize {
         let all = self.last.map_or(u64::MAX, |last| last.abs_diff(self.first).saturating_add(1));
         all.min(bound as u64) as usize
     }
 
-    /// The lists of a bound.
+    /// How many lists are within a bound.
     pub(crate) fn count(self, bound: usize) -> f64 {
         multisets(self.within(bound) + 1, bound) - 1.0
     }
@@ -40,6 +41,7 @@ impl ElementRange {
         bounds.take_while(|&bound| self.count(bound) <= MOST_INDEXED).count()
     }
 
+    /// Unranks a list, by the combinatorial number system.
     fn list(self, index: i64) -> List {
         let bound = (1..).find(|&bound| self.count(bound) > index as f64).unwrap_or(1);
         let (mut rank, values) = (index as f64 - self.count(bound - 1), self.within(bound));
@@ -62,7 +64,7 @@ impl ElementRange {
     }
 }
 
-/// Holds the lists that a proof comes upon, which may lie beyond every bound.
+/// Lists that a proof or a probe builds. They may be too long or too large for an ordinary index.
 #[derive(Default)]
 pub(crate) struct Lists(RefCell<Vec<List>>);
 

@@ -72,10 +72,12 @@ impl Statement {
     }
 }
 
+/// A claim after name resolution and type checking.
 #[derive(Debug)]
 pub(crate) struct Program {
     pub(super) variables: Vec<Variable>,
-    /// The names that stand for one number of a list. They are numbered after the variables.
+    /// The names that stand for one number of a list, as `n` does in `for n in piles`. They are
+    /// numbered after the variables.
     elements: Vec<String>,
     /// The claim's own game comes first, if it has one.
     pub(super) subjects: Vec<QuerySubject>,
@@ -90,7 +92,7 @@ pub(crate) struct Program {
 pub(crate) struct Variable {
     pub(super) name: String,
     pub(super) domain: Domain,
-    /// The domain's.
+    /// Where the domain is written.
     pub(super) place: Place,
 }
 
@@ -104,6 +106,7 @@ pub(crate) enum Domain {
     Lists(ElementRange),
 }
 
+/// One call of a function of games or of a list, such as `grundy(kayles(n))`.
 #[derive(Debug)]
 pub(crate) struct Query {
     pub(super) function: &'static Function,
@@ -162,7 +165,7 @@ impl Program {
         }
     }
 
-    /// Those on which the number of some game's boards depends.
+    /// The variables that set a number of boards: the lists, and `k` in `copies(g, k)`.
     pub(super) fn counting(&self) -> Variables {
         let parts = self.subjects.iter().flat_map(|subject| &subject.parts);
         let counts = parts.flat_map(|part| &part.copies).fold(0, |all, it| all | it.variables);
@@ -181,7 +184,7 @@ impl Program {
         })
     }
 
-    /// Those on which another's range depends.
+    /// The variables that another's range uses, such as `m` in `n=m..`.
     pub(super) fn bounding(&self) -> Variables {
         self.variables.iter().fold(0, |all, variable| all | variable.depends_on())
     }

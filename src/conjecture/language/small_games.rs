@@ -20,7 +20,7 @@ const WIDEST: usize = 4;
 /// Left's and Right's options, sorted. Each is the number of an earlier game.
 type OptionSets = [Vec<u32>; 2];
 
-/// Games by their node: two are the same only if they have the same options.
+/// Hash-conses game trees: two games get one number only if they have the same options.
 #[derive(Default)]
 struct GameInterner {
     options: IndexSet<OptionSets, FxBuildHasher>,
@@ -181,8 +181,8 @@ impl GameInterner {
         })
     }
 
-    /// The other positions of a game with `n + 1` nodes are a set of `n` games that holds each
-    /// one's options. Such sets grow one game at a time.
+    /// A game with `n + 1` nodes takes its options from a set of `n` games that is closed under
+    /// options. Such sets are built one game at a time. Returns whether it listed the whole family.
     fn list_by_nodes(&mut self, family: Family) -> bool {
         let mut sets = BTreeSet::from([vec![0]]);
         (1..family.most).all(|size| {
@@ -238,7 +238,7 @@ impl GameInterner {
     }
 }
 
-/// At least the number of games whose options are among `pool` games.
+/// An upper bound on the number of games whose options are among `pool` games.
 fn games_over(kind: Kind, pool: usize) -> f64 {
     (pool as f64 * if kind == Kind::Impartial { 1.0 } else { 2.0 }).exp2()
 }

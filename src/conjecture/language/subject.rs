@@ -6,6 +6,8 @@ use crate::game::Board;
 use crate::notation::scope::{Binding, Scope};
 use crate::notation::tree::GameExpr;
 
+/// In `tictactoe & (poison(n) + nim(2))` there are two *parts*. The second has two *summands*, and
+/// the first of those is a *pile* of size `n`.
 #[derive(Debug)]
 pub(crate) struct QuerySubject {
     pub(crate) game: GameExpr,
@@ -16,7 +18,7 @@ pub(crate) struct QuerySubject {
     pub(crate) arguments: Vec<Term>,
     /// [`Basis::Table`], or [`Basis::Values`] for a lone sum or a lone heap that splits.
     pub(crate) basis_of_margin: Basis,
-    /// By basis.
+    /// [`Self::shaping`] for each basis.
     pub(super) shaping: [Variables; 4],
 }
 
@@ -37,15 +39,15 @@ pub(crate) enum Basis {
 pub(crate) struct SubjectPart {
     pub(crate) game: GameExpr,
     pub(crate) variables: Variables,
-    /// The game without the `copies` and `each` that follow.
+    /// The game without its `copies` and `each`, which are in the next two fields.
     pub(crate) board: GameExpr,
     pub(crate) copies: Vec<Term>,
     pub(crate) each: Option<Each>,
     /// The terms of that board if it is a sum, and otherwise the board.
     pub(crate) summands: Vec<Summand>,
-    /// Whether it is a sum that the last move loses.
+    /// Whether it is a sum in misère play.
     pub(crate) is_misere_sum: bool,
-    /// The game variable that it is, up to `misere`, `copies` and `-`.
+    /// The variable over games that the part consists of, as `g` does in `copies(misere(g), 2)`.
     pub(crate) bare: Option<usize>,
     /// Whether it is put together from other games, so that no two cases share their states.
     pub(crate) composite: bool,
@@ -73,7 +75,7 @@ pub(crate) struct SizedPile {
     pub(super) shift: i64,
     /// The game with [`SizedPile::SIZE`] for its size.
     pub(crate) game: GameExpr,
-    /// Those of its other arguments.
+    /// The variables in its other arguments.
     pub(crate) variables: Variables,
     pub(super) moves: PileMoves,
 }
@@ -156,13 +158,14 @@ impl QuerySubject {
         self.parts.iter().flat_map(move |part| part.piles(basis))
     }
 
-    /// The variables for each value of which the basis must be found anew.
+    /// The *shaping* variables, for each value of which a new table, period or rule is needed. One
+    /// table serves every `n` in `subtraction(n, [1, k])`, but only one `k`.
     #[inline]
     pub(crate) fn shaping(&self, basis: Basis) -> Variables {
         self.shaping[basis as usize]
     }
 
-    /// The more general first.
+    /// The kinds of rule to try, the more general first.
     pub(crate) fn bases_of_rules(&self) -> &'static [Basis] {
         let has_heaps = self.piles(Basis::RuleForHeaps).next().is_some();
         &[Basis::RuleForHeaps, Basis::RuleForBoards][usize::from(!has_heaps)..]

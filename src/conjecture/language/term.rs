@@ -17,7 +17,7 @@ pub(crate) fn members(variables: Variables) -> impl DoubleEndedIterator<Item = u
 pub(crate) struct Term {
     pub(crate) kind: TermKind,
     pub(crate) place: Place,
-    /// Those that its value depends on.
+    /// The variables that its value depends on.
     pub(crate) variables: Variables,
 }
 
@@ -64,7 +64,8 @@ impl Term {
         self.value(case, &mut |_| Err(self.place.error(NO_GAMES_HERE)))
     }
 
-    /// The value, if it is the same whatever the queries' answers.
+    /// The value, if it is the same whatever the queries' answers: `outcome == D && n != 5` is
+    /// false at n = 5.
     pub(crate) fn value_without_games(&self, case: &[i64]) -> Option<i64> {
         let value = |term: &Self| term.value_without_games(case);
         match &self.kind {

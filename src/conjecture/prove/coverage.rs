@@ -23,23 +23,24 @@ const LONG_RANGE: u64 = 200;
 const ALLOWANCE: f64 = 1.5e9;
 /// Where an endless range is cut off in a sample.
 const SAMPLED_VALUES: i64 = 30;
-/// The same for a list.
+/// The same for the [bound](crate::conjecture::language::lists) of a list.
 const SAMPLED_BOUND: i64 = 5;
 /// An endless number of copies is followed no further, so that games stay within their limit.
 const MOST_COPIES: i64 = 100;
 
-/// What the cases came to.
+/// How many cases were checked and failed, and the smallest failure.
 #[derive(Clone, Default)]
 pub(crate) struct CaseCounts {
     pub(crate) cases: u128,
     pub(crate) failures: u128,
     pub(crate) endless_failures: bool,
-    /// With those that `when` ruled out.
+    /// `cases`, plus those that `when` ruled out.
     in_range: u128,
     /// The smallest failing case, and its size.
     smallest: Option<(i128, Vec<i64>)>,
     /// The greatest value of each variable.
     greatest: Vec<i64>,
+    /// The last case that was counted.
     latest: Vec<i64>,
     /// Whether to solve nothing, and count only the cases that fail whatever their games' results.
     without_games: bool,
@@ -119,12 +120,13 @@ impl CheckedRange {
     }
 
     pub(crate) fn counterexample(&self, evaluator: &mut Evaluator<'_>) -> Option<Counterexample> {
-        // What the probes could not afford to ask, the counterexample cannot either.
+        // A case that was refuted without its games may have games that are too large to solve.
         evaluator.allowance = if self.count.without_games { 0.0 } else { f64::INFINITY };
         self.count.smallest().map(|case| Counterexample::new(evaluator, case))
     }
 }
 
+/// Checks a claim over its range: by proof, case by case, or on a sample.
 pub(crate) struct RangeChecker<'a, 'e> {
     pub(crate) evaluator: &'a mut Evaluator<'e>,
     pub(crate) seed: u64,
@@ -187,7 +189,8 @@ impl RangeChecker<'_, '_> {
             return self.cover(&periodic, Method::Periodic, u64::MAX);
         }
         self.evaluator.any_number = true;
-        // The suspect is evaluated like any case, which raises its error if it is bad input.
+        // The candidate is evaluated like any case. That confirms the failure, or raises its error
+        // if it is bad input.
         let mut confirmed = CaseCounts::default();
         if let Some(candidate) = &candidate {
             match candidate.tally(self.evaluator, u64::MAX, &mut confirmed) {
@@ -269,7 +272,8 @@ impl RangeChecker<'_, '_> {
         Ok(applies.then_some(Cases::Periodic(free)))
     }
 
-    /// Covers more and more of the endless ranges, until the cases or the work become too much.
+    /// Iterative deepening: cuts the endless ranges off later and later, until the cases or the
+    /// work become too much.
     fn widen(&mut self) -> Result<CheckedRange> {
         let mut coverage =
             self.cover(&Cases::Every(Cut::After(1)), Method::Enumerated, u64::MAX)?;

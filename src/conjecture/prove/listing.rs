@@ -97,7 +97,8 @@ impl Failures {
     }
 }
 
-/// It takes in the smallest counterexample if that costs few enough cases.
+/// Where to cut the endless ranges if the user does not say. The cut is moved out to the smallest
+/// counterexample, unless that takes too many cases.
 fn usual_cut(evaluator: &mut Evaluator<'_>, smallest: &[i64]) -> Result<Cut> {
     let program = evaluator.space.program;
     let mut is_quick = |cut, most| -> Result<bool> {

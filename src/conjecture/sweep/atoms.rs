@@ -10,7 +10,8 @@ use super::{Point, Row};
 /// Moduli up to this are always tried; a longer one only where the data repeat by it.
 const SMALL_MODULUS: i64 = 6;
 const LONGEST_PERIOD: usize = 200;
-/// How many of a parameter's first values are tried as thresholds, beside where it settles.
+/// Thresholds are tried at this many of a parameter's first values, and at as many just before its
+/// results start to repeat.
 const FIRST_VALUES: usize = 8;
 
 pub(super) struct Atom {
@@ -142,8 +143,8 @@ pub(super) fn atoms(names: &[&str], rows: &[Row]) -> Vec<Atom> {
     atoms.0
 }
 
-/// A parameter's values, and the index from which the results seem to repeat along it, with their
-/// period; 0 and 1 if they do not.
+/// A parameter's values, and the preperiod and period that the results seem to have along it; 0 and
+/// 1 if they do not repeat. The preperiod is an index into the values.
 fn repetition(parameter: usize, rows: &[Row]) -> (Vec<i64>, usize, i64) {
     let mut slices = BTreeMap::<i64, u64>::new();
     for &(mut point, result) in rows {

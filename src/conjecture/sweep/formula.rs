@@ -43,7 +43,7 @@ pub(super) fn formulas(
     counts: [bool; MOST_PARAMETERS],
 ) -> Option<Vec<LinearFormula>> {
     let results: FxHashMap<Point, i64> = rows.iter().copied().collect();
-    // Margins keep to a line on every other count, so that is where a slope is read.
+    // Margins often depend on the parity of a count, so a slope is measured between points 2 apart.
     let through = |&(point, result): &Row| {
         let mut formula = LinearFormula::constant(result);
         for count in (0..MOST_PARAMETERS).filter(|&at| counts[at]) {

@@ -53,14 +53,15 @@ pub(crate) struct Parameter {
     games: Vec<Value>,
     /// Whether a rule may be linear in it.
     is_linear: bool,
-    /// Its range in the notation: as it was seen, a larger one, and the endless one.
+    /// Its range in the notation: as swept (`1..9`), for the trial (`1..18`), and for all sizes
+    /// (`1..`).
     seen: String,
     larger: String,
     endless: String,
 }
 
 impl Parameter {
-    /// One that was seen to take whole numbers from `first` to `last`; `start` writes its lower end.
+    /// A parameter that was swept from `first` to `last`. `start` is its lower end as written.
     fn ranging(name: &str, start: &str, first: i64, last: i64) -> Self {
         let larger = last.saturating_add_unsigned(last.abs_diff(first).saturating_add(1).max(3));
         let [seen, larger] = [last, larger].map(|last| format!("{start}..{last}"));

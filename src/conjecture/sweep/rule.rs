@@ -1,7 +1,8 @@
-//! The shortest list of tests that gives a sweep's results, with the points that it misses.
+//! Fits a short decision list to a sweep's results, with the points that it misses as exceptions.
 //!
-//! Clauses are chosen greedily, each for the most points settled by the least text. Several such
-//! lists are grown, and the one wins whose length, exceptions included, is least.
+//! This is sequential covering: a beam search finds the clause that decides the most points for its
+//! length, and those points are removed. Several lists are grown, and the one with the least
+//! description length, exceptions included, is kept.
 
 use std::collections::BTreeSet;
 
@@ -16,9 +17,10 @@ const MOST_FITTED: usize = 4096;
 const MOST_CLAUSES: usize = 24;
 const MOST_TESTS_A_CLAUSE: usize = 4;
 const MOST_EXCEPTIONS: usize = 20;
-/// How many clauses of each length are tried with one more test.
+/// The width of the beam search.
 const BEAM: usize = 10;
-/// How many right points a clause must gain for each wrong one: strictly, and forgiving noise.
+/// How many right points a clause must gain for each wrong one. The first allows no error, and the
+/// second tolerates noise.
 const PENALTIES: [f64; 2] = [1e6, 3.0];
 
 pub(super) struct DecisionList {
@@ -28,7 +30,7 @@ pub(super) struct DecisionList {
     pub(super) exceptions: Vec<Row>,
 }
 
-/// A set of the fitted points.
+/// A bit set of the fitted points.
 #[derive(Clone)]
 struct PointSet(Vec<u64>);
 
@@ -125,8 +127,8 @@ fn choose_points(rows: &[Row]) -> Vec<Row> {
 }
 
 impl DecisionListFitter<'_> {
-    /// The best beginning of one greedy list: its length, its clauses and its last result. No
-    /// clause gives the result `last`, which is kept for the end.
+    /// Grows one list greedily, and returns its best prefix: the description length, the clauses
+    /// and the default result. No clause gives the result `last`, which is kept for the default.
     fn grow(
         &self,
         penalty: f64,
@@ -158,8 +160,8 @@ impl DecisionListFitter<'_> {
         Ok(best)
     }
 
-    /// The clause for one result that settles most for its length: its worth, and the number of
-    /// points that it gets wrong.
+    /// The clause for one result that decides the most `open` points for its length, with its score
+    /// and the number of points that it gets wrong. `own` are the points that have that result.
     fn best_clause(
         &self,
         open: &PointSet,

@@ -61,7 +61,8 @@ impl Suggestion {
 }
 
 impl Sweep {
-    /// The simplest rule for the shown values or the margins, or failing that for the outcomes; `None` if no short one fits.
+    /// The simplest rule for the shown values or the margins, or failing that for the outcomes;
+    /// `None` if no short one fits.
     pub(crate) fn suggest(
         &self,
         name: &str,

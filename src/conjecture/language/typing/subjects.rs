@@ -60,7 +60,8 @@ fn wrapped(game: &mut GameExpr) -> Option<&mut GameExpr> {
     }
 }
 
-/// The games between the `&`s, with what wraps several of them carried down to each.
+/// The games between the `&`s. Wrappers are distributed: `misere(g & h)` gives `misere(g)` and
+/// `misere(h)`.
 fn split(game: &GameExpr) -> Vec<GameExpr> {
     if let GameKind::Combined(parts) = &game.kind {
         return parts.iter().flat_map(split).collect();
@@ -130,7 +131,7 @@ fn part(game: GameExpr, typing: &mut Typing, arguments: &mut Vec<Term>) -> Resul
     })
 }
 
-/// The terms of a sum, with its sign carried down to each.
+/// The terms of a sum. A minus sign is distributed: `-(g + h)` gives `-g` and `-h`.
 fn terms(game: &GameExpr, is_negated: bool) -> Vec<GameExpr> {
     match &game.kind {
         GameKind::Sum(inner) => inner.iter().flat_map(|term| terms(term, is_negated)).collect(),
@@ -148,7 +149,7 @@ fn terms(game: &GameExpr, is_negated: bool) -> Vec<GameExpr> {
     }
 }
 
-/// `arguments` are those of `game`.
+/// The game as a pile, if it is a heap game. `arguments` are its integer expressions.
 fn pile(game: &GameExpr, arguments: &[Term], typing: &Typing) -> Option<SizedPile> {
     let mut game = game.clone();
     let mut core = &mut game;

@@ -1,8 +1,12 @@
-//! Shows that a claim is periodic in some variables, and picks the values that stand for all.
+//! The periodic prover: shows that a claim is eventually periodic in some variables, and picks the
+//! values that stand for all.
 //!
-//! Two cases lie in one *cell* if each free variable has the same residue in both, by its period,
-//! and each zone's sum is equal in both or on the same side of the zone. The claim is periodic if
-//! it must come out the same throughout each cell.
+//! It divides the cases into *cells*, on each of which the claim has one truth value. For
+//! `n % 3 == 0 || n > 40`, n has the period 3 and there is one *zone*, n = 40. The cells are that
+//! value, the three residues below it, and the three above it.
+//!
+//! In general, two cases share a cell if each periodic variable has the same residue in both, and
+//! each zone's sum is equal in both or lies on the same side of the zone.
 
 use super::linear::{Linear, Piecewise};
 use super::{StandsFor, ValueRun};
@@ -15,12 +19,12 @@ use crate::notation::tree::Operator;
 use crate::support::error::{Error, Result};
 use crate::theory::period::greatest_common_divisor;
 
-/// By the number of free variables, how many of each one's first values are evaluated whatever the
-/// periods. They cost little, and show an overflow that a single period would miss.
+/// How many of each variable's first values are evaluated whatever the periods, for 1, 2, 3 and
+/// more periodic variables. They cost little, and show an overflow that a single period would miss.
 const FIRST_VALUES: [i128; 4] = [60, 12, 6, 1];
 
-/// Where `Σ coefficient × variable` lies from `low` to `high`, each of its values matters. No
-/// coefficient is negative.
+/// The values of `Σ coefficient × variable`, from `low` to `high`, at which no period applies:
+/// those where a comparison changes, or the preperiod of a heap. No coefficient is negative.
 type Zone = Linear;
 
 pub(super) struct PeriodicCells {
@@ -45,8 +49,8 @@ impl From<Error> for NoCells {
 type Built<T> = Result<T, NoCells>;
 
 impl PeriodicCells {
-    /// The cells of the claim once all but the `free` variables have their values in `case`, if
-    /// it is shown to be periodic.
+    /// The cells in the `periodic` variables, with the others as in `case`. `None` if the claim is
+    /// not shown to be periodic.
     pub(super) fn of(
         evaluator: &mut Evaluator<'_>,
         periodic: Variables,
@@ -58,7 +62,8 @@ impl PeriodicCells {
         }
         let cells = Self { periodic, firsts, periods: vec![1; case.len()], zones: Vec::new() };
         let mut builder = CellBuilder { cells, evaluator, case };
-        // A condition is steady if it has a shape at all.
+        // A condition that can be built is constant on each cell. If `when` is never met, `then`
+        // does not matter.
         for condition in [&space.program.when, &space.program.then].into_iter().flatten() {
             match builder.value(condition) {
                 Ok(value) if value.exact() == Some(0) => break,
@@ -72,8 +77,9 @@ impl PeriodicCells {
         Ok(Some(builder.cells))
     }
 
-    /// The values of a free variable that stand for all of them, given those before it: every value
-    /// that can put a sum inside a zone, and the first period of each stretch between.
+    /// The values of a periodic variable that stand for all of them, given the variables before it:
+    /// every value that can put a sum inside a zone, and the first period of each gap between
+    /// those.
     pub(super) fn runs(
         &self,
         variable: usize,
@@ -124,6 +130,8 @@ impl PeriodicCells {
     }
 }
 
+/// Evaluates terms by abstract interpretation. It lengthens the periods and adds zones until each
+/// remainder, comparison and answer about a game is constant on each cell.
 struct CellBuilder<'a, 'e> {
     cells: PeriodicCells,
     evaluator: &'a mut Evaluator<'e>,
@@ -199,7 +207,8 @@ impl CellBuilder<'_, '_> {
         value.ok_or(NoCells::NotPeriodic)
     }
 
-    /// Adds the zones that give the value one sign throughout each cell, if some do.
+    /// Adds the zones that give the value one sign on each cell. Fails if a formula has
+    /// coefficients of both signs, as `m - n` has.
     fn fix_sign(&mut self, value: &Piecewise) -> bool {
         let zone = |formula: &Linear| {
             let rising =
@@ -256,7 +265,8 @@ impl CellBuilder<'_, '_> {
         Ok(answer)
     }
 
-    /// Makes a heap look the same throughout each cell.
+    /// Refines the cells until, on each, a heap has one size, or is past its preperiod and has one
+    /// residue by its period.
     fn add_heap(&mut self, repetition: &HeapPeriod<'_>) -> Built<()> {
         let size = self.value(repetition.size)?;
         if size.switches_in_cell || !size.formulas.iter().all(Linear::is_nondecreasing) {

@@ -45,17 +45,19 @@ impl Linear {
     }
 }
 
-/// In each cell, the value follows one of these formulas.
+/// A piecewise linear value: on each cell it equals one of these formulas. For example,
+/// `if n % 2 == 0 then n else 3*n + 1` has two.
 #[derive(Clone, Debug)]
 pub(super) struct Piecewise {
     pub(super) formulas: Vec<Linear>,
-    /// Set where `min` or `max` picks among the formulas case by case. The value's sign still
-    /// follows from theirs, but its residue does not.
+    /// Set if the formula can change within a cell, as in `min(m, n)`. The value then has one sign
+    /// on a cell if all the formulas do, but need not have one residue.
     pub(super) switches_in_cell: bool,
 }
 
 impl Piecewise {
-    /// A value that is the same throughout each cell. One outside 64 bits is an error there.
+    /// A value from `low` to `high` that is constant on each cell, such as `n % 3`. The bounds are
+    /// cut to 64 bits, since a larger value is an overflow error.
     pub(super) fn within(low: i128, high: i128) -> Self {
         let [low, high] = [low, high].map(|end| end.clamp(-LARGEST, LARGEST));
         Self {
@@ -68,6 +70,7 @@ impl Piecewise {
         Self::within(value.into(), value.into())
     }
 
+    /// The same, with no known bounds.
     pub(super) fn any_constant() -> Self {
         Self::within(-LARGEST, LARGEST)
     }
@@ -92,7 +95,7 @@ impl Piecewise {
         (small && formulas.len() <= MOST_FORMULAS).then_some(Self { formulas, switches_in_cell })
     }
 
-    /// The least and greatest value, if it is steady.
+    /// The least and greatest value, if it is constant on each cell.
     pub(super) fn bounds(&self) -> Option<(i128, i128)> {
         match &self.formulas[..] {
             [Linear { coefficients, low, high }] if coefficients.is_empty() => Some((*low, *high)),
@@ -126,7 +129,7 @@ impl Piecewise {
         Self::new(formulas, switches_in_cell || self.switches_in_cell || other.switches_in_cell)
     }
 
-    /// The result of an operator on two steady values with these bounds.
+    /// Interval arithmetic, for two values that are constant on each cell.
     pub(super) fn of_bounds(operator: Operator, left: (i128, i128), right: (i128, i128)) -> Self {
         let reach = |(low, high): (i128, i128)| low.abs().max(high.abs());
         let corners = |apply: fn(i128, i128) -> i128| {

@@ -20,7 +20,7 @@ pub(crate) use rounds::Tally;
 /// How many cases of the range one evaluated case stands for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weight {
-    /// Of those up to the last one evaluated.
+    /// Counted only as far as the last case that is evaluated.
     pub(crate) count: u128,
     /// Whether it also stands for infinitely many beyond.
     pub(crate) endless: bool,
@@ -47,7 +47,7 @@ pub(crate) struct ValueRun {
 
 #[derive(Clone, Copy, Debug)]
 enum StandsFor {
-    /// Each value stands for this many.
+    /// Each value stands for this many, as a game does for its class.
     Several(u64),
     /// The run is one period, which repeats up to this value or for ever.
     Repeats(Option<i64>),
@@ -75,7 +75,7 @@ impl ValueRun {
 
 pub(crate) enum Cases {
     Every(Cut),
-    /// The claim is periodic in these variables, so a few of their values stand for all.
+    /// The claim is [periodic](cells) in these variables, so a few of their values stand for all.
     Periodic(Variables),
     /// These values for each variable, where they lie in its range.
     Chosen(Vec<Vec<ValueRun>>),
@@ -95,12 +95,13 @@ pub(crate) enum WalkEnd {
     NotPeriodic,
 }
 
-/// What a walk calls with each run of the innermost variable, whose index it gives, when the others
-/// are set in the case. It answers whether to go on.
+/// Called for each run of the innermost variable, with the case so far, its weight and the index of
+/// that variable. It returns whether to go on.
 type Visit<'v> =
     dyn FnMut(&mut Evaluator<'_>, &mut [i64], Weight, usize, ValueRun) -> Result<bool> + 'v;
 
-/// For [`Cases::Chosen`]: every value of each variable, but just one of each of `held`.
+/// For [`Cases::Chosen`]: only the first value of each variable in `held`, and every value of the
+/// others.
 pub(crate) fn first_values(space: &CaseSpace<'_>, held: Variables) -> Vec<Vec<ValueRun>> {
     let origin = vec![1; space.program.variables.len()];
     let run = |variable: usize| match space.ends(variable, &origin) {
@@ -238,7 +239,8 @@ impl Walker<'_> {
     }
 }
 
-/// Half of the sample, at most, goes on every combination of each variable's first few values.
+/// Up to half of the sample is every combination of the variables' first few values. The rest is
+/// drawn at random.
 fn sample(
     count: usize,
     seed: u64,

@@ -21,7 +21,8 @@ use crate::theory::dag::{GameDag, GameNode};
 /// The most games times options, and the most games times profiles, that are worth going through.
 const MOST_STEPS: usize = 100_000_000;
 
-/// For each game of one family, what tells it from the others.
+/// For each game of one family, all that the claim can observe of it. Games with equal signatures
+/// form a class.
 type Signatures = Vec<Vec<Option<i64>>>;
 
 /// The smallest game of each class, weighted by the class's size; `None` unless the claim has just
@@ -167,7 +168,8 @@ impl Profiles {
     }
 }
 
-/// Adds each game's profile and best moves to its mark. Gives whether that was affordable.
+/// Adds each game's profile and best moves to its signature. Returns false if that is too much
+/// work.
 fn add_play_to_signatures(
     dag: &GameDag,
     sides: &[Vec<GameNode>; 2],

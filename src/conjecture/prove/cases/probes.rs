@@ -14,7 +14,7 @@ const MOST_CONSTANTS: usize = 12;
 const MULTIPLES: i64 = 12;
 /// How far to look on either side of each value.
 const REACH: i64 = 8;
-/// How many values the other variables take meanwhile, all together.
+/// While one variable is probed, the others take about this many combinations of values.
 const COMPANIONS: f64 = 50.0;
 /// The most cases in which several variables are near constants at once.
 const MOST_TOGETHER: f64 = 200_000.0;
@@ -22,8 +22,11 @@ const MOST_TOGETHER: f64 = 200_000.0;
 const MOST_NEAR: usize = 40;
 const LONGEST_LIST: i64 = 1_000_000;
 
-/// Small sets of cases, by the value that one variable is near, the least first. Then comes a set
-/// in which every number may be near a constant, and one for each list that is.
+/// Small sets of cases to try, in this order:
+/// - one variable near a constant, or near a product, difference, quotient or root of constants,
+///   the least first;
+/// - all variables near constants at once;
+/// - one list whose numbers and length are near constants.
 pub(crate) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
     let program = space.program;
     let mut constants = Vec::new();
@@ -93,8 +96,8 @@ pub(crate) fn probes(space: &CaseSpace<'_>) -> Vec<Cases> {
     probes
 }
 
-/// Lists of one or two different numbers, which like their counts are small or near a constant. The
-/// shortest come first.
+/// Lists that repeat one number, or have two different ones. The numbers and the lengths are small
+/// or near a constant. The shortest come first.
 fn lists_near(constants: &[i64], ElementRange { first, last }: ElementRange) -> IndexSet<List> {
     let near = |first| around(constants, first, MOST_NEAR).into_iter().map(|run| run.first);
     let numbers =

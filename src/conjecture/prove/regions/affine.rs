@@ -84,7 +84,8 @@ impl Affine {
         self.negated().shifted(-1)
     }
 
-    /// The same constraint on whole numbers, with no common factor in its coefficients.
+    /// The same constraint on whole numbers, with no common factor in its coefficients:
+    /// `2x - 3 >= 0` becomes `x - 2 >= 0`.
     pub(super) fn tightened(mut self) -> Self {
         if self.coefficients.iter().all(|each| each.abs() != 1) {
             let factor = self.coefficients.iter().copied().fold(0, greatest_common_divisor).max(1);

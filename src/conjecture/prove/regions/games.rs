@@ -1,5 +1,5 @@
-//! The answers about games throughout a region: by a rule for any number of boards, or because
-//! every case of the region has the same answer as its point.
+//! The answers about games on a region. Each comes from a rule for any number of boards, or else
+//! the region is narrowed until all its cases have the same answer as its point.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::theory::classes::MOST_STEPS;
 use crate::theory::classes::certificate::Condition;
 use crate::theory::classes::rule::case_where;
 
-/// The reason why one way does not apply, so that another may be tried.
+/// The inner error says why one method does not apply, so that another may be tried.
 type Tried<T> = Decided<Result<T, String>>;
 
 impl SymbolicEvaluator<'_, '_, '_, '_> {
@@ -94,8 +94,8 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
         Ok(Ok(()))
     }
 
-    /// Gives a size one value below `start`, or one residue from there on. It has finitely many
-    /// values there, since a negative one is an error.
+    /// Narrows the region until a heap's size has one value below `start`, or one residue by
+    /// `period` from there on. This ends, since a negative size is an error.
     fn reduce(&mut self, size: &Term, start: i64, period: i64) -> Decided<i128> {
         let size = self.term(size)?;
         match self.splitter.test(size.shifted(-i128::from(start)))? {

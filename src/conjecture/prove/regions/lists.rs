@@ -1,5 +1,14 @@
-//! A list as how many numbers of each sort it has. Numbers of one sort look alike to the claim,
-//! except that a sum may grow by a fixed amount with each stride along them.
+//! Describes a list of any length by a few unknowns.
+//!
+//! The numbers that a list may hold are divided into *number classes*. On each, all that the claim
+//! computes from a number is constant, or is linear along an arithmetic progression. A list is then
+//! its count of each class and, for a progression, its total of *strides* past the least number.
+//!
+//! For `sum(n / 2 for n in piles)` over `1..`, the classes are the odd and the even numbers, each
+//! with stride 2. The list `[1, 5, 4]` has two odd numbers with 0 + 2 strides, and one even number
+//! with 1.
+//!
+//! These are not the classes of boards that a [`MarginRule`] counts.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -21,22 +30,23 @@ const MOST_NUMBER_CLASSES: usize = 64;
 /// Something that the claim works out for each number of a list.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ElementQuantity {
-    /// The expression in this query.
+    /// The body of the query with this index: `n / 2` in `sum(n / 2 for n in piles)`.
     Body(usize),
-    /// The boards of each class in this part of this subject.
+    /// How many boards of each of a rule's classes the number adds to a game. The indices are those
+    /// of the subject and its part.
     Part(usize, usize),
 }
 
-/// A value at the least number of a sort, and what each stride adds to it.
+/// A value at the least number of a class, and what each stride adds to it.
 type LinearValue = [i128; 2];
 
 struct NumberClass {
     least: i128,
-    /// 0 if every line is level, so that the least number can stand for all.
+    /// 0 if every quantity is constant on the class, so that the least number can stand for all.
     stride: i128,
     /// The most strides that one number can take, if they are limited.
     most_strides: Option<i128>,
-    /// For each thing observed.
+    /// By quantity: one value for a body, and one for each class of boards for a part.
     lines: Vec<Vec<LinearValue>>,
 }
 
@@ -46,11 +56,12 @@ pub(super) struct NumberClasses {
     each: Vec<NumberClass>,
 }
 
-/// By list, the values that its observations depend on, and the rules that they use.
+/// The key is the list, the values of the variables that its quantities depend on, and their rules.
 pub(super) type NumberClassCache =
     FxHashMap<(usize, Vec<i64>, Vec<*const MarginRule>), Rc<NumberClasses>>;
 
-/// What is observed of a list, and the other variables that this depends on.
+/// What the claim computes from each number of a list, and the other variables that this depends
+/// on.
 fn quantities(program: &Program, list: usize) -> (Vec<ElementQuantity>, Variables) {
     let (mut quantities, mut variables) = (Vec::new(), 0);
     for (index, query) in program.queries.iter().enumerate() {
@@ -71,8 +82,8 @@ fn quantities(program: &Program, list: usize) -> (Vec<ElementQuantity>, Variable
 }
 
 impl SymbolicEvaluator<'_, '_, '_, '_> {
-    /// Drops the points that have strides but no number to take them, and so are no lists. That
-    /// doubles the regions for each sort, so it is left until a real case is needed.
+    /// Drops the points at which a class has strides but a count of 0, since no list is like that.
+    /// This doubles the regions for each class, so it is put off until a real case is needed.
     pub(super) fn exclude_impossible_lists(&mut self) -> Decided<()> {
         for classes in self.lists.clone() {
             for (at, class) in
@@ -190,7 +201,7 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
         Rc::clone(found.expect("lists are declared first, and none is asked of within another"))
     }
 
-    /// The sum, over a list, of a value that follows a line on each sort.
+    /// The sum, over a list, of a value that is linear on each class.
     fn total(
         &mut self,
         list: usize,
@@ -286,7 +297,8 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
     }
 }
 
-/// Describes the region, which is an arithmetic progression of `number`, and the `forms` on it.
+/// The number class of the current region, which is an arithmetic progression of `number`. The
+/// `forms` are the quantities on it.
 fn progression(
     splitter: &mut RegionSplitter<'_, '_>,
     number: &Affine,

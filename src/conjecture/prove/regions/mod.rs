@@ -1,7 +1,9 @@
-//! Decides a claim that is linear in its endless variables and in the counts of its lists.
+//! The prover by regions: decides a claim that is linear in its endless variables and in the counts
+//! of its lists.
 //!
-//! The claim is evaluated with unknowns for numbers. Each comparison cuts the cases into regions,
-//! which linear constraints describe, until the claim is true or false throughout each.
+//! This is symbolic execution. The claim is evaluated with unknowns for numbers, and each
+//! comparison splits the cases into *regions*, which are sets of linear constraints. So
+//! `max(m, n) >= m` has two regions, `m >= n` and `m < n`, and is true throughout each.
 
 mod affine;
 mod games;
@@ -20,7 +22,7 @@ use lists::{NumberClassCache, NumberClasses};
 use omega::Omega;
 use splitter::{RegionSplitter, Unknown};
 
-/// The constraints that one claim may handle: several seconds' worth.
+/// The Omega test may handle this many constraints for one claim: several seconds' worth.
 const MOST_CONSTRAINTS: u64 = 5_000_000;
 
 /// Why a pass through the claim ended early.
@@ -41,15 +43,16 @@ impl From<Error> for Halt {
 
 type Decided<T> = Result<T, Halt>;
 
-/// One pass through a claim. It narrows the region as it goes.
+/// Evaluates the claim on one region. It narrows the region until each test has one answer.
 struct SymbolicEvaluator<'s, 'a, 'b, 'e> {
     splitter: &'s mut RegionSplitter<'a, 'b>,
     evaluator: &'s mut Evaluator<'e>,
-    /// By variable. A list's is 0.
+    /// By variable. A list has 0 here, and is described by `lists`.
     values: Vec<Affine>,
     lists: Vec<Rc<NumberClasses>>,
 }
 
+/// How many regions there are, and how many of them fail.
 #[derive(Default)]
 pub(crate) struct RegionCounts {
     pub(crate) in_range: u128,
@@ -59,7 +62,7 @@ pub(crate) struct RegionCounts {
     pub(crate) endless_failures: bool,
     /// The smallest failing case, or one that is bad input.
     pub(crate) candidate: Option<Vec<i64>>,
-    /// By which that is the smallest.
+    /// The candidate's [sizes](SymbolicEvaluator::sizes), which are compared lexicographically.
     sizes: Vec<i128>,
     /// Why not every region was gone through.
     pub(crate) refusal: Option<String>,
@@ -186,7 +189,8 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
             self.values[index] = match &variable.domain {
                 Domain::Range { .. } => value,
                 Domain::Numbers(numbers) => {
-                    // Pinning alone would go through every number between two that are listed.
+                    // Splits off the next listed number. `pin` would make a region for every number
+                    // between two that are listed.
                     let now = self.splitter.value(&value)?;
                     let at = numbers.partition_point(|&number| i128::from(number) < now);
                     let below = at.checked_sub(1).map_or(now - 1, |at| numbers[at].into());
@@ -201,8 +205,8 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
         members(space.program.lists()).try_for_each(|list| self.declare_list(list, known))
     }
 
-    /// The [size](crate::conjecture::language::case_space::CaseSpace::size) of a case, and then what breaks ties: each
-    /// variable, or its length.
+    /// The [size](crate::conjecture::language::case_space::CaseSpace::size) of a case, and then the
+    /// tie-breakers: each variable's value, or a list's length.
     fn sizes(&mut self) -> Decided<Vec<Affine>> {
         let (space, mut sizes) = (self.evaluator.space, vec![Affine::default()]);
         for (index, variable) in space.program.variables.iter().enumerate() {

@@ -116,7 +116,8 @@ impl Omega<'_> {
         let [lower, upper, others] = [1, -1, 0].map(with_sign);
         let factor = |row: &Affine| row.coefficient(unknown).abs();
         self.spend(lower.len() * upper.len())?;
-        // Where the bounds do not cross, and where they leave room for a whole number.
+        // The real shadow, where the bounds do not cross, and the dark shadow, where they are sure
+        // to have a whole number between them.
         let mut real = Vec::from_iter(others.into_iter().cloned());
         let mut dark = real.clone();
         for (low, high) in lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high))) {
@@ -137,7 +138,8 @@ impl Omega<'_> {
         if is_exact || self.solve(real, unknowns)?.is_none() {
             return Ok(None);
         }
-        // Any solution left lies close to a lower bound.
+        // A solution outside the dark shadow lies close to a lower bound, on one of Pugh's
+        // splinters.
         let largest = upper.iter().map(|row| factor(row)).fold(1, i128::max);
         for low in lower {
             for slack in 0..factor(low) - (factor(low) - 1) / largest - 1 {

@@ -1,7 +1,8 @@
-//! Cuts the whole numbers into regions on which every test has one answer.
+//! Splits the integer points into regions on which every test has one answer.
 //!
-//! A test is answered at one point of the current region. The part of the region where the answer
-//! differs, if there is any, is set aside to be gone through later from the start.
+//! As in concolic execution, a test is answered at one known point of the current region. The part
+//! where the answer differs, if there is any, is queued, and the claim is later evaluated on it
+//! from the start.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -16,9 +17,9 @@ pub(super) enum Unknown {
     Variable(usize),
     /// Rounded down. The divisor is positive.
     Quotient(Affine, i128),
-    /// How many of a list's numbers are of one sort.
+    /// How many of a list's numbers are in one [number class](super::lists).
     Count { list: usize, class: usize },
-    /// How many strides they lie beyond the least of that sort, all together.
+    /// The sum, over those numbers, of `(number - least) / stride`.
     Strides { list: usize, class: usize },
 }
 
@@ -27,8 +28,9 @@ pub(super) enum Unknown {
 pub(super) struct LinearRegion {
     unknowns: IndexSet<Unknown, FxBuildHasher>,
     constraints: Constraints,
-    /// Others that were found to follow from those.
+    /// A cache of constraints that follow from `constraints`.
     implied: Constraints,
+    /// One of the solutions.
     point: Vec<i128>,
 }
 
@@ -97,7 +99,8 @@ impl<'a, 'b> RegionSplitter<'a, 'b> {
         Ok(if self.test(form.clone())? { self.test(form.shifted(-1))?.into() } else { -1 })
     }
 
-    /// Gives `form` one value. There is a region for each, so it should have few.
+    /// Narrows the region to one value of `form`. Every other value gets a region of its own, so
+    /// there should be few.
     pub(super) fn pin(&mut self, form: &Affine) -> Decided<i128> {
         let value = self.value(form)?;
         self.sign(&form.shifted(-value))?;
@@ -130,8 +133,8 @@ impl<'a, 'b> RegionSplitter<'a, 'b> {
         self.pin(&remainder)
     }
 
-    /// Whether `form` grows without end in the region: whether some direction that never leaves
-    /// the region raises it.
+    /// Whether `form` is unbounded above on the region, that is, whether it rises along some
+    /// direction of the region's recession cone.
     pub(super) fn is_unbounded_above(&mut self, form: &Affine) -> Decided<bool> {
         let anywhere = Affine { constant: i128::MAX, ..form.negated().tightened() };
         if form.fixed().is_some() || self.region.constraints.include(&anywhere) {
@@ -147,7 +150,8 @@ impl<'a, 'b> RegionSplitter<'a, 'b> {
         Ok(!self.is_unbounded_above(form)? && !self.is_unbounded_above(&form.negated())?)
     }
 
-    /// Keeps only the points where `form` is least, if it has a least value. The rest are lost.
+    /// Narrows the region to the points where `form` is least, if it has a least value. The other
+    /// points are dropped, not queued. The value is found by exponential search.
     pub(super) fn minimise(&mut self, form: &Affine) -> Decided<i128> {
         if self.is_unbounded_above(&form.negated())? {
             return self.value(form);
@@ -181,7 +185,8 @@ impl<'a, 'b> RegionSplitter<'a, 'b> {
         Ok(new.map(merged))
     }
 
-    /// The constraints that a chain of shared unknowns links to `form`, and those unknowns.
+    /// The constraints that share an unknown with `form`, directly or through one another, and
+    /// those unknowns. The other constraints cannot affect it.
     fn rows_about(&self, form: &Affine) -> (Vec<Affine>, Vec<bool>) {
         let unknowns = 0..self.region.point.len();
         let mut linked = Vec::from_iter(unknowns.map(|at| form.coefficient(at) != 0));

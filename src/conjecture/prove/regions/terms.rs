@@ -14,7 +14,7 @@ pub(super) fn narrow(value: i128) -> Decided<i64> {
 }
 
 impl SymbolicEvaluator<'_, '_, '_, '_> {
-    /// The case at the region's point, but for its lists.
+    /// The case at the region's point, with 0 for each list.
     pub(super) fn case(&self) -> Decided<Vec<i64>> {
         self.values.iter().map(|value| narrow(self.splitter.value(value)?)).collect()
     }
@@ -117,7 +117,8 @@ impl SymbolicEvaluator<'_, '_, '_, '_> {
         other.times(self.pin_bounded(factor, term, "multiplies two varying numbers")?)
     }
 
-    /// The one value of a number that has finitely many.
+    /// [Pins](super::splitter::RegionSplitter::pin) a number. If it is unbounded, the claim is
+    /// refused with `fault` as the reason.
     pub(super) fn pin_bounded(&mut self, form: &Affine, term: &Term, fault: &str) -> Decided<i128> {
         match self.splitter.is_bounded(form)? {
             true => self.splitter.pin(form),
