@@ -2,25 +2,24 @@
 
 use super::cases::{self, Cases, Tally, Weight};
 use super::counterexample::Counterexample;
-use super::regions::{self, RegionCounts};
-use crate::conjecture::evaluate::{Certificate, Evaluator, MANY_BOARDS, ProvedRule, Stop};
+use super::provers::Prover;
+use super::regions::RegionCounts;
+use crate::conjecture::evaluate::{Certificate, Evaluator, ProvedRule, Stop};
 use crate::conjecture::language::case_space::Cut;
-use crate::conjecture::language::{Domain, Term, Variable, Variables, members};
+use crate::conjecture::language::{Domain, Term, members};
 use crate::conjecture::named::Named;
 use crate::conjecture::verdict::Method;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::text;
 
 /// Up to this many cases are simply gone through.
-const FEW_CASES: u64 = 200_000;
+pub(super) const FEW_CASES: u64 = 200_000;
 /// The most cases that a proof evaluates, and the most games that are tried before sampling.
-const MANY_CASES: u64 = 30_000_000;
+pub(super) const MANY_CASES: u64 = 30_000_000;
 /// A range with more cases than this is only begun.
 const TOO_MANY_CASES: u64 = 2_000_000_000;
-/// A finite range of more values than this is treated like an endless one where that is possible.
-const LONG_RANGE: u64 = 200;
 /// The work spent on an endless range that cannot be proved: a second or two.
-const ALLOWANCE: f64 = 1.5e9;
+pub(super) const ALLOWANCE: f64 = 1.5e9;
 /// Where an endless range is cut off in a sample.
 const SAMPLED_VALUES: i64 = 30;
 /// The same for the [bound](crate::conjecture::language::lists) of a list.
@@ -175,19 +174,11 @@ impl RangeChecker<'_, '_> {
     }
 
     fn endless(&mut self) -> Result<CheckedRange> {
-        // A table for each number of boards would be slow, where one rule serves them all.
-        let regions_first = self.has_many_boards();
-        if !regions_first && let Some(periodic) = self.periods()? {
-            return self.cover(&periodic, Method::Periodic, u64::MAX);
-        }
-        let regions = self.regions()?;
+        let regions = match self.choose_prover()? {
+            Prover::Periodic(cases) => return self.cover(&cases, Method::Periodic, u64::MAX),
+            Prover::Regions(regions) => regions,
+        };
         let candidate = regions.candidate.as_deref().map(Cases::only);
-        if regions_first
-            && regions.refusal.is_some()
-            && let Some(periodic) = self.periods()?
-        {
-            return self.cover(&periodic, Method::Periodic, u64::MAX);
-        }
         self.evaluator.any_number = true;
         // The candidate is evaluated like any case. That confirms the failure, or raises its error
         // if it is bad input.
@@ -217,29 +208,6 @@ impl RangeChecker<'_, '_> {
         Ok(CheckedRange { no_proof: Some(reason), ..coverage })
     }
 
-    fn periods(&mut self) -> Result<Option<Cases>> {
-        let (program, long) = (self.evaluator.space.program, self.long_ranges());
-        match self.periodic(program.endless() | long, MANY_CASES)? {
-            None if long != 0 => self.periodic(program.endless(), MANY_CASES),
-            periodic => Ok(periodic),
-        }
-    }
-
-    fn regions(&mut self) -> Result<RegionCounts> {
-        let space = self.evaluator.space;
-        let games = space.program.those(|variable| !matches!(variable.domain, Domain::Family(_)));
-        let games = Cases::Chosen(cases::first_values(space, games));
-        if space.is_sampled() || self.has_family() && self.count(&games, FEW_CASES)? > FEW_CASES {
-            let reason = "the other variables have too many values to prove it for each";
-            return Ok(RegionCounts::refused(reason));
-        }
-        let before = self.evaluator.allowance;
-        self.evaluator.allowance = before.min(self.evaluator.work + ALLOWANCE);
-        let regions = regions::explore(self.evaluator);
-        self.evaluator.allowance = before;
-        regions
-    }
-
     fn by_regions(&self, regions: &RegionCounts, confirmed: CaseCounts) -> CheckedRange {
         let &RegionCounts { in_range, met: cases, failing: failures, endless_failures, .. } =
             regions;
@@ -247,29 +215,6 @@ impl RangeChecker<'_, '_> {
         let (certificate, rules) = self.evaluator.certificates();
         let (method, range) = (Method::Regions, self.evaluator.space.range(None));
         CheckedRange { count, method, range, certificate, rules, ..CheckedRange::default() }
-    }
-
-    fn has_many_boards(&self) -> bool {
-        let program = self.evaluator.space.program;
-        let is_long = |variable: &Variable| match variable.domain {
-            Domain::Range { .. } => {
-                variable.fixed_ends().is_none_or(|(_, last)| last > MANY_BOARDS)
-            }
-            _ => true,
-        };
-        program.counting() & program.those(is_long) != 0
-    }
-
-    /// The cases that stand for all, if the claim is periodic in `free` and they are at most `most`.
-    fn periodic(&mut self, free: Variables, most: u64) -> Result<Option<Cases>> {
-        let space = self.evaluator.space;
-        let others = Cases::Chosen(cases::first_values(space, free));
-        let applies = free != 0
-            && free & (space.program.bounding() | space.program.lists()) == 0
-            && !space.is_sampled()
-            && self.count(&others, FEW_CASES)? <= FEW_CASES
-            && self.count(&Cases::Periodic(free), most)? <= most;
-        Ok(applies.then_some(Cases::Periodic(free)))
     }
 
     /// Iterative deepening: cuts the endless ranges off later and later, until the cases or the
@@ -392,18 +337,12 @@ impl RangeChecker<'_, '_> {
         })
     }
 
-    fn count(&mut self, cases: &Cases, most: u64) -> Result<u64> {
+    pub(super) fn count(&mut self, cases: &Cases, most: u64) -> Result<u64> {
         Ok(cases.count(self.evaluator, most)?.unwrap_or(u64::MAX))
     }
 
-    fn has_family(&self) -> bool {
+    pub(super) fn has_family(&self) -> bool {
         let program = self.evaluator.space.program;
         program.those(|variable| matches!(variable.domain, Domain::Family(_))) != 0
-    }
-
-    fn long_ranges(&self) -> Variables {
-        let program = self.evaluator.space.program;
-        let is_long = |(first, last): (i64, i64)| first.abs_diff(last) >= LONG_RANGE;
-        program.those(|variable| variable.fixed_ends().is_some_and(is_long)) & !program.bounding()
     }
 }

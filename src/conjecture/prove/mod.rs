@@ -4,4 +4,5 @@ pub(crate) mod cases;
 pub(crate) mod counterexample;
 pub(crate) mod coverage;
 pub(crate) mod listing;
+mod provers;
 pub(crate) mod regions;

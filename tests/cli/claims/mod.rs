@@ -9,6 +9,7 @@ mod files;
 mod minimax;
 mod papers;
 mod phrasing;
+mod provers;
 mod random;
 mod sweep;
 
