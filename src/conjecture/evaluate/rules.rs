@@ -22,7 +22,8 @@ pub(crate) const MANY_BOARDS: i64 = 6;
 const MOST_LISTED: usize = 64;
 /// A shorter search could not even try a rule out.
 const FEWEST_STEPS: f64 = 1e6;
-/// A search that failed is tried again only with over this many times its steps.
+/// A search that failed is tried again once this many times its steps, or [`MOST_STEPS`], are
+/// allowed.
 const GROWTH: f64 = 8.0;
 /// What one step of the search adds to [`Evaluator::work`].
 const WORK_A_STEP: f64 = 4.0;

@@ -62,8 +62,8 @@ impl PeriodicCells {
         }
         let cells = Self { periodic, firsts, periods: vec![1; case.len()], zones: Vec::new() };
         let mut builder = CellBuilder { cells, evaluator, case };
-        // A condition that can be built is constant on each cell. If `when` is never met, `then`
-        // does not matter.
+        // Once the builder accepts a condition, it is constant on each cell. If `when` is never
+        // met, `then` does not matter.
         for condition in [&space.program.when, &space.program.then].into_iter().flatten() {
             match builder.value(condition) {
                 Ok(value) if value.exact() == Some(0) => break,
