@@ -92,6 +92,12 @@ pub trait Splitting: Rules {
     fn negative(&self, _part: &Self::State) -> Option<Self::State> {
         None
     }
+
+    /// Whether some boards fall apart so early that their values beat a search by the game's
+    /// [`Cuts`](super::Cuts). Both are then tried.
+    fn splits_early(&self) -> bool {
+        false
+    }
 }
 
 /// A last-move-wins game whose values follow from a formula.

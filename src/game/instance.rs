@@ -54,6 +54,7 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn root(&self, player: Player, result: BoardResult) -> Option<Root<'_>>;
     fn has_playouts(&self) -> bool;
     fn splits(&self) -> bool;
+    fn splits_early(&self) -> bool;
     fn heaps(&self) -> Option<Heaps>;
     fn heap_move(&self, heap: usize, take: u64, smaller: u64) -> Option<MoveCode>;
     fn formula(&self) -> Option<KnownValue>;
@@ -192,6 +193,10 @@ impl<R: Rules> AnyInstance for Instance<R> {
 
     fn splits(&self) -> bool {
         self.rules().as_splitting().is_some()
+    }
+
+    fn splits_early(&self) -> bool {
+        self.rules().as_splitting().is_some_and(|game| game.splits_early())
     }
 
     fn heaps(&self) -> Option<Heaps> {

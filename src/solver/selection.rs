@@ -390,7 +390,9 @@ fn suits_values(board: &Board) -> bool {
         Some(Operator::Negative(inner) | Operator::Chosen(inner)) => suits_values(&inner),
         Some(Operator::Sum(_)) => true,
         Some(Operator::Options(_) | Operator::Numeral(_)) => is_large,
-        // With cuts, finding who wins one board is far easier than finding its value.
-        None => is_large && (has_formula(board) || board.instance.splits() && !board.has_cuts()),
+        None if has_formula(board) => is_large,
+        // With cuts, finding who wins one board is mostly far easier than finding its value.
+        None if board.has_cuts() => is_large && board.instance.splits_early(),
+        None => is_large && board.instance.splits(),
     }
 }

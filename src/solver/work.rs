@@ -21,7 +21,7 @@ use crate::theory::dag::GameNode;
 /// With this many positions for each thread, the threads take a position each and do not share a search.
 const POSITIONS_A_THREAD: usize = 16;
 /// A step in working out a value takes as long as a search takes to list this many moves.
-const MOVES_A_STEP: f64 = 1.0;
+const MOVES_A_STEP: f64 = 5.0;
 
 /// The moves after which a search gives up.
 #[derive(Clone, Copy)]

@@ -290,6 +290,15 @@ impl Neighbours {
     pub(crate) fn around(&self, cells: Cells) -> Cells {
         self.sideways(cells) | self.above_and_below(cells)
     }
+
+    /// How many pairs of neighbours have a cell in each of two sets.
+    #[inline]
+    pub(crate) fn adjacent_pairs(&self, one: Cells, other: Cells) -> u32 {
+        let (columns, [left, right]) = (self.grid.columns, self.edges);
+        let across = (one & !left) >> 1 & other | (one & !right) & other >> 1;
+        let down = backward(one, columns) & other | one & backward(other, columns);
+        across.count_ones() + down.count_ones()
+    }
 }
 
 /// A way to lay a grid on itself.

@@ -11,7 +11,7 @@ pub(crate) use nogo::NOGO;
 
 use super::grid::{self, Cells, Grid, Neighbours, Symmetries, Transform};
 use super::view::View;
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
+use crate::game::{Board, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
 use crate::games::arguments::Arguments;
 use crate::support::error::Result;
 
@@ -42,6 +42,10 @@ trait StoneRules: Send + Sync + Sized + 'static {
 
     /// `seen` gives where a cell is in the layout.
     fn action(own: Cells, code: MoveCode, layout: Layout, seen: impl Fn(usize) -> usize) -> usize;
+
+    fn cuts(_: &StoneGame<Self>) -> Option<&dyn Cuts<State = Stones>> {
+        None
+    }
 
     fn build(arguments: &Arguments<'_>) -> Result<Board> {
         let (grid, start) = if arguments.count(&[1, 2])? == 1 {
@@ -135,6 +139,10 @@ impl<R: StoneRules> Rules for StoneGame<R> {
         R::size(stones)
     }
 
+    fn as_cuts(&self) -> Option<&dyn Cuts<State = Stones>> {
+        R::cuts(self)
+    }
+
     fn as_splitting(&self) -> Option<&dyn Splitting<State = Stones>> {
         Some(self)
     }
@@ -153,6 +161,10 @@ impl<R: StoneRules> Splitting for StoneGame<R> {
 
     fn negative(&self, &[first, second, empty]: &Stones) -> Option<Stones> {
         Some(self.representative([second, first, empty]))
+    }
+
+    fn splits_early(&self) -> bool {
+        true
     }
 }
 

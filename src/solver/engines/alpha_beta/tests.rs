@@ -58,6 +58,11 @@ const WITH_CUTS: &[&str] = &[
     "domineering(\"..#..|.....|#...#|.....\")",
     "othello(4,4)",
     "othello(6,6)",
+    "clobber(3,4)",
+    "clobber(1,20)",
+    "clobber(5,5)",
+    "clobber(7,8)",
+    "clobber(\"XO#XO|OOX.X|.XO#O\")",
 ];
 
 /// The positions of a random game that goes on for as long as it can, the last first.
@@ -118,6 +123,7 @@ fn cuts_hold_beside_other_boards_and_in_misere_play() {
         "hexapawn(4,3)",
         "domineering(3,4)",
         "othello(4,4)",
+        "clobber(2,6)",
     ] {
         for text in ["B & poison(3)", "misere(B) & {1|0}", "B & B", "B & misere(B)", "misere(B)"] {
             assert_cuts_hold(&text.replace('B', board), 5, 1 << 19);
