@@ -71,11 +71,15 @@ impl Claim {
 
     /// Fails only on bad input. Meeting a limit makes the verdict `unfinished`.
     pub(crate) fn check(&self, settings: &Settings<'_>) -> Result<Finding> {
-        self.check_within(settings, f64::INFINITY)
+        self.check_within(settings, [f64::INFINITY; 2])
     }
 
-    /// The same, within an allowance of [work](Evaluator::work).
-    pub(super) fn check_within(&self, settings: &Settings<'_>, allowance: f64) -> Result<Finding> {
+    /// The same, within allowances of [work](Evaluator::work): in all, and after a counterexample.
+    pub(super) fn check_within(
+        &self,
+        settings: &Settings<'_>,
+        allowances: [f64; 2],
+    ) -> Result<Finding> {
         let ending = settings.ending.or(self.ending).unwrap_or_default();
         let seed = settings.seed.or(self.seed).unwrap_or(DEFAULT_SEED);
         let samples = self.samples.unwrap_or(DEFAULT_SAMPLES) as usize;
@@ -86,7 +90,7 @@ impl Claim {
             space => space?,
         };
         let evaluator = &mut Evaluator::new(&space, ending, settings.budget);
-        evaluator.allowance = allowance;
+        [evaluator.allowance, evaluator.allowance_once_refuted] = allowances;
         let coverage = RangeChecker { evaluator, seed, samples, up_to: self.up_to }.run()?;
         let counterexample = coverage.counterexample(evaluator);
         let smallest = coverage.count.smallest().filter(|_| self.lists_all);

@@ -81,6 +81,11 @@ impl Allowance {
         Ok(())
     }
 
+    /// Whether more training would pay for more.
+    pub(super) fn is_short(self) -> bool {
+        self.games.is_finite()
+    }
+
     /// The moves that a search may list.
     pub(super) fn search(self) -> f64 {
         MOVES_A_GAME * self.games

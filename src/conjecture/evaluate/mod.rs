@@ -95,6 +95,8 @@ pub(crate) struct Evaluator<'a> {
     pub(super) work: f64,
     /// Work that would take the count past this is refused with a limit error.
     pub(super) allowance: f64,
+    /// The most work that is allowed after a counterexample.
+    pub(super) allowance_once_refuted: f64,
     /// Whether a rule may answer for more boards than a game can have.
     pub(super) any_number: bool,
 }
@@ -123,6 +125,7 @@ impl<'a> Evaluator<'a> {
             moves_in_sums: 0.0,
             work: 0.0,
             allowance: f64::INFINITY,
+            allowance_once_refuted: f64::INFINITY,
             any_number: false,
         }
     }

@@ -81,6 +81,8 @@ impl Tally for CaseCounts {
         if self.without_games || met && !holds(&space.program.then)? {
             self.failures = self.failures.saturating_add(weight.count);
             self.endless_failures |= weight.endless;
+            evaluator.allowance =
+                evaluator.allowance.min(evaluator.work + evaluator.allowance_once_refuted);
             let size = space.size(case);
             if self.smallest.as_ref().is_none_or(|(least, known)| (size, case) < (*least, known)) {
                 self.smallest = Some((size, case.to_vec()));

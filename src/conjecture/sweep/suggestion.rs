@@ -20,6 +20,8 @@ use crate::support::io::source::Source;
 
 /// The trial may take this many times the sweep's own work, and a few seconds more.
 const TRIAL_WORK: (f64, f64) = (20.0, 4e9);
+/// The same once the rule is refuted, when further cases only add to the count of its failures.
+const WORK_ONCE_REFUTED: (f64, f64) = (2.0, 1e8);
 
 /// The simplest rule that fits a sweep, and how it fares beyond.
 #[derive(Clone, Debug, Serialize)]
@@ -124,7 +126,8 @@ impl Sweep {
             let settings = &Settings { ending: None, ..*settings };
             Ok::<_, crate::Error>((claims[0].check_within(settings, allowance)?, draft))
         };
-        let allowance = TRIAL_WORK.0 * self.work + TRIAL_WORK.1;
+        let allowance =
+            [TRIAL_WORK, WORK_ONCE_REFUTED].map(|(times, more)| times * self.work + more);
         let (mut trial, mut draft) = match check(|parameter| parameter.larger.clone(), allowance) {
             // The game does not come that large.
             Err(error) if error.kind() == ErrorKind::BadInput => {
@@ -135,7 +138,7 @@ impl Sweep {
         let mut all_sizes = None;
         if trial.verdict == Verdict::Holds
             && let Ok((finding, endless)) =
-                check(|parameter| parameter.endless.clone(), f64::INFINITY)
+                check(|parameter| parameter.endless.clone(), [f64::INFINITY; 2])
         {
             match finding.verdict {
                 Verdict::Unfinished => trial.no_proof = finding.stopped,

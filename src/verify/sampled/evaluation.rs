@@ -120,8 +120,18 @@ impl Verifier {
         let cut = query.rules().move_cap.map_or(String::new(), |cap| {
             format!("; sampled games are cut off after {cap} moves, and scored by the lead")
         });
+        let spared = match self.true_outcome().is_none()
+            && self.allowance.is_short()
+            && late.is_none()
+            && !self.game().can_loop()
+        {
+            true => {
+                "; after so short a training the solver had little time, and the command `verify` gives it more"
+            }
+            false => "",
+        };
         verification.is_out_of_time = late.is_some();
-        verification.reason = Some(format!("{}{cut}", late.unwrap_or(reason).message()));
+        verification.reason = Some(format!("{}{spared}{cut}", late.unwrap_or(reason).message()));
         if verification.conclusion.is_none() && results.rests_on_cut_off_games(seat) {
             verification.note.get_or_insert_with(|| TOO_MANY_CUT_OFF.to_owned());
         }
