@@ -1,9 +1,9 @@
-"""Rules for any number of boards, and the cost of the audit, against the last release."""
+"""Rules for any number of boards, and the cost of the audit."""
 
 import tempfile
 from pathlib import Path
 
-from .common import Row, Run, duration, fastest, released, run, times
+from .common import Row, Run, duration, fastest, run
 
 DOZEN = "copies(cupcake(20), 12)"
 THOUSAND = "each(cupcake(pow(n, 5)) for n in 1..1000)"
@@ -14,27 +14,14 @@ def cost(result: Run) -> str:
     return f"{duration(result.cpu_seconds)} of CPU, {result.megabytes:,.0f} MB"
 
 
-def dozen(cgames: Path, before: Path) -> Row:
-    ours = fastest([cgames, "solve", DOZEN, "--json"])
-    theirs = run([before, "solve", DOZEN, "--json", "--timeout", "30"], check=False)
-    ended = theirs.exit_code == 0
-    if ended and theirs.json()["margin"] != ours.json()["margin"]:
-        raise RuntimeError(f"the releases disagree on {DOZEN}")
-    return Row(
-        f"`{DOZEN}`, with the proof of its rule",
-        cost(ours),
-        f"the last release: {'' if ended else 'stopped after '}{cost(theirs)}",
-        f"{'' if ended else 'over '}{times(theirs.cpu_seconds / ours.cpu_seconds)}",
-    )
+def solved(cgames: Path, work: str, game: str) -> Row:
+    return Row(work, cost(fastest([cgames, "solve", game])))
 
 
-def paper(cgames: Path, before: Path, folder: Path) -> Row:
-    ours, theirs = (
-        run([binary, "run", "paper", "--out", folder / name, "--threads", "2"])
-        for binary, name in [(cgames, "now"), (before, "before")]
-    )
-    ratio = f"{ours.cpu_seconds / theirs.cpu_seconds:.2f}x the time"
-    return Row("`run paper`", cost(ours), f"the last release: {cost(theirs)}", ratio)
+def paper(cgames: Path) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        result = run([cgames, "run", "paper", "--out", Path(folder) / "paper", "--threads", "2"])
+    return Row("`run paper`", cost(result))
 
 
 def proof(cgames: Path, game: str) -> Row:
@@ -45,11 +32,9 @@ def proof(cgames: Path, game: str) -> Row:
 
 
 def measure(cgames: Path) -> list[Row]:
-    with tempfile.TemporaryDirectory() as name:
-        before = released(Path(name))
-        return [
-            dozen(cgames, before),
-            Row("1,000 Cupcakes of up to 10^15", cost(fastest([cgames, "solve", THOUSAND]))),
-            *(proof(cgames, game) for game in RULESETS),
-            paper(cgames, before, Path(name)),
-        ]
+    return [
+        solved(cgames, f"`{DOZEN}`, with the proof of its rule", DOZEN),
+        solved(cgames, "1,000 Cupcakes of up to 10^15", THOUSAND),
+        *(proof(cgames, game) for game in RULESETS),
+        paper(cgames),
+    ]

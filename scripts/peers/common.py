@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-RELEASE = "b5a8249"
-
 
 @dataclass(frozen=True)
 class Row:
@@ -77,18 +75,6 @@ def fastest(
 ) -> Run:
     """The quickest of several runs, which is the one that the machine disturbed least."""
     return min((run(command, env) for _ in range(repeats)), key=lambda result: result.seconds)
-
-
-def released(folder: Path) -> Path:
-    """The binary that CGAMES_RELEASED names, or else a build of the last release."""
-    if given := os.environ.get("CGAMES_RELEASED"):
-        return Path(given)
-    root, source = Path(__file__).resolve().parents[2], folder / "release"
-    subprocess.run(["git", "clone", "--quiet", root, source], check=True)
-    subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=source, check=True)
-    build = ["cargo", "build", "--release", "--locked", "--target-dir", "target"]
-    subprocess.run(build, cwd=source, check=True)
-    return source / "target/release/cgames"
 
 
 def median_and_range(values: Sequence[float], show: Callable[[float], str]) -> str:

@@ -1,14 +1,13 @@
-"""The search on large games, against the first release, and on two threads against one."""
+"""The search on large games, and on two threads against one."""
 
 import csv
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .common import Row, Run, fastest, released, run, times
+from .common import Row, Run, fastest, run
 from .solver import cost, solve, two_threads, within
 
-AGAINST_THE_RELEASE = [
+MEDIUM = [
     "domineering(7,7)",
     "kalah(6,3,emptycapture)",
     "hexapawn(6,6)",
@@ -21,14 +20,9 @@ OUTCOMES = Path(__file__).resolve().parents[2] / "data/reference/outcomes-large.
 MEGABYTES = 16 * 1024
 
 
-def against_the_release(cgames: Path, before: Path, game: str) -> Row:
-    theirs = run(solve(before, game))
-    ours, alone = (fastest(solve(cgames, game, "--threads", count), 5) for count in "21")
-    if any(ours.json()[key] != theirs.json()[key] for key in ("margin", "best_moves")):
-        raise RuntimeError(f"the releases disagree on {game}")
-    two, one = (times(theirs.seconds / result.seconds) for result in (ours, alone))
-    baseline = f"the first release: {cost(theirs)}"
-    return Row(f"`{game}`", cost(ours), baseline, f"{two}; on one thread {one}")
+def with_defaults(cgames: Path, game: str) -> Row:
+    two, one = (fastest(solve(cgames, game, "--threads", count), 5) for count in "21")
+    return Row(f"`{game}`", cost(two), f"on one thread: {cost(one)}")
 
 
 def published_outcomes(cgames: Path) -> Iterator[Row]:
@@ -47,9 +41,7 @@ def published_outcomes(cgames: Path) -> Iterator[Row]:
 
 
 def measure(cgames: Path) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        before = released(Path(folder))
-        yield from (against_the_release(cgames, before, game) for game in AGAINST_THE_RELEASE)
+    yield from (with_defaults(cgames, game) for game in MEDIUM)
     yield from (within(cgames, game, MEGABYTES) for game in LARGE)
     yield from (two_threads(cgames, game, "search") for game in SHARED)
     yield from published_outcomes(cgames)
