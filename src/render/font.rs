@@ -2,12 +2,16 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font as _, FontRef, ScaleFont};
 use indexmap::IndexSet;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontDesc, FontFamily, FontStyle, FontTransform, RGBColor, TextStyle};
 use resvg::usvg::{self, FontData, FontKey, FontResolver};
 use rustc_hash::FxHashSet;
+use skrifa::charmap::Charmap;
+use skrifa::metrics::GlyphMetrics;
+use skrifa::prelude::{FontRef, GlyphId, LocationRef, MetadataProvider, Size};
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::kern::{Subtable0, SubtableKind};
 
 use super::palette;
 
@@ -16,9 +20,8 @@ pub(super) const FAMILIES: &str = "DejaVu Sans,Helvetica,Arial,sans-serif";
 
 const FILES: [fn() -> &'static [u8]; 2] = [dejavu::sans::regular, dejavu::sans::bold];
 
-static FACES: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
-    FILES.map(|file| FontRef::try_from_slice(file()).expect("the bundled font is valid"))
-});
+static FACES: LazyLock<[Face; 2]> =
+    LazyLock::new(|| FILES.map(|file| Face::read(file()).expect("the bundled font is valid")));
 
 /// Stands in a PNG for a letter that the font lacks. It is as wide as a Chinese character.
 const REPLACEMENT: char = '\u{fffd}';
@@ -26,6 +29,35 @@ const MOST_LETTERS_NAMED: usize = 12;
 
 /// plotters writes an SVG font size of its own size divided by this.
 const SIZE_PER_EM: f64 = 1.24;
+
+/// The tables of a font file that measure text, in font units.
+struct Face {
+    units_per_em: f32,
+    charmap: Charmap<'static>,
+    metrics: GlyphMetrics<'static>,
+    kerning: Subtable0<'static>,
+}
+
+impl Face {
+    fn read(file: &'static [u8]) -> Option<Self> {
+        let font = FontRef::new(file).ok()?;
+        let SubtableKind::Format0(kerning) =
+            font.kern().ok()?.subtables().next()?.ok()?.kind().ok()?
+        else {
+            return None;
+        };
+        Some(Self {
+            units_per_em: font.head().ok()?.units_per_em().into(),
+            charmap: font.charmap(),
+            metrics: font.glyph_metrics(Size::unscaled(), LocationRef::default()),
+            kerning,
+        })
+    }
+
+    fn glyph(&self, letter: char) -> GlyphId {
+        self.charmap.map(letter).unwrap_or(GlyphId::NOTDEF)
+    }
+}
 
 /// A size in pixels, a weight and a colour.
 #[derive(Clone, Copy)]
@@ -43,7 +75,7 @@ pub(crate) const SMALL: Font = Font::new(11);
 
 /// Whether the bundled font lacks the letter.
 pub(super) fn is_missing(letter: char) -> bool {
-    !letter.is_ascii() && FACES.iter().any(|face| face.glyph_id(letter).0 == 0)
+    !letter.is_ascii() && FACES.iter().any(|face| face.glyph(letter) == GlyphId::NOTDEF)
 }
 
 pub(super) fn drawn_as(letter: char) -> char {
@@ -84,12 +116,13 @@ impl Font {
 
     pub(crate) fn width(self, text: &str) -> i32 {
         let face = &FACES[usize::from(self.bold)];
-        let em = face.units_per_em().unwrap_or(1.0);
-        let face = face.as_scaled(self.pixels as f32 * face.height_unscaled() / em);
+        let scale = self.pixels as f32 / face.units_per_em;
         let (mut width, mut previous) = (0.0, None);
-        for glyph in text.chars().map(|letter| face.glyph_id(drawn_as(letter))) {
-            width += previous.replace(glyph).map_or(0.0, |previous| face.kern(previous, glyph));
-            width += face.h_advance(glyph);
+        for glyph in text.chars().map(|letter| face.glyph(drawn_as(letter))) {
+            let kerning =
+                previous.replace(glyph).and_then(|left| face.kerning.kerning(left, glyph));
+            width += scale * kerning.unwrap_or(0) as f32;
+            width += scale * face.metrics.advance_width(glyph).unwrap_or(0.0);
         }
         width.ceil() as i32
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ab_glyph::{Font, FontRef};
+use skrifa::prelude::{FontRef, LocationRef, MetadataProvider, Size};
 
 use super::stored::version_1;
 use super::{SMALL, Workspace, files};
@@ -130,11 +130,11 @@ fn assert_text_is_clear(path: &Path) {
         } else {
             dejavu::sans::regular()
         };
-        let font = FontRef::try_from_slice(file).unwrap();
-        let units: f32 =
-            text.chars().map(|letter| font.h_advance_unscaled(font.glyph_id(letter))).sum();
+        let font = FontRef::new(file).unwrap();
+        let metrics = font.glyph_metrics(Size::new(size), LocationRef::default());
+        let glyphs = text.chars().map(|letter| font.charmap().map(letter).unwrap_or_default());
         // Less a little, as kerning is left out.
-        let width = 0.98 * units * size / font.units_per_em().unwrap();
+        let width = 0.98 * glyphs.map(|glyph| metrics.advance_width(glyph).unwrap()).sum::<f32>();
         let along = match node.attribute("text-anchor") {
             Some("middle") => [-width / 2.0, width / 2.0],
             Some("end") => [-width, 0.0],
