@@ -50,8 +50,7 @@ pub enum Remedy {
 }
 
 /// What went wrong, where, and what might help.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
@@ -181,12 +180,15 @@ impl Error {
     }
 }
 
-impl fmt::Display for Details {
+impl std::error::Error for Error {}
+
+impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.place {
+        let Details { place, message, help, .. } = &*self.0;
+        if let Some(place) = place {
             write!(f, "{place}: ")?;
         }
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+        f.write_str(message)?;
+        help.iter().try_for_each(|help| write!(f, " ({help})"))
     }
 }
