@@ -80,8 +80,8 @@ pub use crate::conjecture::{
 };
 pub use crate::experiment::config::shard::Shard;
 pub use crate::experiment::run::runner::IfExists;
+pub use crate::experiment::statistics::findings::Counts as VerdictCounts;
 pub use crate::render::report::evidence::EvidenceSummary;
-pub use crate::render::report::findings::Counts as VerdictCounts;
 pub use crate::render::report::transfer::TransferSummary;
 pub use crate::render::size::FigureSize;
 pub use crate::solver::game_tree::{Tree, TreeEdge, TreeNode};

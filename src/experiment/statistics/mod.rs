@@ -4,8 +4,11 @@
 //! of the runs that were not seen. Each interval here is built from those of binomial shares.
 
 pub(crate) mod comparison;
+pub(crate) mod findings;
+pub(crate) mod history;
 pub(crate) mod permutation;
 pub(crate) mod progress;
+pub(crate) mod tallies;
 #[cfg(test)]
 mod tests;
 

@@ -2,10 +2,10 @@
 
 use plotters::style::RGBColor;
 
-use super::findings::{Findings, Unit};
-use super::history::{BAND, Curve, History};
 use crate::combined::Outcome;
 use crate::experiment::config::design::plain_text;
+use crate::experiment::statistics::findings::{Findings, Unit};
+use crate::experiment::statistics::history::{BAND, Curve, History};
 use crate::render::chart::{Axis, Chart, rough_number};
 use crate::render::figure::{Drawn, Figure};
 use crate::render::legend::Swatch;

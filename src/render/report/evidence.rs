@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::curves::{self, cost_axis};
-use super::findings::Findings;
-use super::history::History;
 use crate::experiment::config::design::RunId;
+use crate::experiment::statistics::findings::Findings;
+use crate::experiment::statistics::history::History;
 use crate::experiment::store::evidence::EvidenceLine;
 use crate::experiment::store::results;
 use crate::render::chart::{Axis, Chart};

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::commands::Commands;
-use super::findings::Findings;
 use crate::combined::Outcome;
 use crate::experiment::config::design::RunId;
+use crate::experiment::statistics::findings::Findings;
 use crate::experiment::store::results;
 use crate::support::error::Result;
 use crate::verify::{Refutation, UNEXPLOITABLE, Verdict};

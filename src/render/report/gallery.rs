@@ -5,10 +5,10 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::findings::Findings;
-use super::history::{self, Curve};
 use super::standings::{self, Standings};
 use super::{curves, evidence, grid, openings, settings, transfer};
+use crate::experiment::statistics::findings::Findings;
+use crate::experiment::statistics::history::{self, Curve};
 use crate::experiment::store::destination::{PLOTS, is_plot};
 use crate::render::figure::Figure;
 use crate::render::heat_map::HeatMap;

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::commands::Commands;
 use super::embedding::Embedded;
-use super::findings::{Counts, Findings};
-use super::tallies::Exploitability;
 use crate::combined::Outcome;
+use crate::experiment::statistics::findings::{Counts, Findings};
+use crate::experiment::statistics::tallies::Exploitability;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::VerdictRow;
 use crate::support::error::Result;

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use ndarray::Array2;
 
-use super::findings::{Findings, Pairing};
 use crate::combined::Outcome;
+use crate::experiment::statistics::findings::{Findings, Pairing};
 use crate::render::figure::Figure;
 use crate::render::heat_map::{Cell, HeatMap};
 use crate::render::legend::Swatch;
@@ -126,7 +126,7 @@ fn learned_cell(pairing: &Pairing, truth: Option<Outcome>) -> Option<Cell> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::report::findings::Counts;
+    use crate::experiment::statistics::findings::Counts;
 
     #[test]
     fn one_wrong_run_marks_the_cell() {

@@ -3,9 +3,9 @@
 use plotters::style::Color;
 
 use super::curves::{MOST_AGENTS, agents_left_out, cost_axis, line_colour};
-use super::findings::{Findings, Unit};
-use super::history::{History, Opening, Spread};
 use crate::combined::Outcome;
+use crate::experiment::statistics::findings::{Findings, Unit};
+use crate::experiment::statistics::history::{History, Opening, Spread};
 use crate::render::chart::{Axis, Chart};
 use crate::render::figure::{Area, Drawn, Figure};
 use crate::render::legend::Swatch;

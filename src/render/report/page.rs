@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::commands::Commands;
 use super::embedding::{self, Embedded, Room};
-use super::findings::{Counts, Findings, Pairing, Unit};
 use super::gallery::{Gallery, Plot};
 use super::standings::Standings;
 use super::{evidence, faults, games, numbers, ranking, repeat};
 use crate::combined::Outcome;
+use crate::experiment::statistics::findings::{Counts, Findings, Pairing, Unit};
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::rows::Measure;
 use crate::render::chart::rough_number;

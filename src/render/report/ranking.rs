@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::findings::Findings;
 use super::numbers::{decimal, percent};
 use super::standings::Standings;
+use crate::experiment::statistics::findings::Findings;
 use crate::experiment::store::rows::{ComparisonRow, Measure, SummaryRow};
 use crate::render::chart::rough_number;
 use crate::support::error::Result;

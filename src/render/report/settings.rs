@@ -3,12 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 use ndarray::Array2;
 
-use super::findings::Findings;
 use super::shading::{Numbers, Scale};
 use super::standings::Standings;
-use super::tallies::Exploitability;
 use crate::experiment::config::design::AgentEntry;
 use crate::experiment::config::grid;
+use crate::experiment::statistics::findings::Findings;
+use crate::experiment::statistics::tallies::Exploitability;
 use crate::render::heat_map::HeatMap;
 use crate::support::text::fold;
 

@@ -7,8 +7,8 @@ use ndarray::Array2;
 use plotters::style::Color;
 
 use super::curves::{agent_legend, cost_axis};
-use super::findings::{Findings, Record, Unit};
 use crate::experiment::statistics::comparison::Scores;
+use crate::experiment::statistics::findings::{Findings, Record, Unit};
 use crate::experiment::statistics::permutation::Contest;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{

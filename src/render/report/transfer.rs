@@ -5,10 +5,10 @@ use std::path::Path;
 use ndarray::Array2;
 use serde::Serialize;
 
-use super::findings::Findings;
 use super::shading::{Numbers, Scale};
-use super::tallies::{Exploitability, Judged};
 use crate::experiment::config::design::GameEntry;
+use crate::experiment::statistics::findings::Findings;
+use crate::experiment::statistics::tallies::{Exploitability, Judged};
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{CsvRow, TransferRow};
 use crate::render::heat_map::HeatMap;

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::findings::{Findings, Unit};
+use crate::experiment::statistics::findings::{Findings, Unit};
 use crate::experiment::statistics::percentile;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{CsvRow, OpeningRow, StatsRow, Text};
 use crate::support::error::Result;
 
 /// What a band shows.
-pub(super) const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
+pub(crate) const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
 
 /// Wins, draws and losses in training, the same in self-play, exploitability, and wins against random
 /// play. NaN is "none".
@@ -29,14 +29,14 @@ struct Checkpoint {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Spread {
-    pub(super) mean: f64,
-    pub(super) low: f64,
-    pub(super) high: f64,
+pub(crate) struct Spread {
+    pub(crate) mean: f64,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
 }
 
 impl Spread {
-    pub(super) fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
+    pub(crate) fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
         let mut values: Vec<f64> =
             values.filter(|value| value.is_finite()).map(f64::from).collect();
         values.sort_by(f64::total_cmp);
@@ -46,32 +46,32 @@ impl Spread {
 }
 
 /// A figure against the cost of training.
-pub(super) type Curve = Vec<(f64, Spread)>;
+pub(crate) type Curve = Vec<(f64, Spread)>;
 
 #[derive(Default)]
-pub(super) struct Opening {
-    pub(super) true_value: Option<f64>,
+pub(crate) struct Opening {
+    pub(crate) true_value: Option<f64>,
     /// By run.
-    pub(super) learned: Vec<f32>,
+    pub(crate) learned: Vec<f32>,
     /// Against the cost of training, in the first run.
-    pub(super) beads: Vec<(f64, f64)>,
+    pub(crate) beads: Vec<(f64, f64)>,
 }
 
 /// One agent's learning of one game.
 #[derive(Default)]
-pub(super) struct History {
-    pub(super) training: [Curve; 3],
-    pub(super) self_play: [Curve; 3],
+pub(crate) struct History {
+    pub(crate) training: [Curve; 3],
+    pub(crate) self_play: [Curve; 3],
     /// By unit. The other curves are in the leading one.
-    pub(super) exploitability: [Curve; 2],
-    pub(super) random_wins: Curve,
+    pub(crate) exploitability: [Curve; 2],
+    pub(crate) random_wins: Curve,
     /// Those of the longest run.
-    pub(super) games: u64,
-    pub(super) openings: IndexMap<String, Opening>,
+    pub(crate) games: u64,
+    pub(crate) openings: IndexMap<String, Opening>,
 }
 
 /// Gives each wanted game with its agents' histories, and holds one game's rows at a time.
-pub(super) fn read<'a>(
+pub(crate) fn read<'a>(
     folder: &'a Path,
     findings: &'a Findings<'a>,
     wanted: &'a [bool],

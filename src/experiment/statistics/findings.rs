@@ -44,14 +44,14 @@ impl Counts {
         self.listed().iter().sum()
     }
 
-    pub(super) fn plus(self, other: Self) -> Self {
+    pub(crate) fn plus(self, other: Self) -> Self {
         let (own, others) = (self.listed(), other.listed());
         let [sound, lucky, wrong, undecided, unverified] =
             std::array::from_fn(|at| own[at] + others[at]);
         Self { sound, lucky, wrong, undecided, unverified }
     }
 
-    pub(super) fn get(mut self, verdict: Verdict) -> usize {
+    pub(crate) fn get(mut self, verdict: Verdict) -> usize {
         *self.of(verdict)
     }
 
@@ -70,37 +70,37 @@ impl Counts {
 #[derive(Default)]
 pub(crate) struct Pairing {
     pub(crate) counts: Counts,
-    pub(super) conclusions: BTreeMap<Option<Outcome>, usize>,
+    pub(crate) conclusions: BTreeMap<Option<Outcome>, usize>,
     /// The first run of each verdict that has a fault to show.
-    pub(super) examples: Vec<Example>,
-    pub(super) exploitability: Exploitability,
-    pub(super) lucky: Exploitability,
-    pub(super) evidence: Option<Box<Evidences>>,
+    pub(crate) examples: Vec<Example>,
+    pub(crate) exploitability: Exploitability,
+    pub(crate) lucky: Exploitability,
+    pub(crate) evidence: Option<Box<Evidences>>,
     /// By game of its `transfer`.
-    pub(super) transfer: Vec<Judged>,
+    pub(crate) transfer: Vec<Judged>,
 }
 
 /// What a cost of training is counted in.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unit {
+pub(crate) enum Unit {
     Steps,
     Games,
 }
 
 impl Unit {
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["steps", "games"][self as usize]
     }
 }
 
-pub(super) struct Example {
-    pub(super) run: usize,
-    pub(super) verdict: Verdict,
-    pub(super) conclusion: Option<Outcome>,
-    pub(super) cause: String,
-    pub(super) guaranteed: [Option<Outcome>; 2],
-    pub(super) seed: u64,
-    pub(super) episodes: u64,
+pub(crate) struct Example {
+    pub(crate) run: usize,
+    pub(crate) verdict: Verdict,
+    pub(crate) conclusion: Option<Outcome>,
+    pub(crate) cause: String,
+    pub(crate) guaranteed: [Option<Outcome>; 2],
+    pub(crate) seed: u64,
+    pub(crate) episodes: u64,
 }
 
 /// The runs of one agent on all games.
@@ -108,28 +108,28 @@ pub(super) struct Example {
 pub(crate) struct Record {
     pub(crate) counts: Counts,
     /// By unit: how many runs were first sound at each cost, and how many from then on.
-    pub(super) sound_at: [[BTreeMap<u64, usize>; 2]; 2],
+    pub(crate) sound_at: [[BTreeMap<u64, usize>; 2]; 2],
     /// By unit: the greatest cost of a run.
-    pub(super) longest: [u64; 2],
+    pub(crate) longest: [u64; 2],
     /// How many runs have each main cause.
-    pub(super) causes: BTreeMap<String, usize>,
+    pub(crate) causes: BTreeMap<String, usize>,
 }
 
 pub(crate) struct Findings<'a> {
     pub(crate) design: &'a Design,
-    pub(super) index: Index<'a>,
+    pub(crate) index: Index<'a>,
     /// By agent: its name in plots.
-    pub(super) labels: Vec<String>,
+    pub(crate) labels: Vec<String>,
     /// By game.
-    pub(super) truths: Vec<Option<Outcome>>,
+    pub(crate) truths: Vec<Option<Outcome>>,
     /// By game and agent.
     pub(crate) pairings: Array2<Pairing>,
     /// By agent.
     pub(crate) records: Vec<Record>,
     pub(crate) claims: Vec<ClaimRow>,
     /// Steps, unless some run has not counted them.
-    pub(super) unit: Unit,
-    pub(super) figure_size: Option<FigureSize>,
+    pub(crate) unit: Unit,
+    pub(crate) figure_size: Option<FigureSize>,
 }
 
 /// Higher for a worse verdict; 0 for one with no fault to show.
@@ -153,12 +153,12 @@ fn label((agent, number): (&AgentEntry, usize)) -> String {
 impl Pairing {
     /// As in `summary.csv`, it counts only if each verified run has a figure: where sound runs alone
     /// have one, they would flatter.
-    pub(super) fn whole_exploitability(&self) -> Exploitability {
+    pub(crate) fn whole_exploitability(&self) -> Exploitability {
         let is_whole = self.exploitability.runs == self.counts.total() - self.counts.unverified;
         if is_whole { self.exploitability } else { Exploitability::default() }
     }
 
-    pub(super) fn gravity(&self) -> u8 {
+    pub(crate) fn gravity(&self) -> u8 {
         self.examples.iter().map(|example| gravity(example.verdict)).max().unwrap_or(0)
     }
 }
@@ -256,7 +256,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The units that plots show, the leading one first.
-    pub(super) fn units(&self) -> &'static [Unit] {
+    pub(crate) fn units(&self) -> &'static [Unit] {
         &[Unit::Steps, Unit::Games][self.unit as usize..]
     }
 
@@ -266,7 +266,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The games of each family. Those without variables make one family, whose name is empty.
-    pub(super) fn families(&self) -> IndexMap<&'a str, Vec<usize>> {
+    pub(crate) fn families(&self) -> IndexMap<&'a str, Vec<usize>> {
         let mut families = IndexMap::<_, Vec<_>>::new();
         for (game, entry) in self.design.games.iter().enumerate() {
             let family = if entry.parameters.is_empty() { "" } else { entry.family.as_str() };
@@ -276,7 +276,7 @@ impl<'a> Findings<'a> {
     }
 
     /// For each game, whether it is among the `most` with the gravest verdicts.
-    pub(super) fn gravest(&self, most: usize) -> Vec<bool> {
+    pub(crate) fn gravest(&self, most: usize) -> Vec<bool> {
         let mut games: Vec<usize> = (0..self.truths.len()).collect();
         games.sort_by_cached_key(|&game| {
             std::cmp::Reverse(self.pairings.row(game).iter().map(Pairing::gravity).max())
