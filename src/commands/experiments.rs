@@ -9,15 +9,15 @@ use crate::combined::Ending;
 use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::shard::Shard;
 use crate::experiment::run::runner::{self, Completed, IfExists};
+use crate::experiment::statistics::evidence::EvidenceSummary;
 use crate::experiment::statistics::findings::{Counts, Findings};
+use crate::experiment::statistics::standings::Standings;
+use crate::experiment::statistics::transfer::TransferSummary;
 use crate::experiment::store::destination::REPORT;
 use crate::experiment::store::integrity;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::merge::Shards;
 use crate::experiment::store::rows::SummaryRow;
-use crate::render::report::evidence::EvidenceSummary;
-use crate::render::report::standings::Standings;
-use crate::render::report::transfer::TransferSummary;
 use crate::render::size::FigureSize;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -318,9 +318,17 @@ pub(super) fn draw(
     budget: &Budget,
 ) -> Result<ExperimentSummary> {
     let design = &manifest.configuration;
-    let findings = Findings::read(folder.path(), design, figure_size)?;
+    let findings = Findings::read(folder.path(), design)?;
     let standings = Standings::read(folder.path(), &findings)?;
-    crate::render::report::draw(folder, manifest, &findings, &standings, plots, budget)?;
+    crate::render::report::draw(
+        folder,
+        manifest,
+        &findings,
+        &standings,
+        plots,
+        figure_size,
+        budget,
+    )?;
     let finite = |median: Option<f64>| median.filter(|steps| steps.is_finite());
     let agent = |(index, row): (usize, &SummaryRow)| AgentSummary {
         steps: row.steps,

@@ -1,4 +1,4 @@
-//! CSV files to plots and HTML.
+//! Results to text, LaTeX, figures and HTML. It computes no statistic.
 
 pub(crate) mod chart;
 pub(crate) mod figure;

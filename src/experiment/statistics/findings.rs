@@ -1,19 +1,21 @@
 //! What a run folder says about each game and agent, gathered over the runs.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use indexmap::IndexMap;
 use ndarray::Array2;
 use serde::Serialize;
 
-use super::tallies::{Evidences, Exploitability, Judged};
+use super::evidence::Evidences;
+use super::exploitability::Exploitability;
+use super::transfer::Judged;
 use crate::combined::Outcome;
-use crate::experiment::config::design::{AgentEntry, Design};
+use crate::experiment::config::design::Design;
+use crate::experiment::store::migrations::columns;
 use crate::experiment::store::results::{self, Index};
 use crate::experiment::store::rows::{ClaimRow, VerdictRow};
-use crate::render::font;
-use crate::render::size::FigureSize;
 use crate::support::error::Result;
 use crate::verify::Verdict;
 
@@ -44,7 +46,11 @@ impl Counts {
         self.listed().iter().sum()
     }
 
-    pub(crate) fn plus(self, other: Self) -> Self {
+    pub(crate) fn verified(self) -> usize {
+        self.total() - self.unverified
+    }
+
+    fn plus(self, other: Self) -> Self {
         let (own, others) = (self.listed(), other.listed());
         let [sound, lucky, wrong, undecided, unverified] =
             std::array::from_fn(|at| own[at] + others[at]);
@@ -108,9 +114,9 @@ pub(crate) struct Example {
 pub(crate) struct Record {
     pub(crate) counts: Counts,
     /// By unit: how many runs were first sound at each cost, and how many from then on.
-    pub(crate) sound_at: [[BTreeMap<u64, usize>; 2]; 2],
+    sound_at: [[BTreeMap<u64, usize>; 2]; 2],
     /// By unit: the greatest cost of a run.
-    pub(crate) longest: [u64; 2],
+    longest: [u64; 2],
     /// How many runs have each main cause.
     pub(crate) causes: BTreeMap<String, usize>,
 }
@@ -118,8 +124,6 @@ pub(crate) struct Record {
 pub(crate) struct Findings<'a> {
     pub(crate) design: &'a Design,
     pub(crate) index: Index<'a>,
-    /// By agent: its name in plots.
-    pub(crate) labels: Vec<String>,
     /// By game.
     pub(crate) truths: Vec<Option<Outcome>>,
     /// By game and agent.
@@ -129,7 +133,6 @@ pub(crate) struct Findings<'a> {
     pub(crate) claims: Vec<ClaimRow>,
     /// Steps, unless some run has not counted them.
     pub(crate) unit: Unit,
-    pub(crate) figure_size: Option<FigureSize>,
 }
 
 /// Higher for a worse verdict; 0 for one with no fault to show.
@@ -142,20 +145,47 @@ fn gravity(verdict: Verdict) -> u8 {
     }
 }
 
-/// A name that a PNG cannot show is given the agent's number and kind, which it can.
-fn label((agent, number): (&AgentEntry, usize)) -> String {
-    match agent.name.chars().any(font::is_missing) {
-        true => format!("{} (agent {number}, {})", agent.name, agent.kind),
-        false => agent.name.clone(),
+impl Record {
+    /// The verified runs that were sound at no checkpoint.
+    pub(crate) fn never_sound(&self) -> usize {
+        self.counts.verified().saturating_sub(self.sound_at[Unit::Games as usize][0].values().sum())
+    }
+
+    /// The corners of a step curve, `(cost, share of the verified runs)`: for `kind` 0 those that have
+    /// been sound, and for 1 those that stay sound. For an agent that does not train, it ends at `f64::MAX`.
+    pub(crate) fn share_sound(&self, unit: Unit, kind: usize) -> Vec<(f64, f64)> {
+        let (mut reached, mut points, runs) = (0, vec![(0.0, 0.0)], self.counts.verified() as f64);
+        for (&cost, count) in &self.sound_at[unit as usize][kind] {
+            points.extend(
+                [reached, reached + count].map(|reached| (cost as f64, reached as f64 / runs)),
+            );
+            reached += count;
+        }
+        let longest = self.longest[unit as usize];
+        points.push((if longest == 0 { f64::MAX } else { longest as f64 }, reached as f64 / runs));
+        points
     }
 }
 
 impl Pairing {
     /// As in `summary.csv`, it counts only if each verified run has a figure: where sound runs alone
     /// have one, they would flatter.
-    pub(crate) fn whole_exploitability(&self) -> Exploitability {
-        let is_whole = self.exploitability.runs == self.counts.total() - self.counts.unverified;
+    fn whole_exploitability(&self) -> Exploitability {
+        let is_whole = self.exploitability.runs == self.counts.verified();
         if is_whole { self.exploitability } else { Exploitability::default() }
+    }
+
+    /// The commonest conclusion, and how many runs came to it. If any run was wrong, only wrong
+    /// conclusions count.
+    pub(crate) fn usual_conclusion(
+        &self,
+        truth: Option<Outcome>,
+    ) -> Option<(Option<Outcome>, usize)> {
+        let all = self.conclusions.iter().map(|(&conclusion, &count)| (conclusion, count));
+        all.filter(|&(conclusion, _)| {
+            self.counts.wrong == 0 || (conclusion.is_some() && conclusion != truth)
+        })
+        .max_by_key(|&(_, count)| count)
     }
 
     pub(crate) fn gravity(&self) -> u8 {
@@ -164,11 +194,7 @@ impl Pairing {
 }
 
 impl<'a> Findings<'a> {
-    pub(crate) fn read(
-        folder: &Path,
-        design: &'a Design,
-        figure_size: Option<FigureSize>,
-    ) -> Result<Self> {
+    pub(crate) fn read(folder: &Path, design: &'a Design) -> Result<Self> {
         let claims = match design.claims.is_empty() {
             true => Vec::new(),
             false => results::rows(folder)?.collect::<Result<_>>()?,
@@ -176,13 +202,11 @@ impl<'a> Findings<'a> {
         let mut findings = Self {
             design,
             index: Index::new(design),
-            labels: design.agents.iter().zip(1..).map(label).collect(),
             truths: vec![None; design.games.len()],
             pairings: Array2::default((design.games.len(), design.agents.len())),
             records: design.agents.iter().map(|_| Record::default()).collect(),
             claims,
             unit: Unit::Steps,
-            figure_size,
         };
         results::rows(folder)?.try_for_each(|row| findings.add(row?))?;
         findings.read_evidence(folder)?;
@@ -192,6 +216,7 @@ impl<'a> Findings<'a> {
 
     fn add(&mut self, row: VerdictRow) -> Result<()> {
         let (game, agent) = (self.index.game(&row.game)?, self.index.agent(&row.agent)?);
+        let sound_from = columns::sound_from(&row);
         let VerdictRow { run, verdict, conclusion, cause, .. } = row;
         self.truths[game] = self.truths[game].or(row.true_outcome);
         let record = &mut self.records[agent];
@@ -199,9 +224,6 @@ impl<'a> Findings<'a> {
         if row.steps.is_none() {
             self.unit = Unit::Games;
         }
-        // An older folder knows when a run was sound from only if it never relapsed.
-        let sound_from =
-            row.sound_from.or(row.first_sound.filter(|_| row.stayed_sound == Some(true)));
         for (unit, cost, sound) in [
             (Unit::Steps, row.steps.unwrap_or(0), [row.first_sound_steps, row.sound_from_steps]),
             (Unit::Games, row.episodes, [row.first_sound, sound_from]),
@@ -248,6 +270,22 @@ impl<'a> Findings<'a> {
         let games = self.pairings.column(agent);
         let all = Exploitability::total(games.iter().map(Pairing::whole_exploitability));
         Some([all.mean()?, all.range?[1]])
+    }
+
+    /// An agent's mean exploitability in some games.
+    pub(crate) fn mean_exploitability(&self, games: Range<usize>, agent: usize) -> Option<f64> {
+        let tallies = games.map(|game| self.pairings[[game, agent]].whole_exploitability());
+        Exploitability::total(tallies).mean()
+    }
+
+    /// The verdicts of all agents on a game.
+    pub(crate) fn game_counts(&self, game: usize) -> Counts {
+        self.pairings.row(game).iter().fold(Counts::default(), |sum, each| sum.plus(each.counts))
+    }
+
+    /// The least and the worst exploitability of a game's lucky runs.
+    pub(crate) fn game_lucky_range(&self, game: usize) -> Option<[f64; 2]> {
+        Exploitability::total(self.pairings.row(game).iter().map(|pairing| pairing.lucky)).range
     }
 
     /// The least and the worst exploitability of an agent's lucky runs.

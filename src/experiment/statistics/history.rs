@@ -6,14 +6,12 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::percentile;
 use crate::experiment::statistics::findings::{Findings, Unit};
-use crate::experiment::statistics::percentile;
+use crate::experiment::store::migrations::columns;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{CsvRow, OpeningRow, StatsRow, Text};
 use crate::support::error::Result;
-
-/// What a band shows.
-pub(crate) const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
 
 /// Wins, draws and losses in training, the same in self-play, exploitability, and wins against random
 /// play. NaN is "none".
@@ -28,6 +26,7 @@ struct Checkpoint {
     figures: Figures,
 }
 
+/// The mean, and the 10th and 90th percentiles.
 #[derive(Clone, Copy)]
 pub(crate) struct Spread {
     pub(crate) mean: f64,
@@ -36,7 +35,7 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    pub(crate) fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
+    fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
         let mut values: Vec<f64> =
             values.filter(|value| value.is_finite()).map(f64::from).collect();
         values.sort_by(f64::total_cmp);
@@ -55,6 +54,12 @@ pub(crate) struct Opening {
     pub(crate) learned: Vec<f32>,
     /// Against the cost of training, in the first run.
     pub(crate) beads: Vec<(f64, f64)>,
+}
+
+impl Opening {
+    pub(crate) fn learned_spread(&self) -> Option<Spread> {
+        Spread::of(self.learned.iter().copied())
+    }
 }
 
 /// One agent's learning of one game.
@@ -91,7 +96,7 @@ pub(crate) fn read<'a>(
                     let checkpoints =
                         runs[findings.index.agent(&row.agent)?].entry(row.run).or_default();
                     checkpoints.push(Checkpoint {
-                        planned: row.checkpoint.unwrap_or(row.episodes),
+                        planned: columns::planned_checkpoint(&row),
                         costs: [row.steps.unwrap_or(0), row.episodes],
                         figures: figures(&row),
                     });

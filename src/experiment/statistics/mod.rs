@@ -4,13 +4,17 @@
 //! of the runs that were not seen. Each interval here is built from those of binomial shares.
 
 pub(crate) mod comparison;
+pub(crate) mod evidence;
+pub(crate) mod exploitability;
 pub(crate) mod findings;
 pub(crate) mod history;
 pub(crate) mod permutation;
 pub(crate) mod progress;
-pub(crate) mod tallies;
+pub(crate) mod ranking;
+pub(crate) mod standings;
 #[cfg(test)]
 mod tests;
+pub(crate) mod transfer;
 
 use ndarray::Array1;
 

@@ -2,10 +2,11 @@
 
 use plotters::style::RGBColor;
 
+use super::style::PlotStyle;
 use crate::combined::Outcome;
 use crate::experiment::config::design::plain_text;
 use crate::experiment::statistics::findings::{Findings, Unit};
-use crate::experiment::statistics::history::{BAND, Curve, History};
+use crate::experiment::statistics::history::{Curve, History};
 use crate::render::chart::{Axis, Chart, rough_number};
 use crate::render::figure::{Drawn, Figure};
 use crate::render::legend::Swatch;
@@ -13,6 +14,8 @@ use crate::render::palette;
 use crate::render::panels::{self, Panels};
 use crate::support::error::Result;
 
+/// What a band shows.
+const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
 /// In the order of wins, draws and losses.
 const OUTCOMES: [Outcome; 3] = [Outcome::N, Outcome::D, Outcome::P];
 /// A game's own plots show this many agents.
@@ -34,8 +37,8 @@ pub(super) fn cost_axis(name: &str, costs: impl Iterator<Item = f64>) -> Axis {
 }
 
 /// A line for each of a few agents, of which the first is `first_agent`.
-pub(super) fn agent_legend(findings: &Findings<'_>, first_agent: usize) -> Vec<(Swatch, String)> {
-    let agents = findings.labels[first_agent..].iter().zip(palette::SERIES);
+pub(super) fn agent_legend(style: &PlotStyle, first_agent: usize) -> Vec<(Swatch, String)> {
+    let agents = style.labels[first_agent..].iter().zip(palette::SERIES);
     agents.map(|(name, colour)| (Swatch::Line(colour), name.clone())).collect()
 }
 
@@ -66,6 +69,7 @@ pub(super) fn draw_curves(chart: &Chart<'_, '_>, curves: &[(&Curve, RGBColor, u3
 /// A column for each agent: its training games above, and its games against itself below.
 pub(super) fn results(
     findings: &Findings<'_>,
+    style: &PlotStyle,
     game: usize,
     histories: &[History],
 ) -> Result<Figure> {
@@ -91,7 +95,7 @@ pub(super) fn results(
     }));
 
     let across = if shown == 4 { 4 } else { shown.clamp(1, 3) };
-    let across = across.min(panels::columns(findings.figure_size, 320));
+    let across = across.min(panels::columns(style.figure_size, 320));
     // Each panel's agent, and whether it shows training.
     let place = |panel: usize| {
         let row = panel / across;
@@ -104,7 +108,7 @@ pub(super) fn results(
             (true, None) => "training".to_owned(),
             (false, _) => "greedy self-play".to_owned(),
         };
-        format!("{}: {phase}", findings.labels[agent])
+        format!("{}: {phase}", style.labels[agent])
     };
     let headings = (0..2 * shown.next_multiple_of(across)).map(|panel| place(panel).map(heading));
     let panels = Panels {
@@ -117,7 +121,7 @@ pub(super) fn results(
         has_rows: false,
     };
     let share = Axis::linear("share of games", 0.0, 1.0);
-    panels.figure(findings.figure_size, |panel, area| {
+    panels.figure(style.figure_size, |panel, area| {
         let Some((agent, training)) = place(panel) else { return Ok(()) };
         let history = &histories[agent];
         let curves = if training { &history.training } else { &history.self_play };
@@ -128,10 +132,10 @@ pub(super) fn results(
         let costs = cost_axis(&name, history.self_play[0].iter().map(|&(cost, _)| cost));
         let chart = Chart::draw(area, &costs, &share)?;
         let truth = truth.filter(|_| !training || opponent(agent).is_none());
-        let style = |(curve, outcome)| {
+        let pen = |(curve, outcome)| {
             (curve, line_colour(outcome), if Some(outcome) == truth { 3 } else { 2 })
         };
-        draw_curves(&chart, &curves.iter().zip(OUTCOMES).map(style).collect::<Vec<_>>())?;
+        draw_curves(&chart, &curves.iter().zip(OUTCOMES).map(pen).collect::<Vec<_>>())?;
         truth.map_or(Ok(()), |truth| chart.dashes((0.0, 1.0), (f64::MAX, 1.0), line_colour(truth)))
     })
 }
@@ -139,12 +143,13 @@ pub(super) fn results(
 /// A panel for each game, and a line for each of a few agents, of which the first is `first_agent`.
 pub(super) fn exploitability(
     findings: &Findings<'_>,
+    style: &PlotStyle,
     title: &str,
     games: &[(usize, &[[Curve; 2]])],
     unit: Unit,
     first_agent: usize,
 ) -> Result<Figure> {
-    let legend = agent_legend(findings, first_agent);
+    let legend = agent_legend(style, first_agent);
     let note = format!(
         "What the best opponent wins from the policy, averaged over its seats; 0 cannot be exploited. {}",
         if legend.len() <= MOST_BANDS { BAND } else { "Lines are means over the runs." }
@@ -160,7 +165,7 @@ pub(super) fn exploitability(
     let size = if games.len() < 3 { (400, 220) } else { (1020 / across as i32, 110) };
     let scale = Axis::linear("exploitability", 0.0, 1.0);
     Panels { title, note: &note, legend: &legend, headings, across, size, has_rows: false }.figure(
-        findings.figure_size,
+        style.figure_size,
         |panel, area| {
             let curves: Vec<_> = games[panel].1[first_agent..]
                 .iter()

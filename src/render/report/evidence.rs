@@ -1,82 +1,22 @@
 //! What the page and the plots say of games that are too large to list.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::curves::{self, cost_axis};
+use super::style::PlotStyle;
 use crate::experiment::config::design::RunId;
+use crate::experiment::statistics::evidence::MOST_RUNS_DRAWN;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::history::History;
-use crate::experiment::store::evidence::EvidenceLine;
-use crate::experiment::store::results;
 use crate::render::chart::{Axis, Chart};
 use crate::render::figure::Figure;
 use crate::render::palette;
 use crate::render::panels::Panels;
 use crate::support::error::Result;
-use crate::verify::{Evidence, MatchRecord};
+use crate::verify::Evidence;
 
-/// The games and agents whose evidence is shown in full.
-const MOST_EXAMPLES: usize = 200;
 /// The drawn boards of their lost games may add this much to the page.
 const MOST_BOARD_BYTES: usize = 600 << 10;
-const MOST_RUNS_DRAWN: usize = 10;
-
-/// An agent's runs in the games that are too large to list.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct EvidenceSummary {
-    /// How many there are.
-    pub runs: usize,
-    /// How many of them some games prove not to be sound.
-    pub unsound: usize,
-    /// Their mean share of wins against random play.
-    pub random_wins: f64,
-    /// The same against the search opponent, if they met it.
-    pub search_wins: Option<f64>,
-}
-
-/// The mean share of wins.
-pub(super) fn mean<'a>(records: impl IntoIterator<Item = &'a MatchRecord>) -> Option<f64> {
-    ndarray::Array1::from_iter(records.into_iter().map(|record| record.rates.wins)).mean()
-}
-
-impl Findings<'_> {
-    pub(super) fn read_evidence(&mut self, folder: &Path) -> Result<()> {
-        let mut examples = 0;
-        for line in results::evidence(folder)? {
-            let EvidenceLine { game, agent, run, evidence } = line?;
-            let place = [self.index.game(&game.into())?, self.index.agent(&agent.into())?];
-            let runs = self.pairings[place].evidence.get_or_insert_default();
-            runs.against_random.push(evidence.against_random);
-            runs.against_search.extend(evidence.against_search);
-            runs.unsound += usize::from(evidence.unsound);
-            if runs.late_positions.len() < MOST_RUNS_DRAWN {
-                let points = evidence.late_positions.iter().filter_map(|range| {
-                    let middle = (range.depth[0] + range.depth[1]) as f64 / 2.0;
-                    Some((middle, range.accuracy.optimal_share?))
-                });
-                runs.late_positions.push(points.collect());
-            }
-            let is_better = |(_, kept): &(usize, Evidence)| evidence.unsound && !kept.unsound;
-            if runs.example.as_ref().map_or(examples < MOST_EXAMPLES, is_better) {
-                examples += usize::from(runs.example.replace((run, evidence)).is_none());
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn evidence_summary(&self, agent: usize) -> Option<EvidenceSummary> {
-        let all = || self.pairings.column(agent).into_iter().filter_map(|it| it.evidence.as_ref());
-        Some(EvidenceSummary {
-            runs: all().map(|runs| runs.against_random.len()).sum(),
-            unsound: all().map(|runs| runs.unsound).sum(),
-            random_wins: mean(all().flat_map(|runs| &runs.against_random))?,
-            search_wins: mean(all().flat_map(|runs| &runs.against_search)),
-        })
-    }
-}
 
 /// One game and agent in the page.
 #[derive(Serialize)]
@@ -111,7 +51,7 @@ pub(super) fn entries(findings: &Findings<'_>) -> Vec<Entry> {
             agent,
             runs: runs.against_random.len(),
             unsound: runs.unsound,
-            wins: [&runs.against_random, &runs.against_search].map(mean),
+            wins: runs.wins(),
             run,
             stem: findings.design.run_stem(RunId { game, agent, run: run.saturating_sub(1) }),
             evidence,
@@ -124,6 +64,7 @@ pub(super) fn entries(findings: &Findings<'_>) -> Vec<Entry> {
 /// For a few agents from `first_agent` on; `None` if the game has no evidence on them.
 pub(super) fn figure(
     findings: &Findings<'_>,
+    style: &PlotStyle,
     game: usize,
     histories: &[History],
     first_agent: usize,
@@ -151,13 +92,13 @@ pub(super) fn figure(
     let figure = Panels {
         title: &format!("Evidence on {}", findings.design.games[game].game),
         note: &note,
-        legend: &curves::agent_legend(findings, first_agent),
+        legend: &curves::agent_legend(style, first_agent),
         headings: &headings[..1 + usize::from(deepest.is_some())],
         across: 2,
         size: (440, 200),
         has_rows: false,
     }
-    .figure(findings.figure_size, |panel, area| {
+    .figure(style.figure_size, |panel, area| {
         let share = Axis::linear(["share of games", "share of moves"][panel], 0.0, 1.0);
         if panel == 0 {
             let wins = Vec::from_iter(

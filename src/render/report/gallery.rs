@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::standings::{self, Standings};
-use super::{curves, evidence, grid, openings, settings, transfer};
+use super::style::PlotStyle;
+use super::{curves, evidence, grid, openings, settings, standings, transfer};
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::history::{self, Curve};
+use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::destination::{PLOTS, is_plot};
 use crate::render::figure::Figure;
 use crate::render::heat_map::HeatMap;
@@ -43,6 +44,7 @@ pub(super) struct Gallery {
 struct Painter<'a> {
     folder: &'a OutFolder,
     findings: &'a Findings<'a>,
+    style: &'a PlotStyle,
     budget: &'a Budget,
     /// The names of the files so far, without their endings.
     drawn: Mutex<BTreeSet<String>>,
@@ -54,10 +56,11 @@ pub(super) fn draw(
     folder: &OutFolder,
     findings: &Findings<'_>,
     standings: &Standings,
+    style: &PlotStyle,
     most_games: usize,
     budget: &Budget,
 ) -> Result<Gallery> {
-    let painter = Painter { folder, findings, budget, drawn: Mutex::default() };
+    let painter = Painter { folder, findings, style, budget, drawn: Mutex::default() };
     let gallery = draw_all(&painter, standings, most_games)?;
     let drawn = painter.drawn.into_inner().unwrap_or_else(PoisonError::into_inner);
     let is_stale = |name: &str| name.rsplit_once('.').is_none_or(|(stem, _)| !drawn.contains(stem));
@@ -65,7 +68,8 @@ pub(super) fn draw(
 }
 
 fn draw_all(painter: &Painter<'_>, standings: &Standings, most_games: usize) -> Result<Gallery> {
-    let (&Painter { folder, findings, budget, .. }, mut gallery) = (painter, Gallery::default());
+    let (&Painter { folder, findings, style, budget, .. }, mut gallery) =
+        (painter, Gallery::default());
     if findings.records.is_empty() {
         return Ok(gallery);
     }
@@ -110,19 +114,19 @@ fn draw_all(painter: &Painter<'_>, standings: &Standings, most_games: usize) -> 
     let groups = transfer::groups(&findings.design.games).into_iter().take(MOST_FAMILIES);
     let maps = groups.flat_map(|games| {
         let stem = format!("transfer_{}", findings.design.game_stem(games[0]));
-        transfer::heat_maps(findings, &games)
+        transfer::heat_maps(findings, style, &games)
             .into_iter()
             .map(move |(end, map)| (format!("{stem}{end}"), map))
     });
     gallery.transfer = painter.heat_maps(maps.collect())?;
     // With no verified run there is nothing to compare.
-    if findings.totals().unverified == findings.totals().total() {
+    if findings.totals().verified() == 0 {
         return Ok(gallery);
     }
-    let figure = standings.figure(findings)?;
+    let figure = standings::figure(findings, style, standings)?;
     gallery.agents.push(painter.save(&figure, "agents", "The agents compared")?);
     for (first, suffix) in painter.agent_pages() {
-        let figure = standings::until_sound(findings, first)?;
+        let figure = standings::until_sound(findings, style, first)?;
         gallery.agents.push(painter.save(
             &figure,
             &format!("until-sound{suffix}"),
@@ -145,14 +149,16 @@ impl Painter<'_> {
 
     /// Each comes with the name of its files.
     fn heat_maps(&self, maps: Vec<(String, HeatMap)>) -> Result<Vec<Plot>> {
-        let size = self.findings.figure_size;
+        let size = self.style.figure_size;
         maps.par_iter().map(|(stem, map)| self.save(&map.figure(size)?, stem, &map.title)).collect()
     }
 
     fn evidence(&self, game: usize, histories: &[history::History]) -> Result<Vec<Plot>> {
         let (design, mut plots) = (self.findings.design, Vec::new());
         for (first, suffix) in self.agent_pages() {
-            if let Some(figure) = evidence::figure(self.findings, game, histories, first)? {
+            if let Some(figure) =
+                evidence::figure(self.findings, self.style, game, histories, first)?
+            {
                 let stem = format!("evidence_{}{suffix}", design.game_stem(game));
                 plots.push(self.save(&figure, &stem, &design.games[game].game)?);
             }
@@ -171,10 +177,10 @@ impl Painter<'_> {
 
     fn game(&self, game: usize, histories: &[history::History]) -> Result<Vec<Plot>> {
         let stem = self.findings.design.game_stem(game);
-        let results = curves::results(self.findings, game, histories)?;
+        let results = curves::results(self.findings, self.style, game, histories)?;
         let mut plots =
             vec![self.save(&results, &format!("curves_{stem}"), "Wins, draws and losses")?];
-        if let Some(figure) = openings::figure(self.findings, game, histories)? {
+        if let Some(figure) = openings::figure(self.findings, self.style, game, histories)? {
             plots.push(self.save(&figure, &format!("openings_{stem}"), "Opening moves")?);
         }
         Ok(plots)
@@ -201,7 +207,7 @@ impl Painter<'_> {
         let stem = format!("{}-{file}", index + 1);
         let title = format!("Learned against true: {name}");
         let grid = self.save(
-            &grid::figure(self.findings, &title, games)?,
+            &grid::figure(self.findings, self.style, &title, games)?,
             &format!("grid_{stem}"),
             &title,
         )?;
@@ -216,7 +222,14 @@ impl Painter<'_> {
                 let kind = if unit == self.findings.unit { "exploitability" } else { "by-games" };
                 for (first, suffix) in self.agent_pages() {
                     let title = format!("Exploitability: {name}");
-                    let figure = curves::exploitability(self.findings, &title, games, unit, first)?;
+                    let figure = curves::exploitability(
+                        self.findings,
+                        self.style,
+                        &title,
+                        games,
+                        unit,
+                        first,
+                    )?;
                     let title = format!("Exploitability against {}: {name}", unit.name());
                     plots.push(self.save(
                         &figure,

@@ -9,7 +9,6 @@ use super::commands::Commands;
 use super::embedding::Embedded;
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{Counts, Findings};
-use crate::experiment::statistics::tallies::Exploitability;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::VerdictRow;
 use crate::support::error::Result;
@@ -50,12 +49,11 @@ pub(super) fn list<'a>(
     let (design, agents) = (findings.design, findings.records.len().max(1));
     let listed = MOST_GAMES.min(MOST_RUNS / agents).max(plots.len()).min(design.games.len());
     let describe = |(game, is_listed): (usize, bool)| {
-        let pairings = findings.pairings.row(game);
         is_listed.then(|| Game {
             name: &design.games[game].game,
             truth: findings.truths[game],
-            counts: pairings.iter().fold(Counts::default(), |sum, each| sum.plus(each.counts)),
-            lucky: Exploitability::total(pairings.iter().map(|each| each.lucky)).range,
+            counts: findings.game_counts(game),
+            lucky: findings.game_lucky_range(game),
             plots: plots.remove(&game).unwrap_or_default(),
             runs: Vec::new(),
         })

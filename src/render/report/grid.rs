@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use ndarray::Array2;
 
+use super::style::PlotStyle;
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{Findings, Pairing};
 use crate::render::figure::Figure;
@@ -13,8 +14,13 @@ use crate::support::error::Result;
 
 const PALE: f64 = 0.35;
 
-pub(super) fn figure(findings: &Findings<'_>, title: &str, games: &[usize]) -> Result<Figure> {
-    let agents = findings.labels.iter().cloned();
+pub(super) fn figure(
+    findings: &Findings<'_>,
+    style: &PlotStyle,
+    title: &str,
+    games: &[usize],
+) -> Result<Figure> {
+    let agents = style.labels.iter().cloned();
     let sources: Vec<String> = ["true".to_owned()].into_iter().chain(agents).collect();
     let cell = |game: usize, source: usize| match source.checked_sub(1) {
         None => Some(plain_cell(findings.truths[game], 1.0)),
@@ -65,7 +71,7 @@ pub(super) fn figure(findings: &Findings<'_>, title: &str, games: &[usize]) -> R
         rows,
         panels,
     }
-    .figure(findings.figure_size)
+    .figure(style.figure_size)
 }
 
 /// An axis over some of the variables: its name, its labels, and each game's place on it.
@@ -112,11 +118,7 @@ fn plain_cell(outcome: Option<Outcome>, strength: f64) -> Cell {
 /// A wrong conclusion is shown even if most runs were right.
 fn learned_cell(pairing: &Pairing, truth: Option<Outcome>) -> Option<Cell> {
     let (runs, marked) = (pairing.counts.total(), pairing.counts.wrong > 0);
-    let candidates = pairing
-        .conclusions
-        .iter()
-        .filter(|&(&conclusion, _)| !marked || (conclusion.is_some() && conclusion != truth));
-    let (&conclusion, count) = candidates.max_by_key(|&(_, count)| count)?;
+    let (conclusion, count) = pairing.usual_conclusion(truth)?;
     let cell = plain_cell(conclusion, if pairing.counts.sound == runs { 1.0 } else { PALE });
     let label =
         if marked && runs > 1 { format!("{} {count}/{runs}", cell.label) } else { cell.label };

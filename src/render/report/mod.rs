@@ -3,7 +3,7 @@
 mod commands;
 mod curves;
 mod embedding;
-pub(crate) mod evidence;
+mod evidence;
 mod faults;
 mod gallery;
 mod games;
@@ -15,18 +15,21 @@ mod ranking;
 mod repeat;
 mod settings;
 mod shading;
-pub(crate) mod standings;
-pub(crate) mod transfer;
+mod standings;
+mod style;
+mod transfer;
 
 use crate::experiment::config::design::Design;
 use crate::experiment::statistics::findings::Findings;
+use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::destination::REPORT;
 use crate::experiment::store::manifest::Manifest;
+use crate::render::size::FigureSize;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::io::output::OutFolder;
 use page::Page;
-use standings::Standings;
+use style::PlotStyle;
 
 /// Writes `plots/` and `report.html`. At most `most_games` games get plots of their own.
 pub(crate) fn draw(
@@ -35,9 +38,11 @@ pub(crate) fn draw(
     findings: &Findings<'_>,
     standings: &Standings,
     most_games: usize,
+    figure_size: Option<FigureSize>,
     budget: &Budget,
 ) -> Result<()> {
-    let gallery = &gallery::draw(folder, findings, standings, most_games, budget)?;
+    let style = &PlotStyle::new(findings.design, figure_size);
+    let gallery = &gallery::draw(folder, findings, standings, style, most_games, budget)?;
     let page = Page { folder, manifest, findings, standings, gallery }.render()?;
     folder.write(REPORT, page.as_bytes())
 }

@@ -3,6 +3,7 @@
 use plotters::style::Color;
 
 use super::curves::{MOST_AGENTS, agents_left_out, cost_axis, line_colour};
+use super::style::PlotStyle;
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{Findings, Unit};
 use crate::experiment::statistics::history::{History, Opening, Spread};
@@ -20,10 +21,11 @@ type DrawPanel = fn(&Area, &History, Unit) -> Drawn;
 /// `None` if no agent has anything to show.
 pub(super) fn figure(
     findings: &Findings<'_>,
+    style: &PlotStyle,
     game: usize,
     histories: &[History],
 ) -> Result<Option<Figure>> {
-    let agents = || findings.labels.iter().zip(histories).take(MOST_AGENTS);
+    let agents = || style.labels.iter().zip(histories).take(MOST_AGENTS);
     let having = |has: fn(&Opening) -> bool, what: &str, draw: DrawPanel| {
         agents()
             .filter(move |(_, history)| history.openings.values().any(has))
@@ -63,7 +65,7 @@ pub(super) fn figure(
         ),
         has_rows: true,
     }
-    .figure(findings.figure_size, |panel, area| {
+    .figure(style.figure_size, |panel, area| {
         let ((_, history), draw) = panels[panel];
         draw(area, history, findings.unit)
     });
@@ -83,7 +85,7 @@ fn draw_values(area: &Area, history: &History, _: Unit) -> Drawn {
         if let Some(value) = opening.true_value {
             chart.dot((value, row), 6, colour(opening).stroke_width(2))?;
         }
-        if let Some(Spread { mean, low, high }) = Spread::of(opening.learned.iter().copied()) {
+        if let Some(Spread { mean, low, high }) = opening.learned_spread() {
             chart.line(&[(low, row), (high, row)], palette::INK, 1)?;
             chart.dot((mean, row), 3, palette::INK.filled())?;
         }

@@ -7,10 +7,11 @@ use serde_json::json;
 use super::commands::Commands;
 use super::embedding::{self, Embedded, Room};
 use super::gallery::{Gallery, Plot};
-use super::standings::Standings;
 use super::{evidence, faults, games, numbers, ranking, repeat};
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{Counts, Findings, Pairing, Unit};
+use crate::experiment::statistics::ranking::ranked;
+use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::rows::Measure;
 use crate::render::chart::rough_number;
@@ -85,7 +86,7 @@ impl Page<'_> {
         let plots = plots.into_iter().map(|(&game, plots)| Ok((game, embed(plots)?)));
         let games = games::list(folder, findings, commands, plots.collect::<Result<_>>()?)?;
         let faults = |verdict| faults::groups(folder, findings, commands, verdict);
-        let ranked = ranking::ranked(findings, standings)?;
+        let ranked = ranked(findings, standings)?;
         let words = [Outcome::N, Outcome::D, Outcome::P]
             .map(|outcome| (outcome.to_string(), json!(outcome.in_words())));
         Ok(json!({

@@ -4,11 +4,10 @@ use indexmap::{IndexMap, IndexSet};
 use ndarray::Array2;
 
 use super::shading::{Numbers, Scale};
-use super::standings::Standings;
 use crate::experiment::config::design::AgentEntry;
 use crate::experiment::config::grid;
 use crate::experiment::statistics::findings::Findings;
-use crate::experiment::statistics::tallies::Exploitability;
+use crate::experiment::statistics::standings::Standings;
 use crate::render::heat_map::HeatMap;
 use crate::support::text::fold;
 
@@ -44,20 +43,15 @@ impl SettingsGrid<'_> {
         findings: &Findings<'_>,
         standings: &Standings,
     ) -> Vec<(&'static str, HeatMap)> {
-        let pairings = |game: Option<usize>, agent: usize| {
-            let games = game.map_or(0..findings.truths.len(), |game| game..game + 1);
-            games.map(move |game| &findings.pairings[[game, agent]])
-        };
-        let exploitability = self.numbers(findings, |game, agent| {
-            Exploitability::total(pairings(game, agent).map(|it| it.whole_exploitability())).mean()
-        });
+        let games =
+            |game: Option<usize>| game.map_or(0..findings.truths.len(), |game| game..game + 1);
+        let exploitability =
+            self.numbers(findings, |game, agent| findings.mean_exploitability(games(game), agent));
         let until_sound = self.numbers(findings, |game, agent| {
             standings.until_sound[[game.unwrap_or(findings.truths.len()), agent]]
         });
-        let against_search = self.numbers(findings, |game, agent| {
-            let runs = pairings(game, agent).filter_map(|it| it.evidence.as_ref());
-            super::evidence::mean(runs.flat_map(|runs| &runs.against_search))
-        });
+        let against_search =
+            self.numbers(findings, |game, agent| findings.search_wins(games(game), agent));
         let title = |what: &str| format!("{} by {}: {what}", self.name, self.keys.join(" and "));
         let cost = format!("{} until first sound", findings.unit.name());
         let maps = [

@@ -1,0 +1,87 @@
+//! How policies do on games that they were not trained on.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::exploitability::Exploitability;
+use super::findings::Findings;
+use crate::experiment::store::results;
+use crate::experiment::store::rows::{CsvRow, TransferRow};
+use crate::support::error::Result;
+use crate::verify::Verdict;
+
+/// One agent's runs on one game, judged on another.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Judged {
+    runs: usize,
+    sound: usize,
+    exploitability: Exploitability,
+    random_wins: f64,
+}
+
+impl Judged {
+    /// Only if every run has one.
+    fn whole_exploitability(&self) -> Exploitability {
+        Some(self.exploitability).filter(|it| it.runs == self.runs).unwrap_or_default()
+    }
+
+    pub(crate) fn mean_exploitability(&self) -> Option<f64> {
+        self.whole_exploitability().mean()
+    }
+
+    pub(crate) fn mean_random_wins(&self) -> f64 {
+        self.random_wins / self.runs as f64
+    }
+}
+
+/// How an agent's policies do on the games that they were not trained on.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TransferSummary {
+    /// The rows of `transfer.csv`: one for each run and each game that it is judged on.
+    pub judged: usize,
+    /// How many of them are sound.
+    pub sound: usize,
+    /// Their mean exploitability, in the games that give every run a figure.
+    pub exploitability: Option<f64>,
+    /// Their mean share of wins against random play.
+    pub random_wins: f64,
+}
+
+impl Findings<'_> {
+    pub(super) fn read_transfer(&mut self, folder: &Path) -> Result<()> {
+        // Each run has a row for each game of its `transfer`, in order.
+        let mut place = 0;
+        for row in results::rows_if_any::<TransferRow>(folder)? {
+            let row = row?;
+            let (game, agent) = (self.index.game(&row.game)?, self.index.agent(&row.agent)?);
+            let targets = &self.design.games[game].transfer;
+            if targets.get(place).is_none_or(|target| target.game != row.judged_on.0) {
+                let path = folder.join(TransferRow::FILE);
+                return Err(results::damaged(&path, &"it has a row out of place"));
+            }
+            let all = &mut self.pairings[[game, agent]].transfer;
+            all.resize(targets.len(), Judged::default());
+            let judged = &mut all[place];
+            judged.runs += 1;
+            judged.sound += usize::from(row.verdict == Verdict::Sound);
+            judged.exploitability =
+                judged.exploitability.plus(Exploitability::of(row.exploitability));
+            judged.random_wins += row.random_wins;
+            place = (place + 1) % targets.len();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn transfer_summary(&self, agent: usize) -> Option<TransferSummary> {
+        let all = || self.pairings.column(agent).into_iter().flat_map(|pairing| &pairing.transfer);
+        let judged = Some(all().map(|judged| judged.runs).sum()).filter(|&runs| runs > 0)?;
+        Some(TransferSummary {
+            judged,
+            sound: all().map(|judged| judged.sound).sum(),
+            exploitability: Exploitability::total(all().map(Judged::whole_exploitability)).mean(),
+            random_wins: all().map(|judged| judged.random_wins).sum::<f64>() / judged as f64,
+        })
+    }
+}
