@@ -86,17 +86,6 @@ impl Job {
             Self::Claim(index) => format!("the claim `{}`", design.claims[index]),
         }
     }
-
-    /// Where the first release stored it.
-    pub(crate) fn file(self) -> String {
-        match self {
-            Self::Run(RunId { game, agent, run }) => {
-                format!("{FOLDER}{}/{}-{}.json", game + 1, agent + 1, run + 1)
-            }
-            Self::CrossPlay { game, run } => format!("{FOLDER}{}/cross-{}.json", game + 1, run + 1),
-            Self::Claim(index) => format!("{FOLDER}claims/{}.json", index + 1),
-        }
-    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 //! They share one file, because making and removing a file takes longer than a small job. A line
 //! begins with the SHA-256 of its rest, so one that was cut or edited counts as not written.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::checksum::{self, Checksum, damaged};
 use super::manifest::{self, Manifest};
 use super::memory_limit::{self, MemoryLimit};
+use super::migrations::job_files;
 use crate::experiment::config::design::Design;
 use crate::experiment::run::jobs::{Job, LOG};
 use crate::support::budget::Budget;
@@ -92,8 +93,7 @@ impl<'a> JobLog<'a> {
                 }
             }
         }
-        let mut entries = path.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let has_job_files = entries.any(|entry| entry.path().is_dir());
+        let has_job_files = job_files::exist(folder);
         Ok(Self { folder, manifest, has_job_files, lines: Mutex::new(lines) })
     }
 
@@ -142,7 +142,7 @@ impl<'a> JobLog<'a> {
         let (path, (start, length)): (PathBuf, _) = match place {
             Some(place) => (self.folder.join(LOG), place),
             None if self.has_job_files => {
-                let path = self.folder.join(job.file());
+                let path = job_files::path(self.folder, job);
                 let length = checksum::size(&path)? as usize;
                 (path, (0, length))
             }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::checksum::Checksum;
 use super::memory_limit::MemoryLimit;
+use super::migrations::manifests;
 use crate::experiment::config::design::Design;
 use crate::experiment::config::game_name;
 use crate::experiment::config::shard::Shard;
@@ -28,7 +29,7 @@ pub(crate) struct Manifest {
     program: String,
     pub(crate) version: String,
     /// Raised only when one of its learners changes. Folders from before it was recorded have version 1.
-    #[serde(default = "first_results_version")]
+    #[serde(default = "manifests::first_results_version")]
     pub(crate) results_version: u32,
     /// Whether every job is done and the CSV files are written.
     pub(crate) complete: bool,
@@ -133,7 +134,7 @@ impl Manifest {
         }
         rename_games(&mut value, game_name::bare);
         // Of the JSON as it was read, since an older release may have written other keys.
-        let version = value.get("results_version").unwrap_or(&value["version"]);
+        let version = manifests::fingerprinted_version(&value);
         let expected = fingerprint(version, &value["configuration"])?;
         let manifest: Self =
             serde_json::from_value(value).map_err(|error| damaged(error.to_string()))?;
@@ -181,10 +182,6 @@ impl Manifest {
         keys.extend(changed.map(|(name, _)| format!("the code of {name}")));
         (!keys.is_empty()).then(|| keys.join(", "))
     }
-}
-
-fn first_results_version() -> u32 {
-    1
 }
 
 fn fingerprint(version: impl Serialize, configuration: impl Serialize) -> Result<String> {

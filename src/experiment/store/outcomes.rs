@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::evidence::EvidenceLine;
+use super::migrations::columns::planned_checkpoint;
 use super::rows::{
     ClaimRow, DiagnosisRow, OpeningRow, RefutationLine, StatsRow, Text, TransferRow, VerdictRow,
     rounded,
@@ -35,15 +36,16 @@ pub(crate) struct RunRows {
 }
 
 impl RunRows {
-    /// Fills in the columns that follow from the checkpoints, which an older job may lack.
+    /// Fills in the columns that follow from the checkpoints, such as `first_sound`.
     pub(crate) fn add_progress(&mut self, budget: Amount) {
-        let point = |row: &mut StatsRow| Point {
+        self.stats.iter_mut().for_each(|row| row.checkpoint = Some(planned_checkpoint(row)));
+        let point = |row: &StatsRow| Point {
             cost: Cost { episodes: row.episodes, steps: row.steps },
-            planned: *row.checkpoint.get_or_insert(row.episodes),
+            planned: planned_checkpoint(row),
             is_sound: row.verdict == Verdict::Sound,
             exploitability: row.exploitability,
         };
-        let points = Vec::from_iter(self.stats.iter_mut().map(point));
+        let points = Vec::from_iter(self.stats.iter().map(point));
         let (progress, row) = (Progress::of(&points, budget.count()), &mut self.verdict);
         row.first_sound = progress.first_sound.map(|cost| cost.episodes);
         row.first_sound_steps = progress.first_sound.and_then(|cost| cost.steps);

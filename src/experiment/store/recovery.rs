@@ -6,6 +6,7 @@ use super::checksum::Checksum;
 use super::integrity;
 use super::job_log::{JobLog, Stored};
 use super::manifest::Manifest;
+use super::migrations::without_checksums::check_ending;
 use super::rows::{self, ClaimRow, CrossPlayRow, CsvRow, VerdictRow};
 use super::stored_rows::{self, RUN_FILES};
 use crate::experiment::run::jobs::Job;
@@ -79,7 +80,7 @@ fn check_tables(folder: &Path, manifest: &Manifest, names: &[&str], budget: &Bud
         return names
             .iter()
             .filter(|&&name| rows::files(&manifest.configuration, None).any(|file| file == name))
-            .try_for_each(|name| integrity::check_ending(&folder.join(name), budget));
+            .try_for_each(|name| check_ending(&folder.join(name), budget));
     };
     checksums.try_for_each(|line| match line? {
         checksum if names.contains(&checksum.file.as_str()) => checksum.verify(folder, budget),
