@@ -16,14 +16,14 @@ use crate::support::io::source::Place;
 use crate::support::text::{self, fold};
 
 /// An agent that can be asked for by name.
-pub(crate) struct Kind {
+pub(crate) struct AgentKind {
     pub(super) name: &'static str,
     pub(super) summary: &'static str,
     pub(super) presets: &'static [Preset],
     pub(super) build: fn(&mut Settings) -> Result<Method>,
 }
 
-pub(super) const KINDS: &[Kind] = &[
+pub(super) const KINDS: &[AgentKind] = &[
     q::KIND,
     menace::KIND,
     uct::KIND,
@@ -35,21 +35,21 @@ pub(super) const KINDS: &[Kind] = &[
     FOLLOW,
 ];
 
-const RANDOM: Kind = Kind {
+const RANDOM: AgentKind = AgentKind {
     name: "random",
     summary: "any legal move",
     presets: &[],
     build: |settings| read_search(settings).map(|()| Method::Baseline(Baseline::Random)),
 };
 
-const PERFECT: Kind = Kind {
+const PERFECT: AgentKind = AgentKind {
     name: "perfect",
     summary: "any move that keeps the true margin",
     presets: &[],
     build: |_| Ok(Method::Baseline(Baseline::Perfect)),
 };
 
-const FOLLOW: Kind = Kind {
+const FOLLOW: AgentKind = AgentKind {
     name: "follow",
     summary: "answers on the board where the opponent moved, with a best move there",
     presets: &[],

@@ -97,7 +97,7 @@ fn drawn(position: &Position) -> Error {
 }
 
 /// What may have a way to be asked by arrays.
-trait Asked: Send + Sync {
+trait AsArrayPolicy: Send + Sync {
     fn arrays(&self) -> Option<&dyn ArrayPolicy>;
 
     fn required_arrays(&self) -> &dyn ArrayPolicy {
@@ -105,19 +105,19 @@ trait Asked: Send + Sync {
     }
 }
 
-impl Asked for Arc<dyn PositionPolicy> {
+impl AsArrayPolicy for Arc<dyn PositionPolicy> {
     fn arrays(&self) -> Option<&dyn ArrayPolicy> {
         self.as_array_policy()
     }
 }
 
-impl Asked for Box<dyn Model> {
+impl AsArrayPolicy for Box<dyn Model> {
     fn arrays(&self) -> Option<&dyn ArrayPolicy> {
         self.as_array_policy()
     }
 }
 
-impl<P: Asked> ArrayPolicy for Repeated<P> {
+impl<P: AsArrayPolicy> ArrayPolicy for Repeated<P> {
     fn encoding(&self) -> Result<Encoding> {
         self.inner.required_arrays().encoding()
     }

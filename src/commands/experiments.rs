@@ -10,7 +10,7 @@ use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::shard::Shard;
 use crate::experiment::run::runner::{self, Completed, IfExists};
 use crate::experiment::statistics::evidence::EvidenceSummary;
-use crate::experiment::statistics::findings::{Counts, Findings};
+use crate::experiment::statistics::findings::{Findings, VerdictCounts};
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::statistics::transfer::TransferSummary;
 use crate::experiment::store::destination::REPORT;
@@ -180,7 +180,7 @@ pub struct ExperimentSummary {
     /// The training runs in all.
     pub runs: usize,
     /// How many of them got each verdict.
-    pub verdicts: Counts,
+    pub verdicts: VerdictCounts,
     /// The same for each agent.
     pub agents: Vec<AgentSummary>,
     /// How many claims got each verdict.
@@ -202,7 +202,7 @@ pub struct AgentSummary {
     /// Its name.
     pub agent: String,
     /// How many got each verdict.
-    pub verdicts: Counts,
+    pub verdicts: VerdictCounts,
     /// The games on which one concluded wrongly.
     pub wrong_on: Vec<String>,
     /// The mean steps of a run, if each has counted them.

@@ -81,7 +81,7 @@ pub use crate::conjecture::{
 pub use crate::experiment::config::shard::Shard;
 pub use crate::experiment::run::runner::IfExists;
 pub use crate::experiment::statistics::evidence::EvidenceSummary;
-pub use crate::experiment::statistics::findings::Counts as VerdictCounts;
+pub use crate::experiment::statistics::findings::VerdictCounts;
 pub use crate::experiment::statistics::transfer::TransferSummary;
 pub use crate::render::size::FigureSize;
 pub use crate::solver::game_tree::{Tree, TreeEdge, TreeNode};

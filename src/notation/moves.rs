@@ -17,7 +17,7 @@ impl Position {
     ///
     /// If no legal move has the name.
     pub fn parse_move(&self, name: &str) -> Result<Move> {
-        let menu = Menu::of(self, name)?;
+        let menu = CandidateMoves::of(self, name)?;
         menu.find(name).ok_or_else(|| menu.refusal(&Source::inline("move", name).whole()))
     }
 
@@ -51,7 +51,7 @@ impl Position {
         let rest = text[*at..].trim_start_matches(|c| c == ',' || plain_char(c).is_whitespace());
         let start = text.len() - rest.len();
         let Some(first) = rest.chars().next() else { return Ok(None) };
-        let menu = Menu::of(self, rest)?;
+        let menu = CandidateMoves::of(self, rest)?;
         // A name may hold commas of its own, so the longest that fits is taken.
         let ends = rest.match_indices(',').map(|(end, _)| end).chain([rest.len()]);
         let ends: Vec<usize> = ends.take(menu.most_commas() + 1).collect();
@@ -75,7 +75,7 @@ impl Position {
 }
 
 /// The legal moves of a position that some text could begin with, and their names.
-struct Menu<'a> {
+struct CandidateMoves<'a> {
     position: &'a Position,
     moves: Vec<(Move, String)>,
 }
@@ -89,7 +89,7 @@ fn head(name: &str) -> impl Iterator<Item = char> {
     squeezed(name).take_while(|&c| c != ',')
 }
 
-impl<'a> Menu<'a> {
+impl<'a> CandidateMoves<'a> {
     fn of(position: &'a Position, typed: &str) -> Result<Self> {
         let (game, mut moves) = (position.as_game(), Vec::new());
         let Some(player) = position.player() else { return Ok(Self { position, moves }) };

@@ -39,7 +39,7 @@ impl Game {
     }
 
     pub(crate) fn read_position(&self, source: &Source) -> Result<Position> {
-        let mut reader = Reader { game: self, source, at: 0, named: Vec::new() };
+        let mut reader = PositionReader { game: self, source, at: 0, named: Vec::new() };
         reader.position().map_err(|error| match error.help() {
             Some(_) => error,
             None => error.with_help(format!("the start is written {}", self.start())),
@@ -47,7 +47,7 @@ impl Game {
     }
 }
 
-struct Reader<'a> {
+struct PositionReader<'a> {
     game: &'a Game,
     source: &'a Source,
     at: usize,
@@ -55,7 +55,7 @@ struct Reader<'a> {
     named: Vec<(usize, Player)>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PositionReader<'a> {
     fn rest(&mut self) -> &'a str {
         let rest =
             self.source.text()[self.at..].trim_start_matches(|c| plain_char(c).is_whitespace());

@@ -15,7 +15,7 @@ const MOST_NESTING: usize = 200;
 const LONGEST_TEXT: usize = 100_000;
 
 pub(super) type Input<'a> = Stateful<LocatingSlice<&'a str>, Context<'a>>;
-pub(super) type Parsed<T> = std::result::Result<T, Failure>;
+pub(super) type Parsed<T> = std::result::Result<T, ParseFailure>;
 
 #[derive(Debug)]
 pub(super) struct Context<'a> {
@@ -24,19 +24,19 @@ pub(super) struct Context<'a> {
 }
 
 #[derive(Debug)]
-pub(super) enum Failure {
+pub(super) enum ParseFailure {
     /// Something else stands here; another parser may fit.
     NoMatch,
     Mistake(Error),
 }
 
-impl From<Error> for Failure {
+impl From<Error> for ParseFailure {
     fn from(error: Error) -> Self {
         Self::Mistake(error)
     }
 }
 
-impl<'a> ParserError<Input<'a>> for Failure {
+impl<'a> ParserError<Input<'a>> for ParseFailure {
     type Inner = Self;
 
     fn from_input(_: &Input<'a>) -> Self {
@@ -61,7 +61,7 @@ pub(super) fn parse_all<T>(source: &Source, parser: fn(&mut Input<'_>) -> Parsed
     let input = &mut Input { input: LocatingSlice::new(source.text()), state };
     match parser(input) {
         Ok(parsed) if start(input) == source.text().len() => Ok(parsed),
-        Err(Failure::Mistake(error)) => Err(error),
+        Err(ParseFailure::Mistake(error)) => Err(error),
         _ => Err(expected(input, "an operator or the end")),
     }
 }
@@ -165,7 +165,7 @@ pub(super) fn list<'a, T>(
 /// A whole number that stands right here, such as `1_000` or `1e3`.
 pub(super) fn digits(input: &mut Input<'_>) -> Parsed<i64> {
     let at = input.current_token_start();
-    let text = counts::take(&mut { *input.input }).ok_or(Failure::NoMatch)?;
+    let text = counts::take(&mut { *input.input }).ok_or(ParseFailure::NoMatch)?;
     input.next_slice(text.len());
     let is_fraction = counts::read(text).is_none() && text.contains('.');
     let cause = if is_fraction {

@@ -10,12 +10,16 @@ use crate::support::io::source::Place;
 const MOST_BARS: usize = 6;
 
 /// The parser of an option.
-type Game = fn(&mut Input<'_>) -> Parsed<GameExpr>;
+type OptionParser = fn(&mut Input<'_>) -> Parsed<GameExpr>;
 
 /// Some options, and the number of bars after them: none at the end.
-type Stretch = (Vec<GameExpr>, usize);
+type OptionsAndBars = (Vec<GameExpr>, usize);
 
-fn stretches(input: &mut Input<'_>, end: &'static str, game: Game) -> Parsed<Vec<Stretch>> {
+fn stretches(
+    input: &mut Input<'_>,
+    end: &'static str,
+    game: OptionParser,
+) -> Parsed<Vec<OptionsAndBars>> {
     let mut stretches = Vec::new();
     loop {
         let (options, met) = list(input, &["|", end], game)?;
@@ -34,7 +38,7 @@ fn stretches(input: &mut Input<'_>, end: &'static str, game: Game) -> Parsed<Vec
 }
 
 /// The options that some stretches stand for: the longest run of bars parts Left's from Right's.
-fn joined(mut stretches: Vec<Stretch>, place: &Place) -> Parsed<Vec<GameExpr>> {
+fn joined(mut stretches: Vec<OptionsAndBars>, place: &Place) -> Parsed<Vec<GameExpr>> {
     let inner = || stretches[..stretches.len() - 1].iter().map(|&(_, bars)| bars);
     let Some(most) = inner().max() else { return Ok(stretches.remove(0).0) };
     if inner().filter(|&bars| bars == most).count() > 1 {
@@ -51,7 +55,7 @@ pub(super) fn bracketed(
     input: &mut Input<'_>,
     at: usize,
     end: &'static str,
-    game: Game,
+    game: OptionParser,
 ) -> Parsed<GameExpr> {
     let (stretches, place) = (stretches(input, end, game)?, since(input, at));
     let (has_bars, mut options) = (stretches.len() > 1, joined(stretches, &place)?);
@@ -62,7 +66,7 @@ pub(super) fn bracketed(
 /// After `+-`, the options in braces or round brackets. With a bar they are one game.
 pub(super) fn options_in_brackets(
     input: &mut Input<'_>,
-    game: Game,
+    game: OptionParser,
 ) -> Parsed<Option<Vec<GameExpr>>> {
     let at = start(input);
     let Some((_, end)) = [("{", "}"), ("(", ")")].into_iter().find(|(open, _)| accept(input, open))
@@ -74,7 +78,11 @@ pub(super) fn options_in_brackets(
 
 /// A numeral, a tiny or a miny, or a numeral and then one of those. `negative` is after a minus
 /// sign, which belongs to the numeral alone.
-pub(super) fn value(input: &mut Input<'_>, negative: bool, game: Game) -> Parsed<Option<GameKind>> {
+pub(super) fn value(
+    input: &mut Input<'_>,
+    negative: bool,
+    game: OptionParser,
+) -> Parsed<Option<GameKind>> {
     let at = start(input);
     let mut rest = *input.input;
     let read = Numeral::read(&mut rest);

@@ -14,7 +14,7 @@ const WIDEST_LABEL: i32 = 220;
 const TOP: i32 = 8;
 
 #[derive(Clone)]
-pub(crate) struct Axis {
+pub(crate) struct PlotAxis {
     name: String,
     /// The values at the left and right, or at the bottom and top.
     ends: (f64, f64),
@@ -22,7 +22,7 @@ pub(crate) struct Axis {
     ticks: Vec<(f64, String)>,
 }
 
-impl Axis {
+impl PlotAxis {
     pub(crate) fn linear(name: &str, least: f64, most: f64) -> Self {
         let most = if most > least { most } else { least + 1.0 };
         let ticks = RangedCoordf64::from(least..most).key_points(6);
@@ -95,8 +95,8 @@ pub(crate) fn rough_number(value: f64) -> String {
 /// Axes that have been drawn. Points are given as `(x, y)` values.
 pub(crate) struct Chart<'a, 'svg> {
     area: &'a Area<'svg>,
-    x: (&'a Axis, (i32, i32)),
-    y: (&'a Axis, (i32, i32)),
+    x: (&'a PlotAxis, (i32, i32)),
+    y: (&'a PlotAxis, (i32, i32)),
 }
 
 impl<'a, 'svg> Chart<'a, 'svg> {
@@ -104,7 +104,7 @@ impl<'a, 'svg> Chart<'a, 'svg> {
     pub(crate) const TRIMMINGS: i32 = TOP + 2 * BODY.line_height() + 8;
 
     /// Fills `area` with a grid, and as many labels as stay apart.
-    pub(crate) fn draw(area: &'a Area<'svg>, x: &'a Axis, y: &'a Axis) -> Drawn<Self> {
+    pub(crate) fn draw(area: &'a Area<'svg>, x: &'a PlotAxis, y: &'a PlotAxis) -> Drawn<Self> {
         let (width, height) = area.dim_in_pixel();
         let name_width = if y.name.is_empty() { 0 } else { BODY.line_height() + 2 };
         let (left, right) =

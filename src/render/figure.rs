@@ -83,7 +83,7 @@ impl Figure {
 
     /// The drawing with its text laid out in the bundled font.
     fn tree(&self) -> Result<Tree> {
-        let fonts = Resolvers { font: &font::Bundled, ..Resolvers::default() };
+        let fonts = Resolvers { font: &font::BundledFont, ..Resolvers::default() };
         // The picture is the same, but bands need no layers and cells no antialiasing.
         let svg = self.svg.replace("<polygon opacity", "<polygon fill-opacity");
         let svg = svg.replace("<rect", r#"<rect shape-rendering="crispEdges""#);

@@ -234,9 +234,9 @@ fn unshared_words<'a>(text: &'a str, others: impl Iterator<Item = &'a str>) -> S
 }
 
 /// Gives resvg the bundled font and no other, so that a PNG is the same on every machine.
-pub(super) struct Bundled;
+pub(super) struct BundledFont;
 
-impl FontResolver for Bundled {
+impl FontResolver for BundledFont {
     fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
         Some(FontKey((font.weight() > 400).into()))
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use plotters::style::Color;
 
-use super::chart::{Axis, Chart};
+use super::chart::{Chart, PlotAxis};
 use super::figure::Figure;
-use super::legend::{Header, MARGIN, Swatch};
+use super::legend::{FigureHeader, MARGIN, Swatch};
 use super::palette;
 use crate::support::error::Result;
 
@@ -33,12 +33,13 @@ pub(crate) fn figure(
             .iter()
             .map(|_| (Swatch::Dashes(palette::INK), "the ends of the first period".to_owned())),
     );
-    let header = Header::new(&format!("Grundy values of {rule}"), note, &legend, WIDTH);
+    let header = FigureHeader::new(&format!("Grundy values of {rule}"), note, &legend, WIDTH);
 
     // Shorter axes would have ticks between the whole numbers.
     let most = [values.len().saturating_sub(1) as u64, values.iter().copied().max().unwrap_or(0)];
     let most = most.map(|most| most.max(5) as f64);
-    let (x, y) = (Axis::linear("heap", 0.0, most[0]), Axis::linear("Grundy value", 0.0, most[1]));
+    let (x, y) =
+        (PlotAxis::linear("heap", 0.0, most[0]), PlotAxis::linear("Grundy value", 0.0, most[1]));
     let radius = match values.len() {
         0..=150 => 3,
         151..=2000 => 2,

@@ -6,7 +6,7 @@ use plotters::style::{Color, RGBColor};
 
 use super::figure::{Area, Drawn, Figure, frame};
 use super::font::{BODY, HEADING, SMALL};
-use super::legend::{Header, MARGIN, Swatch};
+use super::legend::{FigureHeader, MARGIN, Swatch};
 use super::palette;
 use super::size::FigureSize;
 use crate::support::error::Result;
@@ -19,7 +19,7 @@ const LARGEST_CELL: (i32, i32) = (90, 56);
 const GAP: i32 = 24;
 
 #[derive(Clone)]
-pub(crate) struct Cell {
+pub(crate) struct HeatMapCell {
     pub(crate) fill: RGBColor,
     /// Left out when the cells are too small for it.
     pub(crate) label: String,
@@ -37,10 +37,10 @@ pub(crate) struct HeatMap {
     /// The same for the rows, from the top.
     pub(crate) rows: (String, Vec<String>),
     /// A heading, which may be empty, and the cells by `[row, column]`; `None` stays blank.
-    pub(crate) panels: Vec<(String, Array2<Option<Cell>>)>,
+    pub(crate) panels: Vec<(String, Array2<Option<HeatMapCell>>)>,
 }
 
-struct Layout {
+struct HeatMapLayout {
     rows: usize,
     columns: usize,
     cell: (i32, i32),
@@ -53,7 +53,7 @@ struct Layout {
     panel: (i32, i32),
 }
 
-impl Layout {
+impl HeatMapLayout {
     /// With larger cells, which take up to `spare` more pixels across and down.
     fn stretched(mut self, spare: (i32, i32)) -> Self {
         let (columns, rows) = (self.columns as i32, self.rows as i32);
@@ -76,7 +76,7 @@ impl HeatMap {
         let Some(size) = size else {
             let across = self.tiling(&natural, WIDEST).0;
             let width = (across * (natural.panel.0 + GAP) - GAP + 2 * MARGIN).max(NARROWEST);
-            let header = Header::new(&self.title, &note, &self.legend, width);
+            let header = FigureHeader::new(&self.title, &note, &self.legend, width);
             let size = (width, self.height(&natural, WIDEST, &header));
             return self.draw(&natural, WIDEST, &header, size);
         };
@@ -87,7 +87,7 @@ impl HeatMap {
             let is_clear =
                 layout.labelled >= natural.labelled && layout.cell.0 >= natural.cell.0.min(3);
             (is_clear && layout.panel.0 <= room).then_some(())?;
-            let header = Header::new(&self.title, note, &self.legend, canvas.width);
+            let header = FigureHeader::new(&self.title, note, &self.legend, canvas.width);
             let fits = canvas.height.is_none_or(|most| self.height(&layout, room, &header) <= most);
             fits.then_some((layout, header, canvas))
         })?;
@@ -102,22 +102,22 @@ impl HeatMap {
         Ok(figure.sized(size, canvas, &note))
     }
 
-    fn shown_panels(&self) -> &[(String, Array2<Option<Cell>>)] {
+    fn shown_panels(&self) -> &[(String, Array2<Option<HeatMapCell>>)] {
         &self.panels[..self.panels.len().min(Self::MOST_PANELS)]
     }
 
     /// How many panels go across `room`, and how many rows of them there are.
-    fn tiling(&self, layout: &Layout, room: i32) -> (i32, i32) {
+    fn tiling(&self, layout: &HeatMapLayout, room: i32) -> (i32, i32) {
         let count = self.shown_panels().len().max(1) as i32;
         let across = ((room + GAP) / (layout.panel.0 + GAP)).clamp(1, count);
         (across, (count + across - 1) / across)
     }
 
-    fn height(&self, layout: &Layout, room: i32, header: &Header) -> i32 {
+    fn height(&self, layout: &HeatMapLayout, room: i32, header: &FigureHeader) -> i32 {
         header.height() + self.tiling(layout, room).1 * (layout.panel.1 + GAP / 2)
     }
 
-    fn whole_note(&self, layout: &Layout) -> String {
+    fn whole_note(&self, layout: &HeatMapLayout) -> String {
         let mut note = self.note.clone();
         for (shown, all, what) in [
             (layout.rows, self.rows.1.len(), "rows"),
@@ -133,9 +133,9 @@ impl HeatMap {
 
     fn draw(
         &self,
-        layout: &Layout,
+        layout: &HeatMapLayout,
         room: i32,
-        header: &Header,
+        header: &FigureHeader,
         size: (i32, i32),
     ) -> Result<Figure> {
         let (panels, across) = (self.shown_panels(), self.tiling(layout, room).0);
@@ -153,7 +153,7 @@ impl HeatMap {
         })
     }
 
-    fn layout(&self, widest: i32) -> Layout {
+    fn layout(&self, widest: i32) -> HeatMapLayout {
         let rows = self.rows.1.len().clamp(1, Self::MOST_CELLS_A_SIDE);
         let columns = self.columns.1.len().clamp(1, Self::MOST_CELLS_A_SIDE);
         let name_width = if self.rows.0.is_empty() { 0 } else { BODY.line_height() + 2 };
@@ -176,11 +176,11 @@ impl HeatMap {
         let grid = (cell.0 * columns as i32, cell.1 * rows as i32);
         let panel_width = left + (grid.0 + wished / 2).max(headings.min(2 * WIDEST_LABEL));
         let panel = (panel_width, top + grid.1 + foot + BODY.line_height() + 2);
-        Layout { rows, columns, cell, labelled, turned, foot, corner: (left, top), panel }
+        HeatMapLayout { rows, columns, cell, labelled, turned, foot, corner: (left, top), panel }
     }
 
-    fn draw_axes(&self, area: &Area, layout: &Layout, heading: &str) -> Drawn {
-        let Layout { corner: (left, top), cell: (width, height), .. } = *layout;
+    fn draw_axes(&self, area: &Area, layout: &HeatMapLayout, heading: &str) -> Drawn {
+        let HeatMapLayout { corner: (left, top), cell: (width, height), .. } = *layout;
         let (across, down) = (width * layout.columns as i32, height * layout.rows as i32);
         area.draw_text(heading, &HEADING.left(), (left, HEADING.line_height() / 2))?;
         let fitted = |labels: &[String], shown: usize| {
@@ -219,8 +219,8 @@ fn stride(room: i32, size: i32) -> usize {
     ((room + size - 1) / size).max(1) as usize
 }
 
-fn draw_cells(area: &Area, layout: &Layout, cells: &Array2<Option<Cell>>) -> Drawn {
-    let Layout { corner: (left, top), cell: (width, height), .. } = *layout;
+fn draw_cells(area: &Area, layout: &HeatMapLayout, cells: &Array2<Option<HeatMapCell>>) -> Drawn {
+    let HeatMapLayout { corner: (left, top), cell: (width, height), .. } = *layout;
     let gap = if width > 12 { 2 } else { 0 };
     for (row, cells) in (0..).zip(cells.rows()).take(layout.rows) {
         for (column, cell) in (0..).zip(cells).take(layout.columns) {

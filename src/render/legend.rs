@@ -26,14 +26,14 @@ pub(crate) enum Swatch {
 }
 
 /// Laid out first, as its height decides where the rest of the figure goes.
-pub(crate) struct Header {
+pub(crate) struct FigureHeader {
     title: Vec<String>,
     note: Vec<String>,
     /// Each entry's left edge and row.
     legend: Vec<(i32, i32, Swatch, String)>,
 }
 
-impl Header {
+impl FigureHeader {
     /// For a figure that is `width` pixels wide. The note and the legend may be empty.
     pub(crate) fn new(title: &str, note: &str, legend: &[(Swatch, String)], width: i32) -> Self {
         let room = width - 2 * MARGIN;

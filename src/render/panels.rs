@@ -3,7 +3,7 @@
 use super::chart::Chart;
 use super::figure::{Area, Drawn, Figure};
 use super::font::HEADING;
-use super::legend::{Header, MARGIN, Swatch};
+use super::legend::{FigureHeader, MARGIN, Swatch};
 use super::size::{Canvas, FigureSize};
 use crate::support::error::Result;
 
@@ -26,8 +26,8 @@ pub(crate) struct Panels<'a> {
     pub(crate) has_rows: bool,
 }
 
-struct Layout {
-    header: Header,
+struct PanelLayout {
+    header: FigureHeader,
     across: usize,
     /// Each one's lines, and the height that the longest takes.
     headings: Vec<Vec<String>>,
@@ -70,23 +70,23 @@ impl Panels<'_> {
         Ok(layout.figure(draw)?.sized(size, canvas, self.note))
     }
 
-    fn layout(&self, across: usize, canvas: Canvas) -> Layout {
+    fn layout(&self, across: usize, canvas: Canvas) -> PanelLayout {
         let width = (canvas.width - 2 * MARGIN) / across as i32;
         let room = width - 2 * GAP;
         let headings = HEADING.fit_apart(self.headings, room * MOST_HEADING_LINES);
         let headings: Vec<_> = headings.iter().map(|text| HEADING.wrap(text, room)).collect();
         let above = headings.iter().map(Vec::len).max().unwrap_or(0) as i32 * HEADING.line_height();
         let note = if canvas.has_note { self.note } else { "" };
-        let header = Header::new(self.title, note, self.legend, canvas.width);
+        let header = FigureHeader::new(self.title, note, self.legend, canvas.width);
         let rows = headings.len().div_ceil(across).max(1) as i32;
         let natural = header.height() + rows * (above + self.size.1 + Chart::TRIMMINGS + GAP);
         let size = (canvas.width, canvas.height.unwrap_or(natural));
         let chart = (width, (size.1 - header.height()) / rows - above - GAP);
-        Layout { header, across, headings, above, chart, size }
+        PanelLayout { header, across, headings, above, chart, size }
     }
 }
 
-impl Layout {
+impl PanelLayout {
     fn figure(&self, draw: impl Fn(usize, &Area) -> Drawn) -> Result<Figure> {
         let Self { across, above, chart: (width, height), .. } = *self;
         Figure::draw(self.size, |area| {

@@ -18,7 +18,7 @@ const POINTS_A_PIXEL: f32 = 0.75;
 pub(super) fn write(tree: &Tree) -> io::Result<Vec<u8>> {
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|side| side * POINTS_A_PIXEL);
-    let mut drawing = Drawing { content: Content::new(), opacities: BTreeSet::new() };
+    let mut drawing = PdfPage { content: Content::new(), opacities: BTreeSet::new() };
     drawing.content.transform([POINTS_A_PIXEL, 0.0, 0.0, -POINTS_A_PIXEL, 0.0, height]);
     drawing.group(tree.root(), 1.0);
     let mut compressed = ZlibEncoder::new(Vec::new(), Compression::fast());
@@ -43,13 +43,13 @@ pub(super) fn write(tree: &Tree) -> io::Result<Vec<u8>> {
     Ok(pdf.finish())
 }
 
-struct Drawing {
+struct PdfPage {
     content: Content,
     /// In 255ths. Each needs a named graphics state.
     opacities: BTreeSet<u8>,
 }
 
-impl Drawing {
+impl PdfPage {
     fn group(&mut self, group: &Group, opacity: f32) {
         let (Transform { sx, ky, kx, sy, tx, ty }, opacity) =
             (group.transform(), opacity * group.opacity().get());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use super::heat_map::{Cell, HeatMap};
+use super::heat_map::{HeatMap, HeatMapCell};
 use super::legend::Swatch;
 use super::palette;
 use crate::combined::Outcome;
@@ -68,7 +68,8 @@ fn heat_map(sweep: &Sweep, subject: &str) -> HeatMap {
             palette::tint(palette::outcome(outcome(result)), strength)
         }
     };
-    let cell = |result| Cell { fill: fill(result), label: sweep.label(result), marked: false };
+    let cell =
+        |result| HeatMapCell { fill: fill(result), label: sweep.label(result), marked: false };
     let entry = |&result: &i64| {
         let meaning = sweep.shown.is_none().then(|| format!(": {}", outcome(result).in_words()));
         (Swatch::Fill(fill(result)), sweep.label(result) + &meaning.unwrap_or_default())

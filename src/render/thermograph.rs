@@ -1,8 +1,8 @@
 //! The plot of a thermograph.
 
-use super::chart::{Axis, Chart};
+use super::chart::{Chart, PlotAxis};
 use super::figure::Figure;
-use super::legend::{Header, MARGIN, Swatch};
+use super::legend::{FigureHeader, MARGIN, Swatch};
 use super::palette;
 use crate::support::error::Result;
 
@@ -15,12 +15,12 @@ pub(crate) fn figure(game: &str, note: &str, walls: [&[[f64; 2]]; 2]) -> Result<
     let names = ["Left's wall", "Right's wall", "the mast"];
     let legend =
         Vec::from_iter(colours.map(Swatch::Line).into_iter().zip(names.map(str::to_owned)));
-    let header = Header::new(&format!("Thermograph of {game}"), note, &legend, WIDTH);
+    let header = FigureHeader::new(&format!("Thermograph of {game}"), note, &legend, WIDTH);
     let [mean, meeting] = walls[0].last().copied().unwrap_or_default();
     let spare = if meeting > 0.0 { meeting / 3.0 } else { 1.0 };
     // By custom, Left's side is on the left.
-    let x = Axis::linear("value", walls[1][0][0] - spare, walls[0][0][0] + spare).reversed();
-    let y = Axis::linear("temperature", 0.0, meeting + spare);
+    let x = PlotAxis::linear("value", walls[1][0][0] - spare, walls[0][0][0] + spare).reversed();
+    let y = PlotAxis::linear("temperature", 0.0, meeting + spare);
     Figure::draw((WIDTH, header.height() + CHART_HEIGHT + MARGIN), |area| {
         header.draw(area)?;
         let area = area.margin(header.height(), MARGIN, MARGIN, MARGIN);

@@ -4,7 +4,7 @@ use minijinja::HtmlEscape;
 use plotters::style::RGBColor;
 
 use super::palette;
-use super::tree_layout::{Layout, Slot};
+use super::tree_layout::{LayoutBox, TreeLayout};
 use crate::combined::Outcome;
 use crate::solver::game_tree::{Tree, TreeEdge, TreeNode};
 use crate::support::error::Result;
@@ -104,7 +104,7 @@ fn svg_text(lines: &[String], x: f64, top: f64) -> String {
 }
 
 /// Level through each slot, and curved between the columns.
-fn svg_path(from: &Slot, route: &[Slot], to: &Slot) -> String {
+fn svg_path(from: &LayoutBox, route: &[LayoutBox], to: &LayoutBox) -> String {
     let mut path = format!("M{:.1} {:.1}", from.x + from.width, from.y);
     let mut last = from;
     for slot in route.iter().chain([to]) {
@@ -130,7 +130,7 @@ pub(crate) fn svg(tree: &Tree) -> Result<String> {
     // A label sits on its line, so it needs as much room below the line as above.
     let labels: Vec<_> =
         labels.iter().map(|&[width, height]| [width, 2.0 * height - PADDING]).collect();
-    let Layout { slots, routes, width, height } = Layout::new(tree, &boxes, &labels)?;
+    let TreeLayout { slots, routes, width, height } = TreeLayout::new(tree, &boxes, &labels)?;
 
     let edges = tree.edges.iter().zip(routes).map(|(edge, route)| {
         let ((colour, width), label) = (pen(edge), slots[route.start]);
@@ -139,7 +139,7 @@ pub(crate) fn svg(tree: &Tree) -> Result<String> {
         format!("<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>{name}\n")
     });
     let nodes = tree.nodes.iter().zip(&texts).zip(&slots).map(|((node, lines), slot)| {
-        let (Slot { x, width, height, .. }, top) = (slot, slot.y - slot.height / 2.0);
+        let (LayoutBox { x, width, height, .. }, top) = (slot, slot.y - slot.height / 2.0);
         format!(
             "<rect x=\"{x:.1}\" y=\"{top:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"4\" fill=\"{}\" stroke=\"{}\"/>{}\n",
             fill(node.outcome),

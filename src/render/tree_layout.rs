@@ -13,7 +13,7 @@ const SWEEPS: usize = 6;
 
 /// A rectangle, by the middle of its left side.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
+pub(super) struct LayoutBox {
     pub(super) x: f64,
     pub(super) y: f64,
     pub(super) width: f64,
@@ -22,20 +22,20 @@ pub(super) struct Slot {
     pub(super) column_end: f64,
 }
 
-pub(super) struct Layout {
+pub(super) struct TreeLayout {
     /// The nodes' slots come first, in order.
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<LayoutBox>,
     /// For each edge, the slots between its ends.
     pub(super) routes: Vec<std::ops::Range<usize>>,
     pub(super) width: f64,
     pub(super) height: f64,
 }
 
-impl Layout {
+impl TreeLayout {
     /// From the width and height of each node and of each edge's label.
     pub(super) fn new(tree: &Tree, nodes: &[[f64; 2]], labels: &[[f64; 2]]) -> Result<Self> {
-        let sized = |[width, height]: [f64; 2]| Slot { width, height, ..Slot::default() };
-        let mut slots: Vec<Slot> = nodes.iter().copied().map(sized).collect();
+        let sized = |[width, height]: [f64; 2]| LayoutBox { width, height, ..LayoutBox::default() };
+        let mut slots: Vec<LayoutBox> = nodes.iter().copied().map(sized).collect();
         let ranks = ranks(tree);
         let mut columns = vec![Vec::new(); 2 * ranks.iter().max().unwrap_or(&0) + 1];
         ranks.iter().enumerate().for_each(|(node, rank)| columns[2 * rank].push(node));
@@ -73,7 +73,7 @@ impl Layout {
         for column in &columns {
             let column_end = x + column.iter().map(|&slot| slots[slot].width).fold(0.0, f64::max);
             for &slot in column {
-                slots[slot] = Slot { x, y: slots[slot].y - top, column_end, ..slots[slot] };
+                slots[slot] = LayoutBox { x, y: slots[slot].y - top, column_end, ..slots[slot] };
             }
             x = column_end + COLUMN_GAP;
         }
@@ -102,7 +102,7 @@ fn ranks(tree: &Tree) -> Vec<usize> {
 /// Puts each slot of a column as near to the mean of its neighbours as the others allow.
 fn arrange<'a>(
     column: &mut Vec<usize>,
-    slots: &mut [Slot],
+    slots: &mut [LayoutBox],
     neighbours: impl Fn(usize) -> &'a Vec<usize>,
 ) {
     let wish = |slot: usize| match neighbours(slot) {

@@ -162,7 +162,7 @@ impl DynLearner for ModelTrainer {
     }
 
     fn save(&self, agent: &Agent, out: &mut dyn Write) -> Result<()> {
-        let header = saved::Header::new(&self.game, agent, self.seed, self.cost);
+        let header = saved::LearnerHeader::new(&self.game, agent, self.seed, self.cost);
         saved::write_model(&header, &self.model.save()?, out)
     }
 

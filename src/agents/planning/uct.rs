@@ -50,22 +50,22 @@ struct Mcts {
     #[serde(skip)]
     fresh_tree: bool,
     #[serde(skip)]
-    path: Vec<Descent>,
+    path: Vec<PathStep>,
     /// By row; absent or 0 until each of its choices has had a visit.
     #[serde(skip)]
-    totals: Vec<Total>,
+    totals: Vec<RowVisits>,
 }
 
 /// The visits of all the choices of a row.
 #[derive(Clone, Copy, Default)]
-struct Total {
+struct RowVisits {
     visits: i64,
     /// `c` times the root of their logarithm. It is worked out on the way up, because every step on
     /// the way down would wait for it.
     reach: f32,
 }
 
-impl Total {
+impl RowVisits {
     #[inline]
     fn new(visits: i64, c: f32) -> Self {
         Self { visits, reach: c * root_log(visits) }
@@ -74,7 +74,7 @@ impl Total {
 
 /// One step of a simulation.
 #[derive(Clone, Copy)]
-struct Descent {
+struct PathStep {
     row: Row,
     /// Where the choice's entry is in the whole table.
     edge: u32,
@@ -83,7 +83,7 @@ struct Descent {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Statistics {
+struct MoveStatistics {
     /// The mean reward for the mover, or the exact one if `proved`.
     mean: f32,
     visits: u32,
@@ -108,23 +108,23 @@ impl Default for Mcts {
 }
 
 /// What is proved of a board alone is only a guess beside others, and a few visits can overturn it.
-fn carry(mcts: &Mcts, alone: &Statistics) -> Statistics {
+fn carry(mcts: &Mcts, alone: &MoveStatistics) -> MoveStatistics {
     const VISITS: u32 = 4;
     let visits = if alone.proved { VISITS } else { alone.visits.min(VISITS) };
     let doubt = (visits.max(1) as f32).sqrt().recip();
-    Statistics { mean: alone.mean, visits, doubt, ..mcts.fresh() }
+    MoveStatistics { mean: alone.mean, visits, doubt, ..mcts.fresh() }
 }
 
 /// The best proved reward of a row, and whether nothing unproved could beat it.
 #[inline]
-fn proof(entries: &[Statistics]) -> (f32, bool) {
+fn proof(entries: &[MoveStatistics]) -> (f32, bool) {
     let proved = entries.iter().filter(|entry| entry.proved);
     let best = proved.fold(-1.0, |best, entry| entry.mean.max(best));
     (best, best >= 1.0 || entries.iter().all(|entry| entry.proved))
 }
 
 impl Mcts {
-    fn search(&mut self, table: &mut Table<Statistics>, row: Row, random: &mut Random) {
+    fn search(&mut self, table: &mut Table<MoveStatistics>, row: Row, random: &mut Random) {
         for _ in 0..self.simulations.0 {
             if table.halted() || self.solver && proof(table.entries(row)).1 {
                 break;
@@ -136,7 +136,7 @@ impl Mcts {
 
     /// An untried choice if there is one, and otherwise the highest upper confidence bound.
     #[inline]
-    fn select(&mut self, row: Row, entries: &[Statistics], random: &mut Random) -> usize {
+    fn select(&mut self, row: Row, entries: &[MoveStatistics], random: &mut Random) -> usize {
         let mut total = self.totals.get(row.index()).copied().unwrap_or_default();
         if total.visits == 0 {
             let untried = || entries.iter().enumerate().filter(|(_, entry)| entry.visits == 0);
@@ -144,11 +144,11 @@ impl Mcts {
             if fresh > 0 {
                 return untried().nth(random.below(fresh)).map_or(0, |(choice, _)| choice);
             }
-            total = Total::new(
+            total = RowVisits::new(
                 entries.iter().map(|entry| i64::from(entry.visits)).sum(),
                 self.c.0 as f32,
             );
-            self.totals.resize(self.totals.len().max(row.index() + 1), Total::default());
+            self.totals.resize(self.totals.len().max(row.index() + 1), RowVisits::default());
             self.totals[row.index()] = total;
         }
         let bounds = entries.iter().map(|entry| match self.solver && entry.proved {
@@ -164,7 +164,7 @@ impl Mcts {
     #[inline]
     fn descend(
         &mut self,
-        table: &mut Table<Statistics>,
+        table: &mut Table<MoveStatistics>,
         mut row: Row,
         random: &mut Random,
     ) -> (f32, bool) {
@@ -173,7 +173,7 @@ impl Mcts {
             table.prefetch(row);
             let edges = table.graph.adjacency.edges(row);
             let choice = self.select(row, &table.entries[edges.clone()], random);
-            self.path.push(Descent { row, edge: (edges.start + choice) as u32, sign });
+            self.path.push(PathStep { row, edge: (edges.start + choice) as u32, sign });
             let entry = table.entries[edges.start + choice];
             if entry.proved {
                 // The simulation makes this move, though it knows what comes of it.
@@ -209,7 +209,7 @@ impl Mcts {
     #[inline]
     fn roll_out(
         &self,
-        table: &mut Table<Statistics>,
+        table: &mut Table<MoveStatistics>,
         row: Row,
         choice: usize,
         random: &mut Random,
@@ -226,12 +226,14 @@ impl Mcts {
     }
 
     #[inline]
-    fn back_up(&mut self, table: &mut Table<Statistics>, (mut reward, mut exact): (f32, bool)) {
-        for Descent { row, edge, sign } in self.path.drain(..).rev() {
+    fn back_up(&mut self, table: &mut Table<MoveStatistics>, (mut reward, mut exact): (f32, bool)) {
+        for PathStep { row, edge, sign } in self.path.drain(..).rev() {
             let entry = &mut table.entries[edge as usize];
             if let Some(total) = self.totals.get_mut(row.index()).filter(|total| total.visits > 0) {
-                *total =
-                    Total::new(total.visits + i64::from(entry.visits < u32::MAX), self.c.0 as f32);
+                *total = RowVisits::new(
+                    total.visits + i64::from(entry.visits < u32::MAX),
+                    self.c.0 as f32,
+                );
             }
             entry.visits = entry.visits.saturating_add(1);
             entry.mean = if exact {
@@ -254,7 +256,7 @@ impl Mcts {
     /// A sure win first. Then plain UCT trusts visits; the solver does not revisit what it has
     /// proved, so it goes by a cautious value.
     #[inline]
-    fn merit(&self, entry: &Statistics) -> (f32, u32) {
+    fn merit(&self, entry: &MoveStatistics) -> (f32, u32) {
         let merit = match (self.solver, entry.proved) {
             (false, proved) => f32::from(proved && entry.mean >= 1.0),
             (true, true) => entry.mean,
@@ -265,15 +267,15 @@ impl Mcts {
 }
 
 impl Learner for Mcts {
-    type Entry = Statistics;
+    type Entry = MoveStatistics;
 
-    fn fresh(&self) -> Statistics {
-        Statistics { mean: 0.0, visits: 0, doubt: 1.0, proved: false }
+    fn fresh(&self) -> MoveStatistics {
+        MoveStatistics { mean: 0.0, visits: 0, doubt: 1.0, proved: false }
     }
 
     fn choose(
         &mut self,
-        table: &mut Table<Statistics>,
+        table: &mut Table<MoveStatistics>,
         row: Row,
         random: &mut Random,
     ) -> Option<usize> {
@@ -290,13 +292,13 @@ impl Learner for Mcts {
     }
 
     /// It has already learned, in its searches.
-    fn learn(&mut self, _: &mut Table<Statistics>, _: &Episode) {}
+    fn learn(&mut self, _: &mut Table<MoveStatistics>, _: &Episode) {}
 
-    fn value(&self, entry: &Statistics) -> Option<f64> {
+    fn value(&self, entry: &MoveStatistics) -> Option<f64> {
         (entry.visits > 0).then_some(entry.mean.into())
     }
 
-    fn compare(&self, a: &Statistics, b: &Statistics) -> Ordering {
+    fn compare(&self, a: &MoveStatistics, b: &MoveStatistics) -> Ordering {
         self.merit(a).partial_cmp(&self.merit(b)).unwrap_or(Ordering::Equal)
     }
 

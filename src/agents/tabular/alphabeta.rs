@@ -33,7 +33,7 @@ struct AlphaBeta {
     spent: i64,
     /// It follows from the table, so a learner that is loaded works it out again.
     #[serde(skip)]
-    history: Option<History>,
+    history: Option<HistoryTable>,
 }
 
 impl Default for AlphaBeta {
@@ -47,11 +47,11 @@ type HistoryKey = (usize, Player, MoveCode, Option<StateId>);
 
 /// For each move, the sum and the number of the signs of its bounds, wherever it has some.
 #[derive(Clone, Default)]
-struct History(FxHashMap<HistoryKey, (i64, i64)>);
+struct HistoryTable(FxHashMap<HistoryKey, (i64, i64)>);
 
 /// A position that the search is in.
 #[derive(Clone, Copy)]
-struct Frame {
+struct SearchFrame {
     row: Row,
     /// Whether it asks if the mover can win, or only if the mover can avoid a loss.
     must_win: bool,
@@ -59,7 +59,7 @@ struct Frame {
     choice: usize,
 }
 
-impl Frame {
+impl SearchFrame {
     fn is_enough(self, reward: f32) -> bool {
         if self.must_win { reward > 0.0 } else { reward >= 0.0 }
     }
@@ -82,7 +82,7 @@ fn history_keys(
     })
 }
 
-impl History {
+impl HistoryTable {
     fn of(table: &mut Table<Interval>) -> Self {
         let mut history = Self::default();
         for row in (0..table.graph.adjacency.len()).map(Row::from_index) {
@@ -132,7 +132,7 @@ impl History {
     fn select(
         &self,
         table: &mut Table<Interval>,
-        frame: Frame,
+        frame: SearchFrame,
         entered: &FxHashSet<Row>,
     ) -> Option<usize> {
         if frame.is_enough(bounds::best(table.entries(frame.row)).0) {
@@ -154,7 +154,7 @@ impl History {
     fn search(&mut self, table: &mut Table<Interval>, root: Row, most: i64) -> i64 {
         let mut steps = 0;
         for must_win in [true, false] {
-            let mut path = vec![Frame { row: root, must_win, choice: 0 }];
+            let mut path = vec![SearchFrame { row: root, must_win, choice: 0 }];
             // Where play can loop, a row may have no answer, and is searched only once.
             let mut entered = FxHashSet::default();
             while let Some(frame) = path.last_mut() {
@@ -169,7 +169,7 @@ impl History {
                         let must_win =
                             frame.must_win == (table.player(row) == table.player(frame.row));
                         self.back_up_all(table, row);
-                        path.push(Frame { row, must_win, choice: 0 });
+                        path.push(SearchFrame { row, must_win, choice: 0 });
                     }
                     // The table is full.
                     Some(None) => return most,
@@ -199,7 +199,7 @@ impl Learner for AlphaBeta {
         row: Row,
         random: &mut Random,
     ) -> Option<usize> {
-        let history = self.history.get_or_insert_with(|| History::of(table));
+        let history = self.history.get_or_insert_with(|| HistoryTable::of(table));
         history.back_up_all(table, row);
         self.spent += history.search(table, row, self.effort.0 - self.spent);
         Some(
@@ -210,7 +210,7 @@ impl Learner for AlphaBeta {
     }
 
     fn learn(&mut self, table: &mut Table<Interval>, episode: &Episode) {
-        let history = self.history.get_or_insert_with(|| History::of(table));
+        let history = self.history.get_or_insert_with(|| HistoryTable::of(table));
         episode.steps().iter().rev().for_each(|step| history.back_up(table, step.row, step.choice));
         Bounds::default().learn(table, episode);
         self.spent = 0;

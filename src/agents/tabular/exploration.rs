@@ -7,7 +7,7 @@ use crate::support::random::Random;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Shape {
+enum Decay {
     Constant,
     Linear,
     Exponential,
@@ -18,28 +18,28 @@ enum Shape {
 /// many are planned, so a run that is continued equals an unbroken one.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Schedule {
+pub(crate) struct ExplorationSchedule {
     #[serde(rename = "schedule")]
-    shape: Shape,
+    shape: Decay,
     span: Whole<1, 1_000_000_000_000>,
     floor: Real<0, 1>,
 }
 
-impl Default for Schedule {
+impl Default for ExplorationSchedule {
     fn default() -> Self {
-        Self { shape: Shape::Constant, span: Whole(10_000), floor: Real(0.0) }
+        Self { shape: Decay::Constant, span: Whole(10_000), floor: Real(0.0) }
     }
 }
 
-impl Schedule {
+impl ExplorationSchedule {
     #[inline]
     pub(crate) fn share(&self, episodes: u64) -> f64 {
         let spans = || episodes as f64 / self.span.0 as f64;
         let left = match self.shape {
-            Shape::Constant => return 1.0,
-            Shape::Linear => (1.0 - spans()).max(0.0),
-            Shape::Exponential => (-spans()).exp2(),
-            Shape::Inverse => 1.0 / (1.0 + spans()),
+            Decay::Constant => return 1.0,
+            Decay::Linear => (1.0 - spans()).max(0.0),
+            Decay::Exponential => (-spans()).exp2(),
+            Decay::Inverse => 1.0 / (1.0 + spans()),
         };
         self.floor.0 + (1.0 - self.floor.0) * left
     }
@@ -70,13 +70,14 @@ mod tests {
     #[test]
     fn schedules_fade_to_their_floor() {
         let shares = |shape| {
-            [0, 100, 300]
-                .map(|games| Schedule { shape, span: Whole(100), floor: Real(0.5) }.share(games))
+            [0, 100, 300].map(|games| {
+                ExplorationSchedule { shape, span: Whole(100), floor: Real(0.5) }.share(games)
+            })
         };
-        assert_eq!(shares(Shape::Constant), [1.0, 1.0, 1.0]);
-        assert_eq!(shares(Shape::Linear), [1.0, 0.5, 0.5]);
-        assert_eq!(shares(Shape::Exponential), [1.0, 0.75, 0.5625]);
-        assert_eq!(shares(Shape::Inverse), [1.0, 0.75, 0.625]);
+        assert_eq!(shares(Decay::Constant), [1.0, 1.0, 1.0]);
+        assert_eq!(shares(Decay::Linear), [1.0, 0.5, 0.5]);
+        assert_eq!(shares(Decay::Exponential), [1.0, 0.75, 0.5625]);
+        assert_eq!(shares(Decay::Inverse), [1.0, 0.75, 0.625]);
     }
 
     #[test]

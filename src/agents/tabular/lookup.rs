@@ -12,7 +12,7 @@ const MOST_ASKED: usize = 50_000;
 #[derive(Default)]
 pub(crate) struct Lookup(Mutex<Option<(MoveGenerator, usize)>>);
 
-pub(crate) struct Found {
+pub(crate) struct FoundRow {
     pub(crate) row: Row,
     /// The legal moves, and the row's choice for each.
     pub(crate) moves: Vec<MoveKey>,
@@ -21,7 +21,7 @@ pub(crate) struct Found {
 
 impl Lookup {
     /// The position may be of any game. It is found only if its boards have the graph's rules.
-    pub(crate) fn find(&self, graph: &PositionGraph, position: &Position) -> Option<Found> {
+    pub(crate) fn find(&self, graph: &PositionGraph, position: &Position) -> Option<FoundRow> {
         if !graph.generator.game().same_rules(position.as_game()) {
             return None;
         }
@@ -33,6 +33,6 @@ impl Lookup {
         let (key, mut moves) = (generator.rules.key(position), Vec::new());
         let row = graph.find(&generator.image(&key))?;
         let choices = generator.spread(&key, &mut moves);
-        Some(Found { row, moves, choices })
+        Some(FoundRow { row, moves, choices })
     }
 }

@@ -73,7 +73,7 @@ struct Menace {
 
 /// The beads of one colour. `games` and `rewards` are a record only, and play no part in learning.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Colour {
+struct BeadColour {
     /// `None` until the box is first opened.
     beads: Option<u32>,
     games: u32,
@@ -114,17 +114,17 @@ fn write_beads<S: Serializer>(beads: &[u32], out: S) -> Result<S::Ok, S::Error> 
 }
 
 /// A box starts with the beads that its moves have on their own boards, and with one at least.
-fn carry(menace: &Menace, alone: &Colour) -> Colour {
-    Colour { beads: Some(alone.beads.unwrap_or(menace.beads[0]).max(1)), ..menace.fresh() }
+fn carry(menace: &Menace, alone: &BeadColour) -> BeadColour {
+    BeadColour { beads: Some(alone.beads.unwrap_or(menace.beads[0]).max(1)), ..menace.fresh() }
 }
 
 impl Menace {
-    fn fill(&self, table: &mut Table<Colour>, row: Row) {
+    fn fill(&self, table: &mut Table<BeadColour>, row: Row) {
         let beads = self.beads[(table.depth(row) / 2).min(self.beads.len() - 1)];
         table.entries_mut(row).iter_mut().for_each(|colour| colour.beads = Some(beads));
     }
 
-    fn has_box(&self, table: &Table<Colour>, row: Row) -> bool {
+    fn has_box(&self, table: &Table<BeadColour>, row: Row) -> bool {
         self.forced || !table.graph.adjacency.is_forced(row)
     }
 
@@ -138,16 +138,16 @@ impl Menace {
 }
 
 impl Learner for Menace {
-    type Entry = Colour;
+    type Entry = BeadColour;
 
-    fn fresh(&self) -> Colour {
-        Colour { beads: None, games: 0, rewards: 0.0 }
+    fn fresh(&self) -> BeadColour {
+        BeadColour { beads: None, games: 0, rewards: 0.0 }
     }
 
     #[inline]
     fn choose(
         &mut self,
-        table: &mut Table<Colour>,
+        table: &mut Table<BeadColour>,
         row: Row,
         random: &mut Random,
     ) -> Option<usize> {
@@ -169,7 +169,7 @@ impl Learner for Menace {
     }
 
     #[inline]
-    fn learn(&mut self, table: &mut Table<Colour>, episode: &Episode) {
+    fn learn(&mut self, table: &mut Table<BeadColour>, episode: &Episode) {
         let mut credited = [false; 2];
         for step in episode.steps().iter().rev().filter(|step| step.own) {
             let reward = episode.reward(step.player);
@@ -185,19 +185,19 @@ impl Learner for Menace {
         }
     }
 
-    fn value(&self, colour: &Colour) -> Option<f64> {
+    fn value(&self, colour: &BeadColour) -> Option<f64> {
         (colour.games > 0).then(|| f64::from(colour.rewards) / f64::from(colour.games))
     }
 
-    fn compare(&self, a: &Colour, b: &Colour) -> Ordering {
+    fn compare(&self, a: &BeadColour, b: &BeadColour) -> Ordering {
         a.beads.cmp(&b.beads)
     }
 
-    fn beads(&self, colour: &Colour) -> Option<u32> {
+    fn beads(&self, colour: &BeadColour) -> Option<u32> {
         colour.beads
     }
 
-    fn resigns(&self, colours: &[Colour]) -> bool {
+    fn resigns(&self, colours: &[BeadColour]) -> bool {
         matches!(self.empty, WhenEmpty::Resign)
             && !colours.is_empty()
             && colours.iter().all(|colour| colour.beads == Some(0))

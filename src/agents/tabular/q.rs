@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::exploration::{Schedule, draw};
+use super::exploration::{ExplorationSchedule, draw};
 use crate::agents::catalogue::Kind;
 use crate::agents::settings::{Real, Settings};
 use crate::agents::{Cause, Episode, Learner, Method, Row, Step, Table};
@@ -59,7 +59,7 @@ struct Q {
     epsilon: Real<0, 1>,
     temperature: Real<0, 1000>,
     #[serde(skip)]
-    schedule: Schedule,
+    schedule: ExplorationSchedule,
 }
 
 impl Default for Q {
@@ -73,7 +73,7 @@ impl Default for Q {
             exploration: Exploration::Count,
             epsilon: Real(0.1),
             temperature: Real(0.5),
-            schedule: Schedule::default(),
+            schedule: ExplorationSchedule::default(),
         }
     }
 }

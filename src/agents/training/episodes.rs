@@ -10,7 +10,7 @@ use crate::support::random::{Random, derive_seed};
 const BATCH: u64 = 1 << 8;
 
 /// How one training game is to be played.
-pub(crate) struct Pairing<'a> {
+pub(crate) struct EpisodeSetup<'a> {
     /// The games before it.
     pub(crate) episodes: u64,
     /// Whether it begins at a random position.
@@ -31,7 +31,7 @@ impl Training<'_> {
         options: &TrainingOptions,
         seed: u64,
         earlier: u64,
-        mut play: impl FnMut(Pairing<'_>) -> Result<(i32, u64)>,
+        mut play: impl FnMut(EpisodeSetup<'_>) -> Result<(i32, u64)>,
     ) -> Result<Trained> {
         let (stream, mut results) = (derive_seed(seed, "training"), [0; 3]);
         let (mut games, mut steps, mut shown) = (0, 0, 0);
@@ -57,7 +57,8 @@ impl Training<'_> {
                 Some(_) => options.seat.unwrap_or(Player::BOTH[(episodes % 2) as usize]),
             };
             let opponent = self.opponent.as_mut().map(|other| (seat.opponent(), &mut **other as _));
-            let (margin, more) = match play(Pairing { episodes, exploring, opponent, random }) {
+            let (margin, more) = match play(EpisodeSetup { episodes, exploring, opponent, random })
+            {
                 Err(error) if error.kind() == ErrorKind::Limit && self.budget.is_over() => continue,
                 played => played?,
             };

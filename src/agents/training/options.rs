@@ -67,7 +67,7 @@ struct TrainingSettings {
     seat: Seat,
     reward: Reward,
     starts: Real<0, 1>,
-    stop: Stop,
+    stop: StopRule,
 }
 
 /// Those that apply to a model that trains by its own means.
@@ -75,7 +75,7 @@ struct TrainingSettings {
 #[serde(default)]
 struct JudgingSettings {
     seat: Seat,
-    stop: Stop,
+    stop: StopRule,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ enum Seat {
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Stop {
+enum StopRule {
     #[default]
     Never,
     Sound,
@@ -103,7 +103,7 @@ impl Default for TrainingSettings {
             seat: Seat::Both,
             reward: Reward::Outcome,
             starts: Real(0.0),
-            stop: Stop::Never,
+            stop: StopRule::Never,
         }
     }
 }
@@ -143,7 +143,7 @@ impl TrainingOptions {
         };
         read_search(settings)?;
         Ok(Self {
-            stop_when_sound: stop == Stop::Sound,
+            stop_when_sound: stop == StopRule::Sound,
             pretrain: settings.optional_count("pretrain", MOST_PRETRAINING)?,
             max_moves: None,
             symmetry,

@@ -35,13 +35,13 @@ const FIXED: [&str; 3] = ["symmetry", "reward", "pretrain"];
 
 /// Read first, since a newer version may have changed all the rest.
 #[derive(Serialize, Deserialize)]
-struct Stamp {
+struct FormatVersion {
     format: String,
     version: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Header {
+pub(crate) struct LearnerHeader {
     game: String,
     ending: Ending,
     agent: String,
@@ -52,7 +52,7 @@ pub(crate) struct Header {
     steps: Option<u64>,
 }
 
-impl Header {
+impl LearnerHeader {
     pub(crate) fn new(game: &Game, agent: &Agent, seed: u64, cost: Cost) -> Self {
         let mut settings = agent.settings().clone();
         if let Some(path) = agent.opponent_file().filter(|path| path.is_absolute()) {
@@ -78,8 +78,10 @@ impl Header {
         body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let attempt = || {
-            let stamp =
-                serde_json::to_string(&Stamp { format: FORMAT.to_owned(), version: VERSION })?;
+            let stamp = serde_json::to_string(&FormatVersion {
+                format: FORMAT.to_owned(),
+                version: VERSION,
+            })?;
             let header = serde_json::to_string(self)?;
             let [stamp, header] = [&stamp, &header].map(|object| &object[1..object.len() - 1]);
             writeln!(out, "{{{stamp},\n{header},")?;
@@ -100,7 +102,7 @@ struct SavedModel {
 #[derive(Clone)]
 pub(crate) struct SavedLearner {
     source: Source,
-    header: Header,
+    header: LearnerHeader,
     agent: Agent,
     /// The policy file that it trained against, if that cannot be found. Playing does not need it.
     lost_opponent: Option<String>,
@@ -117,14 +119,14 @@ impl SavedLearner {
     }
 
     pub(crate) fn of_source(source: Source) -> Result<Self> {
-        let stamp = serde_json::from_str::<Stamp>(source.text());
+        let stamp = serde_json::from_str::<FormatVersion>(source.text());
         let stamp = match stamp {
             Err(error) if !error.is_data() && source.text().contains(FORMAT) => {
                 return Err(damaged(&source, &error));
             }
             stamp => stamp.ok().filter(|stamp| stamp.format == FORMAT && stamp.version > 0),
         };
-        let Some(Stamp { version, .. }) = stamp else {
+        let Some(FormatVersion { version, .. }) = stamp else {
             let error = Error::input(format!("{} is not a saved learner", source.name()));
             return Err(error.with_help("`train` can save one"));
         };
@@ -137,7 +139,7 @@ impl SavedLearner {
             let error = Error::input(format!("unknown key `{key}` in {}", source.name()));
             return Err(error.with_help(text::suggest(key, KEYS)));
         }
-        let header: Header = parse(&source)?;
+        let header: LearnerHeader = parse(&source)?;
         let (mut settings, mut lost_opponent) = (header.settings.clone(), None);
         let is_built_in = Agent::kinds().any(|(kind, _)| kind == header.agent);
         let opponent = header.settings.get(OPPONENT).and_then(Value::as_str);
@@ -175,7 +177,7 @@ impl SavedLearner {
 
     /// Fails unless `agent` can go on from here on `game`.
     pub(crate) fn admit(&self, game: &Game, agent: &Agent) -> Result<()> {
-        let Header { game: saved_game, ending, settings, .. } = &self.header;
+        let LearnerHeader { game: saved_game, ending, settings, .. } = &self.header;
         let differs = |key: &&str| settings.get(*key) != agent.settings().get(*key);
         // Of an absolute path, only the file's name is saved.
         let is_same = *saved_game == files::with_paths(&game.to_string(), paths::file_name);
@@ -194,7 +196,7 @@ impl SavedLearner {
     }
 
     pub(crate) fn cost(&self) -> Cost {
-        let Header { episodes, steps, .. } = self.header;
+        let LearnerHeader { episodes, steps, .. } = self.header;
         Cost {
             episodes: episodes.min(u64::MAX / 2),
             steps: steps.map(|steps| steps.min(u64::MAX / 2)),
@@ -226,13 +228,13 @@ fn damaged(source: &Source, error: &dyn std::fmt::Display) -> Error {
 }
 
 pub(crate) fn write_table<E: Copy + Serialize>(
-    header: &Header,
+    header: &LearnerHeader,
     table: &Table<E>,
     out: &mut dyn Write,
 ) -> Result<()> {
     header.write(out, |out| saved_table::write(table, out))
 }
 
-pub(crate) fn write_model(header: &Header, model: &[u8], out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write_model(header: &LearnerHeader, model: &[u8], out: &mut dyn Write) -> Result<()> {
     header.write(out, |out| write!(out, "\"model\":\"{}\"", Base64Display::new(model, &STANDARD)))
 }

@@ -218,8 +218,12 @@ impl<L: Learner> DynLearner for Trainer<L> {
     }
 
     fn save(&self, agent: &Agent, out: &mut dyn Write) -> Result<()> {
-        let header =
-            saved::Header::new(self.table.graph.generator.game(), agent, self.seed, self.cost());
+        let header = saved::LearnerHeader::new(
+            self.table.graph.generator.game(),
+            agent,
+            self.seed,
+            self.cost(),
+        );
         saved::write_table(&header, &self.table, out)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::design::{AgentEntry, Design};
-use super::inputs::Inputs;
+use super::inputs::InputFiles;
 use crate::agents::{Agent, Setting};
 use crate::support::error::Result;
 use crate::support::io::source::Place;
@@ -26,7 +26,10 @@ struct Candidate<'a> {
     place: &'a Place,
 }
 
-pub(crate) fn read(items: &[Item], inputs: &mut Inputs<'_>) -> Result<Vec<(AgentEntry, Agent)>> {
+pub(crate) fn read(
+    items: &[Item],
+    inputs: &mut InputFiles<'_>,
+) -> Result<Vec<(AgentEntry, Agent)>> {
     let mut candidates = Vec::new();
     for item in items {
         add_grid(item, &mut candidates)?;

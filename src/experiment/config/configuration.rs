@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::design::{Checkpoints, Design, GameEntry};
-use super::inputs::Inputs;
+use super::inputs::InputFiles;
 use super::{agents, bundled, games};
 use crate::agents::Agent;
 use crate::combined::{Ending, Game};
@@ -89,7 +89,7 @@ impl Experiment {
                 .into_values()
                 .map(|listed| (listed.entry, (listed.game, listed.transfer)))
                 .unzip();
-        let mut inputs = Inputs::new(source.folder());
+        let mut inputs = InputFiles::new(source.folder());
         (design.agents, agents) = agents::read(list("agents"), &mut inputs)?.into_iter().unzip();
         inputs.add_arguments(&source)?;
         let (mut claims, mut conjectures) = (Vec::new(), Vec::new());
@@ -198,7 +198,7 @@ fn checkpoints(item: &Item) -> Result<Checkpoints> {
 }
 
 /// A bundled experiment reads only bundled files; any other looks beside itself first.
-fn conjecture_file(item: &Item, is_bundled: bool, inputs: &mut Inputs<'_>) -> Result<Source> {
+fn conjecture_file(item: &Item, is_bundled: bool, inputs: &mut InputFiles<'_>) -> Result<Source> {
     let name = item.text()?;
     let path = item.place.source.folder().join(name);
     if let Some(source) = conjecture::bundled::find(name).filter(|_| is_bundled || !path.is_file())

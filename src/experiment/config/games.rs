@@ -20,28 +20,28 @@ const MOST_VARIABLES: usize = 16;
 const MOST_STEPS: usize = MOST_GAMES * MOST_VARIABLES;
 
 /// A game to train on, and those on which its policies are judged too.
-pub(crate) struct Listed {
+pub(crate) struct TrainingGame {
     pub(crate) entry: GameEntry,
     pub(crate) game: Game,
     pub(crate) transfer: Vec<Game>,
 }
 
 /// What some variables stand for, and their values as they are recorded.
-type Variables<'a> = (&'a Scope, &'a Map<String, Value>);
+type BoundVariables<'a> = (&'a Scope, &'a Map<String, Value>);
 
 /// By name, so that a game that comes up twice is run once.
-pub(crate) type Games = IndexMap<String, Listed>;
+pub(crate) type Games = IndexMap<String, TrainingGame>;
 
 /// The policies of every game are judged on the games of `transfer`.
 pub(crate) fn read(items: &[Item], transfer: &[Item], ending: Ending) -> Result<Games> {
     let (mut games, mut steps, mut pairs) = (Games::new(), 0, 0);
     let shared = targets(transfer, (&Scope::default(), &Map::new()), ending, &mut steps)?;
     for item in items {
-        let family = Family::read(item, &["episodes", "steps", "transfer"], ending)?;
+        let family = GameTemplate::read(item, &["episodes", "steps", "transfer"], ending)?;
         for (scope, entry, game) in family.members((&Scope::default(), &Map::new()), &mut steps)? {
             let own = targets(family.transfer, (&scope, &entry.parameters), ending, &mut steps)?;
             let kept = games.entry(entry.game.clone());
-            let kept = kept.or_insert(Listed { entry, game, transfer: Vec::new() });
+            let kept = kept.or_insert(TrainingGame { entry, game, transfer: Vec::new() });
             if [kept.entry.episodes, kept.entry.steps] != family.budget {
                 let cause = format!(
                     "{} is listed twice, with different episodes or steps",
@@ -71,13 +71,13 @@ pub(crate) fn read(items: &[Item], transfer: &[Item], ending: Ending) -> Result<
 /// The games of a `transfer`, which may use the `outer` variables.
 fn targets(
     items: &[Item],
-    outer: Variables<'_>,
+    outer: BoundVariables<'_>,
     ending: Ending,
     steps: &mut usize,
 ) -> Result<Vec<(GameEntry, Game)>> {
     let mut all = Vec::new();
     for item in items {
-        let members = Family::read(item, &[], ending)?.members(outer, steps)?;
+        let members = GameTemplate::read(item, &[], ending)?.members(outer, steps)?;
         all.extend(members.into_iter().map(|(_, entry, game)| (entry, game)));
         *steps += 1;
         if all.len() > MOST_GAMES || *steps > MOST_STEPS {
@@ -88,7 +88,7 @@ fn targets(
 }
 
 /// A game as it is written, with its variables.
-struct Family<'a> {
+struct GameTemplate<'a> {
     written: &'a Item,
     game: GameExpr,
     text: String,
@@ -101,7 +101,7 @@ struct Family<'a> {
     after: Option<Source>,
 }
 
-impl<'a> Family<'a> {
+impl<'a> GameTemplate<'a> {
     /// `more` are the keys that it may have, beside those that name its games.
     fn read(item: &'a Item, more: &[&'static str], ending: Ending) -> Result<Self> {
         let section = match &item.value {
@@ -136,7 +136,7 @@ impl<'a> Family<'a> {
     /// A game for each combination of the variables' values.
     fn members(
         &self,
-        (scope, outer): Variables<'_>,
+        (scope, outer): BoundVariables<'_>,
         steps: &mut usize,
     ) -> Result<Vec<(Scope, GameEntry, Game)>> {
         let (variables, mut cases) = (self.variables, Vec::new());
@@ -171,7 +171,7 @@ impl<'a> Family<'a> {
 }
 
 /// Whether the game or another variable's values mention this variable.
-fn is_used(variable: &Item, family: &Family<'_>) -> bool {
+fn is_used(variable: &Item, family: &GameTemplate<'_>) -> bool {
     let others = family.variables.iter().map(|other| other.place.text());
     others.chain([family.text.as_str()]).any(|text| mentions(text, &variable.key))
 }

@@ -14,17 +14,17 @@ const MOST_QUOTES: usize = 8;
 /// The digest of each file that a game's text names.
 pub(crate) fn digests(game: &str) -> Result<BTreeMap<String, String>> {
     let source = Source::inline("game", game);
-    let mut inputs = Inputs::new(source.folder());
+    let mut inputs = InputFiles::new(source.folder());
     inputs.add_arguments(&source).map(|()| inputs.digests)
 }
 
-pub(crate) struct Inputs<'a> {
+pub(crate) struct InputFiles<'a> {
     folder: &'a Path,
     /// By path as it is written: from `folder`, or absolute.
     pub(crate) digests: BTreeMap<String, String>,
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> InputFiles<'a> {
     pub(crate) fn new(folder: &'a Path) -> Self {
         Self { folder, digests: BTreeMap::new() }
     }

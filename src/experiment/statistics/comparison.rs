@@ -7,18 +7,18 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::Estimate;
-use super::permutation::{Contest, Finish};
+use super::permutation::{PermutationTest, RunEnd};
 use crate::agents::Amount;
 use crate::experiment::config::design::{Design, RunId};
 use crate::experiment::config::grid::HyperparameterGrid;
 use crate::experiment::statistics;
 use crate::experiment::store::memory_limit;
 use crate::experiment::store::outcomes::RunRows;
-use crate::experiment::store::results::{self, Index};
+use crate::experiment::store::results::{self, NameIndex};
 use crate::experiment::store::rows::{
     ALL_GAMES, ComparisonRow, Measure, StatsRow, SummaryRow, Text, VerdictRow, rounded,
 };
-use crate::experiment::store::table::Table;
+use crate::experiment::store::table::CsvWriter;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::io::output::OutFolder;
@@ -44,7 +44,7 @@ const LATENESS: f64 = 0.1;
 
 /// The runs of one agent on one game. Unverified runs have no scores.
 #[derive(Default)]
-struct Runs {
+struct RunScores {
     verdicts: Vec<Verdict>,
     /// By measure. A cost is infinite for a run that never got there.
     scores: [Vec<f64>; MEASURES.len()],
@@ -57,7 +57,7 @@ struct Runs {
     lacks_steps: bool,
 }
 
-impl Runs {
+impl RunScores {
     /// Empty unless each verified run has one. In a game too large to list only sound runs have an
     /// exploitability, and they alone would flatter.
     fn scores(&self, measure: Measure) -> &[f64] {
@@ -69,13 +69,13 @@ impl Runs {
 pub(crate) struct Scores<'a> {
     design: &'a Design,
     /// By game and agent.
-    runs: Array2<Runs>,
+    runs: Array2<RunScores>,
     /// By agent. A baseline stands at every checkpoint, but costs nothing.
     trains: Vec<bool>,
 }
 
 /// The `game` of a row, and the games that it is about.
-type Subject<'a> = (&'a str, Range<usize>);
+type RowScope<'a> = (&'a str, Range<usize>);
 
 impl<'a> Scores<'a> {
     /// Fails if the results of so many runs cannot be put together within the memory limit.
@@ -96,7 +96,7 @@ impl<'a> Scores<'a> {
 
     /// Those of a finished folder, whose `stats.csv` has the runs in the order of its `verdicts.csv`.
     pub(crate) fn read(folder: &Path, design: &'a Design) -> Result<Self> {
-        let (mut scores, index) = (Self::empty(design), Index::new(design));
+        let (mut scores, index) = (Self::empty(design), NameIndex::new(design));
         let mut stats = results::rows::<StatsRow>(folder)?.peekable();
         for row in results::rows::<VerdictRow>(folder)? {
             let row = row?;
@@ -159,7 +159,7 @@ impl<'a> Scores<'a> {
         &self,
         games: &Range<usize>,
         agent: usize,
-        sum: fn(&Runs) -> Option<f64>,
+        sum: fn(&RunScores) -> Option<f64>,
     ) -> Option<f64> {
         let sum: Option<f64> = games.clone().map(|game| sum(&self.runs[[game, agent]])).sum();
         sum.map(|sum| rounded(sum / (games.len() * self.design.runs) as f64))
@@ -169,13 +169,13 @@ impl<'a> Scores<'a> {
         self.mean(games, agent, |runs| (!runs.lacks_steps).then_some(runs.steps))
     }
 
-    fn subjects(&self) -> Vec<Subject<'a>> {
+    fn subjects(&self) -> Vec<RowScope<'a>> {
         let games =
             self.design.games.iter().zip(0..).map(|(entry, game)| (&*entry.game, game..game + 1));
         games.chain([self.all_games()]).collect()
     }
 
-    fn all_games(&self) -> Subject<'a> {
+    fn all_games(&self) -> RowScope<'a> {
         (ALL_GAMES, 0..self.design.games.len())
     }
 
@@ -189,10 +189,10 @@ impl<'a> Scores<'a> {
     }
 
     /// The verified runs, with their `cost` until sound.
-    pub(crate) fn contest(&self, cost: Measure) -> Contest {
-        Contest::new(&self.runs.map(|runs| {
+    pub(crate) fn contest(&self, cost: Measure) -> PermutationTest {
+        PermutationTest::new(&self.runs.map(|runs| {
             let verified = runs.verdicts.iter().filter(|&&verdict| verdict != Verdict::Unverified);
-            let finish = |(at, (&verdict, &cost))| Finish {
+            let finish = |(at, (&verdict, &cost))| RunEnd {
                 is_sound: verdict == Verdict::Sound,
                 exploitability: runs.scores(Measure::Exploitability).get::<usize>(at).copied(),
                 cost,
@@ -230,8 +230,8 @@ impl<'a> Scores<'a> {
         varied: &HyperparameterGrid,
         budget: &Budget,
     ) -> Result<()> {
-        let mut summary = Table::create(folder, &varied.headings)?;
-        let mut comparison = Table::create(folder, &[])?;
+        let mut summary = CsvWriter::create(folder, &varied.headings)?;
+        let mut comparison = CsvWriter::create(folder, &[])?;
         let (agents, pairs) = (self.design.agents.len(), self.pairs());
         for batch in self.subjects().chunks(BATCH.div_ceil(1 + agents + pairs.len())) {
             let rows = batch.par_iter().flat_map(|subject| {
@@ -255,9 +255,9 @@ impl<'a> Scores<'a> {
         comparison.finish()
     }
 
-    fn summary(&self, (game, games): &Subject<'_>, agent: usize) -> SummaryRow {
+    fn summary(&self, (game, games): &RowScope<'_>, agent: usize) -> SummaryRow {
         let name = &self.design.agents[agent].name;
-        let runs: Vec<&Runs> = games.clone().map(|game| &self.runs[[game, agent]]).collect();
+        let runs: Vec<&RunScores> = games.clone().map(|game| &self.runs[[game, agent]]).collect();
         let count = |wanted| {
             runs.iter()
                 .flat_map(|runs| &runs.verdicts)
@@ -325,7 +325,7 @@ impl<'a> Scores<'a> {
         }
     }
 
-    fn comparisons(&self, (game, games): &Subject<'_>, pair: [usize; 2]) -> Vec<ComparisonRow> {
+    fn comparisons(&self, (game, games): &RowScope<'_>, pair: [usize; 2]) -> Vec<ComparisonRow> {
         let [agent, other] = pair.map(|agent| &self.design.agents[agent].name);
         let [steps, other_steps] = pair.map(|agent| self.mean_steps(games, agent));
         let row = |measure| {

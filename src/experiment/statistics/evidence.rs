@@ -18,7 +18,7 @@ pub(crate) const MOST_RUNS_DRAWN: usize = 10;
 
 /// The evidence on one agent's runs on one game.
 #[derive(Default)]
-pub(crate) struct Evidences {
+pub(crate) struct EvidenceTally {
     pub(crate) against_random: Vec<MatchRecord>,
     pub(crate) against_search: Vec<MatchRecord>,
     pub(crate) unsound: usize,
@@ -28,7 +28,7 @@ pub(crate) struct Evidences {
     pub(crate) example: Option<(usize, Evidence)>,
 }
 
-impl Evidences {
+impl EvidenceTally {
     /// The mean share of wins against random play, and against the search opponent.
     pub(crate) fn wins(&self) -> [Option<f64>; 2] {
         [&self.against_random, &self.against_search].map(mean_wins)

@@ -8,13 +8,13 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 use serde::Serialize;
 
-use super::evidence::Evidences;
-use super::exploitability::Exploitability;
-use super::transfer::Judged;
+use super::evidence::EvidenceTally;
+use super::exploitability::ExploitabilityTally;
+use super::transfer::TransferTally;
 use crate::combined::Outcome;
 use crate::experiment::config::design::Design;
 use crate::experiment::store::migrations::columns;
-use crate::experiment::store::results::{self, Index};
+use crate::experiment::store::results::{self, NameIndex};
 use crate::experiment::store::rows::{ClaimRow, VerdictRow};
 use crate::support::error::Result;
 use crate::verify::Verdict;
@@ -22,7 +22,7 @@ use crate::verify::Verdict;
 /// How many runs got each verdict.
 #[derive(Clone, Debug, Copy, Default, Serialize)]
 #[non_exhaustive]
-pub struct Counts {
+pub struct VerdictCounts {
     /// Right, and secured from each seat that is played.
     pub sound: usize,
     /// Right, but beatable.
@@ -35,7 +35,7 @@ pub struct Counts {
     pub unverified: usize,
 }
 
-impl Counts {
+impl VerdictCounts {
     pub(crate) const NAMES: [&str; 5] = ["sound", "lucky", "wrong", "undecided", "unverified"];
 
     pub(crate) fn listed(self) -> [usize; 5] {
@@ -75,31 +75,31 @@ impl Counts {
 /// The runs of one agent on one game.
 #[derive(Default)]
 pub(crate) struct Pairing {
-    pub(crate) counts: Counts,
+    pub(crate) counts: VerdictCounts,
     pub(crate) conclusions: BTreeMap<Option<Outcome>, usize>,
     /// The first run of each verdict that has a fault to show.
-    pub(crate) examples: Vec<Example>,
-    pub(crate) exploitability: Exploitability,
-    pub(crate) lucky: Exploitability,
-    pub(crate) evidence: Option<Box<Evidences>>,
+    pub(crate) examples: Vec<FaultyRun>,
+    pub(crate) exploitability: ExploitabilityTally,
+    pub(crate) lucky: ExploitabilityTally,
+    pub(crate) evidence: Option<Box<EvidenceTally>>,
     /// By game of its `transfer`.
-    pub(crate) transfer: Vec<Judged>,
+    pub(crate) transfer: Vec<TransferTally>,
 }
 
 /// What a cost of training is counted in.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Unit {
+pub(crate) enum CostUnit {
     Steps,
     Games,
 }
 
-impl Unit {
+impl CostUnit {
     pub(crate) fn name(self) -> &'static str {
         ["steps", "games"][self as usize]
     }
 }
 
-pub(crate) struct Example {
+pub(crate) struct FaultyRun {
     pub(crate) run: usize,
     pub(crate) verdict: Verdict,
     pub(crate) conclusion: Option<Outcome>,
@@ -111,8 +111,8 @@ pub(crate) struct Example {
 
 /// The runs of one agent on all games.
 #[derive(Default)]
-pub(crate) struct Record {
-    pub(crate) counts: Counts,
+pub(crate) struct AgentTally {
+    pub(crate) counts: VerdictCounts,
     /// By unit: how many runs were first sound at each cost, and how many from then on.
     sound_at: [[BTreeMap<u64, usize>; 2]; 2],
     /// By unit: the greatest cost of a run.
@@ -123,16 +123,16 @@ pub(crate) struct Record {
 
 pub(crate) struct Findings<'a> {
     pub(crate) design: &'a Design,
-    pub(crate) index: Index<'a>,
+    pub(crate) index: NameIndex<'a>,
     /// By game.
     pub(crate) truths: Vec<Option<Outcome>>,
     /// By game and agent.
     pub(crate) pairings: Array2<Pairing>,
     /// By agent.
-    pub(crate) records: Vec<Record>,
+    pub(crate) records: Vec<AgentTally>,
     pub(crate) claims: Vec<ClaimRow>,
     /// Steps, unless some run has not counted them.
-    pub(crate) unit: Unit,
+    pub(crate) unit: CostUnit,
 }
 
 /// Higher for a worse verdict; 0 for one with no fault to show.
@@ -145,15 +145,17 @@ fn gravity(verdict: Verdict) -> u8 {
     }
 }
 
-impl Record {
+impl AgentTally {
     /// The verified runs that were sound at no checkpoint.
     pub(crate) fn never_sound(&self) -> usize {
-        self.counts.verified().saturating_sub(self.sound_at[Unit::Games as usize][0].values().sum())
+        self.counts
+            .verified()
+            .saturating_sub(self.sound_at[CostUnit::Games as usize][0].values().sum())
     }
 
     /// The corners of a step curve, `(cost, share of the verified runs)`: for `kind` 0 those that have
     /// been sound, and for 1 those that stay sound. For an agent that does not train, it ends at `f64::MAX`.
-    pub(crate) fn share_sound(&self, unit: Unit, kind: usize) -> Vec<(f64, f64)> {
+    pub(crate) fn share_sound(&self, unit: CostUnit, kind: usize) -> Vec<(f64, f64)> {
         let (mut reached, mut points, runs) = (0, vec![(0.0, 0.0)], self.counts.verified() as f64);
         for (&cost, count) in &self.sound_at[unit as usize][kind] {
             points.extend(
@@ -170,9 +172,9 @@ impl Record {
 impl Pairing {
     /// As in `summary.csv`, it counts only if each verified run has a figure: where sound runs alone
     /// have one, they would flatter.
-    fn whole_exploitability(&self) -> Exploitability {
+    fn whole_exploitability(&self) -> ExploitabilityTally {
         let is_whole = self.exploitability.runs == self.counts.verified();
-        if is_whole { self.exploitability } else { Exploitability::default() }
+        if is_whole { self.exploitability } else { ExploitabilityTally::default() }
     }
 
     /// The commonest conclusion, and how many runs came to it. If any run was wrong, only wrong
@@ -201,12 +203,12 @@ impl<'a> Findings<'a> {
         };
         let mut findings = Self {
             design,
-            index: Index::new(design),
+            index: NameIndex::new(design),
             truths: vec![None; design.games.len()],
             pairings: Array2::default((design.games.len(), design.agents.len())),
-            records: design.agents.iter().map(|_| Record::default()).collect(),
+            records: design.agents.iter().map(|_| AgentTally::default()).collect(),
             claims,
-            unit: Unit::Steps,
+            unit: CostUnit::Steps,
         };
         results::rows(folder)?.try_for_each(|row| findings.add(row?))?;
         findings.read_evidence(folder)?;
@@ -222,11 +224,15 @@ impl<'a> Findings<'a> {
         let record = &mut self.records[agent];
         *record.counts.of(verdict) += 1;
         if row.steps.is_none() {
-            self.unit = Unit::Games;
+            self.unit = CostUnit::Games;
         }
         for (unit, cost, sound) in [
-            (Unit::Steps, row.steps.unwrap_or(0), [row.first_sound_steps, row.sound_from_steps]),
-            (Unit::Games, row.episodes, [row.first_sound, sound_from]),
+            (
+                CostUnit::Steps,
+                row.steps.unwrap_or(0),
+                [row.first_sound_steps, row.sound_from_steps],
+            ),
+            (CostUnit::Games, row.episodes, [row.first_sound, sound_from]),
         ] {
             record.longest[unit as usize] = record.longest[unit as usize].max(cost);
             for (counts, cost) in record.sound_at[unit as usize].iter_mut().zip(sound) {
@@ -240,7 +246,7 @@ impl<'a> Findings<'a> {
         *pairing.counts.of(verdict) += 1;
         *pairing.conclusions.entry(conclusion).or_default() += 1;
         let figure =
-            Exploitability::of(row.exploitability.filter(|_| verdict != Verdict::Unverified));
+            ExploitabilityTally::of(row.exploitability.filter(|_| verdict != Verdict::Unverified));
         pairing.exploitability = pairing.exploitability.plus(figure);
         if verdict == Verdict::Lucky {
             pairing.lucky = pairing.lucky.plus(figure);
@@ -248,7 +254,7 @@ impl<'a> Findings<'a> {
         if gravity(verdict) > 0 && pairing.counts.get(verdict) == 1 {
             let (cause, guaranteed) = (cause.0, [row.guaranteed_1, row.guaranteed_2]);
             let (seed, episodes) = (row.seed, row.episodes);
-            pairing.examples.push(Example {
+            pairing.examples.push(FaultyRun {
                 run,
                 verdict,
                 conclusion,
@@ -261,41 +267,46 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    pub(crate) fn totals(&self) -> Counts {
-        self.records.iter().fold(Counts::default(), |sum, record| sum.plus(record.counts))
+    pub(crate) fn totals(&self) -> VerdictCounts {
+        self.records.iter().fold(VerdictCounts::default(), |sum, record| sum.plus(record.counts))
     }
 
     /// An agent's mean and worst exploitability.
     pub(crate) fn exploitability(&self, agent: usize) -> Option<[f64; 2]> {
         let games = self.pairings.column(agent);
-        let all = Exploitability::total(games.iter().map(Pairing::whole_exploitability));
+        let all = ExploitabilityTally::total(games.iter().map(Pairing::whole_exploitability));
         Some([all.mean()?, all.range?[1]])
     }
 
     /// An agent's mean exploitability in some games.
     pub(crate) fn mean_exploitability(&self, games: Range<usize>, agent: usize) -> Option<f64> {
         let tallies = games.map(|game| self.pairings[[game, agent]].whole_exploitability());
-        Exploitability::total(tallies).mean()
+        ExploitabilityTally::total(tallies).mean()
     }
 
     /// The verdicts of all agents on a game.
-    pub(crate) fn game_counts(&self, game: usize) -> Counts {
-        self.pairings.row(game).iter().fold(Counts::default(), |sum, each| sum.plus(each.counts))
+    pub(crate) fn game_counts(&self, game: usize) -> VerdictCounts {
+        self.pairings
+            .row(game)
+            .iter()
+            .fold(VerdictCounts::default(), |sum, each| sum.plus(each.counts))
     }
 
     /// The least and the worst exploitability of a game's lucky runs.
     pub(crate) fn game_lucky_range(&self, game: usize) -> Option<[f64; 2]> {
-        Exploitability::total(self.pairings.row(game).iter().map(|pairing| pairing.lucky)).range
+        ExploitabilityTally::total(self.pairings.row(game).iter().map(|pairing| pairing.lucky))
+            .range
     }
 
     /// The least and the worst exploitability of an agent's lucky runs.
     pub(crate) fn lucky_range(&self, agent: usize) -> Option<[f64; 2]> {
-        Exploitability::total(self.pairings.column(agent).iter().map(|pairing| pairing.lucky)).range
+        ExploitabilityTally::total(self.pairings.column(agent).iter().map(|pairing| pairing.lucky))
+            .range
     }
 
     /// The units that plots show, the leading one first.
-    pub(crate) fn units(&self) -> &'static [Unit] {
-        &[Unit::Steps, Unit::Games][self.unit as usize..]
+    pub(crate) fn units(&self) -> &'static [CostUnit] {
+        &[CostUnit::Steps, CostUnit::Games][self.unit as usize..]
     }
 
     /// The games on which some run of the agent concluded wrongly.

@@ -7,7 +7,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::percentile;
-use crate::experiment::statistics::findings::{Findings, Unit};
+use crate::experiment::statistics::findings::{CostUnit, Findings};
 use crate::experiment::store::migrations::columns;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{CsvRow, OpeningRow, StatsRow, Text};
@@ -15,15 +15,15 @@ use crate::support::error::Result;
 
 /// Wins, draws and losses in training, the same in self-play, exploitability, and wins against random
 /// play. NaN is "none".
-type Figures = [f32; 8];
+type Metrics = [f32; 8];
 
 #[derive(Clone)]
-struct Checkpoint {
+struct CheckpointMetrics {
     /// The same in every run, as the costs need not be.
     planned: u64,
     /// By unit.
     costs: [u64; 2],
-    figures: Figures,
+    figures: Metrics,
 }
 
 /// The mean, and the 10th and 90th percentiles.
@@ -48,7 +48,7 @@ impl Spread {
 pub(crate) type Curve = Vec<(f64, Spread)>;
 
 #[derive(Default)]
-pub(crate) struct Opening {
+pub(crate) struct OpeningHistory {
     pub(crate) true_value: Option<f64>,
     /// By run.
     pub(crate) learned: Vec<f32>,
@@ -56,7 +56,7 @@ pub(crate) struct Opening {
     pub(crate) beads: Vec<(f64, f64)>,
 }
 
-impl Opening {
+impl OpeningHistory {
     pub(crate) fn learned_spread(&self) -> Option<Spread> {
         Spread::of(self.learned.iter().copied())
     }
@@ -64,7 +64,7 @@ impl Opening {
 
 /// One agent's learning of one game.
 #[derive(Default)]
-pub(crate) struct History {
+pub(crate) struct LearningCurves {
     pub(crate) training: [Curve; 3],
     pub(crate) self_play: [Curve; 3],
     /// By unit. The other curves are in the leading one.
@@ -72,7 +72,7 @@ pub(crate) struct History {
     pub(crate) random_wins: Curve,
     /// Those of the longest run.
     pub(crate) games: u64,
-    pub(crate) openings: IndexMap<String, Opening>,
+    pub(crate) openings: IndexMap<String, OpeningHistory>,
 }
 
 /// Gives each wanted game with its agents' histories, and holds one game's rows at a time.
@@ -80,11 +80,12 @@ pub(crate) fn read<'a>(
     folder: &'a Path,
     findings: &'a Findings<'a>,
     wanted: &'a [bool],
-) -> Result<impl Iterator<Item = Result<(usize, Vec<History>)>> + Send> {
+) -> Result<impl Iterator<Item = Result<(usize, Vec<LearningCurves>)>> + Send> {
     let mut stats = results::rows::<StatsRow>(folder)?.peekable();
     let mut openings = results::rows::<OpeningRow>(folder)?.peekable();
     let mut read_game = move |game: usize| {
-        let mut runs = vec![BTreeMap::<usize, Vec<Checkpoint>>::new(); findings.records.len()];
+        let mut runs =
+            vec![BTreeMap::<usize, Vec<CheckpointMetrics>>::new(); findings.records.len()];
         rows_of(
             game,
             &mut stats,
@@ -95,7 +96,7 @@ pub(crate) fn read<'a>(
                 if wanted[game] {
                     let checkpoints =
                         runs[findings.index.agent(&row.agent)?].entry(row.run).or_default();
-                    checkpoints.push(Checkpoint {
+                    checkpoints.push(CheckpointMetrics {
                         planned: columns::planned_checkpoint(&row),
                         costs: [row.steps.unwrap_or(0), row.episodes],
                         figures: figures(&row),
@@ -104,7 +105,7 @@ pub(crate) fn read<'a>(
                 Ok(())
             },
         )?;
-        let mut histories: Vec<History> =
+        let mut histories: Vec<LearningCurves> =
             runs.iter().map(|runs| curves(runs, findings.unit)).collect();
         rows_of(
             game,
@@ -148,7 +149,7 @@ fn rows_of<R: CsvRow>(
     Ok(())
 }
 
-fn figures(row: &StatsRow) -> Figures {
+fn figures(row: &StatsRow) -> Metrics {
     [
         row.training_wins,
         row.training_draws,
@@ -164,12 +165,12 @@ fn figures(row: &StatsRow) -> Figures {
 
 /// A run that stopped early keeps its last figures, or the later means would be of the failures alone.
 /// A checkpoint is drawn at the mean cost of the runs that reached it.
-fn curves(runs: &BTreeMap<usize, Vec<Checkpoint>>, unit: Unit) -> History {
+fn curves(runs: &BTreeMap<usize, Vec<CheckpointMetrics>>, unit: CostUnit) -> LearningCurves {
     let mut times = BTreeMap::<u64, Vec<[u64; 2]>>::new();
     for checkpoint in runs.values().flatten() {
         times.entry(checkpoint.planned).or_default().push(checkpoint.costs);
     }
-    let curve = |figure: usize, unit: Unit| -> Curve {
+    let curve = |figure: usize, unit: CostUnit| -> Curve {
         let point = |(&time, costs): (&u64, &Vec<[u64; 2]>)| {
             let latest = runs
                 .values()
@@ -181,15 +182,15 @@ fn curves(runs: &BTreeMap<usize, Vec<Checkpoint>>, unit: Unit) -> History {
         points.dedup_by(|later, earlier| later.0 == earlier.0);
         points
     };
-    History {
+    LearningCurves {
         training: [0, 1, 2].map(|figure| curve(figure, unit)),
         self_play: [3, 4, 5].map(|figure| curve(figure, unit)),
-        exploitability: [Unit::Steps, Unit::Games].map(|unit| curve(6, unit)),
+        exploitability: [CostUnit::Steps, CostUnit::Games].map(|unit| curve(6, unit)),
         random_wins: curve(7, unit),
         games: runs
             .values()
             .filter_map(|run| run.last())
-            .map(|last| last.costs[Unit::Games as usize])
+            .map(|last| last.costs[CostUnit::Games as usize])
             .max()
             .unwrap_or(0),
         openings: IndexMap::new(),
@@ -202,13 +203,13 @@ mod tests {
 
     #[test]
     fn a_run_that_stopped_early_still_counts_and_checkpoints_lie_at_their_mean_steps() {
-        let at = |planned, steps, figure| Checkpoint {
+        let at = |planned, steps, figure| CheckpointMetrics {
             planned,
             costs: [steps, planned],
             figures: [figure; 8],
         };
         let runs = [(1, vec![at(10, 70, 0.0)]), (2, vec![at(10, 90, 1.0), at(100, 900, 0.5)])];
-        let [curve, _] = curves(&runs.into(), Unit::Steps).exploitability;
+        let [curve, _] = curves(&runs.into(), CostUnit::Steps).exploitability;
         let points: Vec<_> =
             curve.iter().map(|&(at, Spread { mean, low, high })| [at, mean, low, high]).collect();
         assert_eq!(points, [[80.0, 0.5, 0.0, 1.0], [900.0, 0.25, 0.0, 0.5]]);

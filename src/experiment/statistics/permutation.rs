@@ -14,7 +14,7 @@ const PERMUTATIONS_AN_AGENT: usize = 200;
 
 /// How a verified run ended.
 #[derive(Clone, Copy)]
-pub(crate) struct Finish {
+pub(crate) struct RunEnd {
     pub(crate) is_sound: bool,
     pub(crate) exploitability: Option<f64>,
     /// Until it was first sound; infinite if it never was.
@@ -23,23 +23,23 @@ pub(crate) struct Finish {
 
 /// Whether a run is unsound, its exploitability, and the rank of its cost. Lower is better, and each
 /// only breaks a tie in those before it. They are whole numbers, so that equal sums are equal.
-pub(super) type Score = [i64; 3];
+pub(super) type RunScore = [i64; 3];
 
 /// The scores of the runs, by game and agent.
-pub(crate) struct Contest(Array2<Vec<Score>>);
+pub(crate) struct PermutationTest(Array2<Vec<RunScore>>);
 
-fn add(total: &mut Score, scores: &[Score]) {
+fn add(total: &mut RunScore, scores: &[RunScore]) {
     for score in scores {
         total.iter_mut().zip(score).for_each(|(total, part)| *total += part);
     }
 }
 
-fn scores_on_game(agents: ArrayView1<'_, Vec<Finish>>) -> Vec<Vec<Score>> {
+fn scores_on_game(agents: ArrayView1<'_, Vec<RunEnd>>) -> Vec<Vec<RunScore>> {
     let costs = Vec::from_iter(agents.iter().flatten().map(|run| run.cost));
     let mut ranks = doubled_ranks(&costs, &costs).into_iter();
     // Where only the sound runs have an exploitability, it adds nothing.
     let is_whole = agents.iter().flatten().all(|run| run.exploitability.is_some());
-    let score = |(run, rank): (&Finish, usize)| {
+    let score = |(run, rank): (&RunEnd, usize)| {
         let exploitability = run.exploitability.filter(|_| is_whole).unwrap_or(0.0);
         // From the middle rank, so that a game without verified runs is neither good nor bad.
         let rank = rank as i64 - costs.len() as i64;
@@ -48,9 +48,9 @@ fn scores_on_game(agents: ArrayView1<'_, Vec<Finish>>) -> Vec<Vec<Score>> {
     agents.iter().map(|runs| runs.iter().zip(&mut ranks).map(score).collect()).collect()
 }
 
-impl Contest {
+impl PermutationTest {
     /// From the runs of each game and agent.
-    pub(crate) fn new(runs: &Array2<Vec<Finish>>) -> Self {
+    pub(crate) fn new(runs: &Array2<Vec<RunEnd>>) -> Self {
         let mut scores = Array2::default(runs.dim());
         for (place, scores_of_agent) in
             scores.iter_mut().zip(runs.rows().into_iter().flat_map(scores_on_game))
@@ -60,8 +60,8 @@ impl Contest {
         Self(scores)
     }
 
-    pub(super) fn total(&self, agent: usize) -> Score {
-        let mut total = Score::default();
+    pub(super) fn total(&self, agent: usize) -> RunScore {
+        let mut total = RunScore::default();
         self.0.column(agent).iter().for_each(|scores| add(&mut total, scores));
         total
     }
@@ -91,7 +91,7 @@ impl Contest {
     /// least as well as it did. Drawing stops once [`ENOUGH`] have, as a large share needs no
     /// precision. Either way the test is exact (Besag and Clifford, 1991).
     fn against(&self, pair: [usize; 2], permutations: usize, random: &mut Random) -> f64 {
-        let (mut observed, mut games) = (Score::default(), Vec::new());
+        let (mut observed, mut games) = (RunScore::default(), Vec::new());
         for agents in self.0.rows() {
             let [own, other] = pair.map(|agent| &agents[agent][..]);
             let both = [own, other].concat();
@@ -102,7 +102,7 @@ impl Contest {
         }
         let mut as_good = 0;
         for drawn in 1..=permutations {
-            let mut total = Score::default();
+            let mut total = RunScore::default();
             for (both, count) in &mut games {
                 add(&mut total, both.partial_shuffle(random.generator(), *count).0);
             }

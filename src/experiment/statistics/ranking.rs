@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::findings::{Findings, Unit};
+use super::findings::{CostUnit, Findings};
 use super::standings::Standings;
 use crate::experiment::store::rows::{ComparisonRow, Measure, SummaryRow};
 use crate::support::error::Result;
@@ -13,7 +13,7 @@ const SIGNIFICANCE: f64 = 0.05;
 const EQUAL_COST: f64 = 1.1;
 
 #[derive(Serialize)]
-pub(crate) struct Ranked<'a> {
+pub(crate) struct RankedAgent<'a> {
     pub(crate) name: &'a str,
     pub(crate) summary: &'a SummaryRow,
     /// The mean and the worst.
@@ -39,7 +39,7 @@ pub(crate) enum Criterion {
     Cost,
 }
 
-impl Ranked<'_> {
+impl RankedAgent<'_> {
     /// The first measure on which the two differ.
     pub(crate) fn criterion_against(&self, other: &Self) -> Option<Criterion> {
         let place = self.key.iter().zip(other.key).position(|(&own, others)| own != others)?;
@@ -61,8 +61,8 @@ impl Ranked<'_> {
 
 /// The learners that have verified runs, each with its share of sound ones.
 pub(crate) fn contenders<'a>(
-    ranked: &'a [Ranked<'a>],
-) -> impl Iterator<Item = (&'a Ranked<'a>, f64)> {
+    ranked: &'a [RankedAgent<'a>],
+) -> impl Iterator<Item = (&'a RankedAgent<'a>, f64)> {
     let learners = ranked.iter().filter(|agent| !agent.is_baseline);
     learners.filter_map(|agent| Some((agent, agent.summary.sound_share?)))
 }
@@ -71,7 +71,7 @@ pub(crate) fn contenders<'a>(
 pub(crate) fn ranked<'a>(
     findings: &Findings<'a>,
     standings: &'a Standings,
-) -> Result<Vec<Ranked<'a>>> {
+) -> Result<Vec<RankedAgent<'a>>> {
     let describe = |summary: &'a SummaryRow| {
         let agent = findings.index.agent(&summary.agent)?;
         let (entry, exploitability) =
@@ -81,7 +81,7 @@ pub(crate) fn ranked<'a>(
             exploitability.map(|[mean, _]| (mean * 1e9).round()),
             Some(standings.contest.lateness(agent) as f64),
         ];
-        Ok(Ranked {
+        Ok(RankedAgent {
             name: &entry.name,
             summary,
             exploitability,
@@ -110,9 +110,10 @@ pub(crate) fn ranked<'a>(
 pub(crate) fn chance_of_sooner(
     [name, other]: [&str; 2],
     comparisons: &[ComparisonRow],
-) -> Option<(f64, Unit)> {
+) -> Option<(f64, CostUnit)> {
     // Games are a measure of cost only where steps are unknown.
-    let units = [(Measure::UntilSoundSteps, Unit::Steps), (Measure::UntilSound, Unit::Games)];
+    let units =
+        [(Measure::UntilSoundSteps, CostUnit::Steps), (Measure::UntilSound, CostUnit::Games)];
     units.into_iter().find_map(|(measure, unit)| {
         let mut rows = comparisons.iter().filter(|row| row.measure == measure);
         rows.find_map(|row| match [&row.agent.0, &row.other.0] {

@@ -7,7 +7,7 @@ use ndarray::Array2;
 
 use super::comparison::Scores;
 use super::findings::Findings;
-use super::permutation::Contest;
+use super::permutation::PermutationTest;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{
     ALL_GAMES, ComparisonRow, CrossPlayRow, DiagnosisRow, Measure, SummaryRow,
@@ -21,7 +21,7 @@ pub(crate) struct Standings {
     /// The median cost until first sound, by game and agent. The last row is for all games.
     pub(crate) until_sound: Array2<Option<f64>>,
     pub(crate) comparisons: Vec<ComparisonRow>,
-    pub(super) contest: Contest,
+    pub(super) contest: PermutationTest,
     /// Player 1's mean result beyond the true one, by the agents in the two seats.
     pub(crate) cross_play: Option<Array2<Option<f64>>>,
     /// By agent and cause.

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::permutation::{Contest, Finish};
+use super::permutation::{PermutationTest, RunEnd};
 use super::*;
 use crate::support::random::Random;
 
@@ -106,10 +106,10 @@ fn intervals_cover_the_truth_at_any_number_of_runs() {
 }
 
 /// A run whose `luck` is from 0 to 1, of a learner that ends sound in such a `share` of its runs.
-fn finish(share: f64, luck: f64) -> Finish {
+fn finish(share: f64, luck: f64) -> RunEnd {
     let is_sound = luck < share;
     let cost = if is_sound { (20.0 * luck / share).ceil() } else { NEVER };
-    Finish { is_sound, exploitability: Some((luck - share).max(0.0)), cost }
+    RunEnd { is_sound, exploitability: Some((luck - share).max(0.0)), cost }
 }
 
 /// The share of some experiments in which the agent that came first is called the best. `run` takes
@@ -117,14 +117,14 @@ fn finish(share: f64, luck: f64) -> Finish {
 fn called_best(
     (games, agents, runs): (usize, usize, usize),
     trials: u32,
-    run: impl Fn(usize, usize, f64) -> Finish,
+    run: impl Fn(usize, usize, f64) -> RunEnd,
 ) -> f64 {
     let random = &mut Random::new(1);
     let is_called = |_: &u32| {
         let all = Array2::from_shape_fn((games, agents), |(game, agent)| {
             Vec::from_iter((0..runs).map(|_| run(game, agent, random.unit())))
         });
-        let contest = Contest::new(&all);
+        let contest = PermutationTest::new(&all);
         let mut order = Vec::from_iter(0..agents);
         order.sort_by_key(|&agent| contest.total(agent));
         contest.p_value(order[0], &order[1..], random) <= 0.05
@@ -165,7 +165,7 @@ fn a_real_difference_is_found() {
 fn on_soundness_alone_the_test_is_fishers() {
     for (runs, exact) in [(3, 2.0 / 20.0), (4, 2.0 / 70.0)] {
         let all = Array2::from_shape_fn((1, 2), |(_, agent)| vec![finish(0.5, agent as f64); runs]);
-        let found = Contest::new(&all).p_value(0, &[1], &mut Random::new(1));
+        let found = PermutationTest::new(&all).p_value(0, &[1], &mut Random::new(1));
         assert!((found / exact - 1.0).abs() < 0.2, "{found} for {exact}");
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::exploitability::Exploitability;
+use super::exploitability::ExploitabilityTally;
 use super::findings::Findings;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{CsvRow, TransferRow};
@@ -13,16 +13,16 @@ use crate::verify::Verdict;
 
 /// One agent's runs on one game, judged on another.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Judged {
+pub(crate) struct TransferTally {
     runs: usize,
     sound: usize,
-    exploitability: Exploitability,
+    exploitability: ExploitabilityTally,
     random_wins: f64,
 }
 
-impl Judged {
+impl TransferTally {
     /// Only if every run has one.
-    fn whole_exploitability(&self) -> Exploitability {
+    fn whole_exploitability(&self) -> ExploitabilityTally {
         Some(self.exploitability).filter(|it| it.runs == self.runs).unwrap_or_default()
     }
 
@@ -62,12 +62,12 @@ impl Findings<'_> {
                 return Err(results::damaged(&path, &"it has a row out of place"));
             }
             let all = &mut self.pairings[[game, agent]].transfer;
-            all.resize(targets.len(), Judged::default());
+            all.resize(targets.len(), TransferTally::default());
             let judged = &mut all[place];
             judged.runs += 1;
             judged.sound += usize::from(row.verdict == Verdict::Sound);
             judged.exploitability =
-                judged.exploitability.plus(Exploitability::of(row.exploitability));
+                judged.exploitability.plus(ExploitabilityTally::of(row.exploitability));
             judged.random_wins += row.random_wins;
             place = (place + 1) % targets.len();
         }
@@ -80,7 +80,10 @@ impl Findings<'_> {
         Some(TransferSummary {
             judged,
             sound: all().map(|judged| judged.sound).sum(),
-            exploitability: Exploitability::total(all().map(Judged::whole_exploitability)).mean(),
+            exploitability: ExploitabilityTally::total(
+                all().map(TransferTally::whole_exploitability),
+            )
+            .mean(),
             random_wins: all().map(|judged| judged.random_wins).sum::<f64>() / judged as f64,
         })
     }

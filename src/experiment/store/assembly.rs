@@ -11,7 +11,7 @@ use super::memory_limit::MemoryLimit;
 use super::outcomes::RunRows;
 use super::rows::{self, ClaimRow, CrossPlayRow};
 use super::run_tables::{RunTables, add_line};
-use super::table::Table;
+use super::table::CsvWriter;
 use crate::experiment::config::grid::HyperparameterGrid;
 use crate::experiment::run::jobs::{self, Job};
 use crate::experiment::statistics::comparison::Scores;
@@ -30,7 +30,8 @@ pub(crate) fn assemble<'a>(
     let design = &manifest.configuration;
     let varied = &HyperparameterGrid::of(design);
     let mut runs = RunTables::create(folder, varied)?;
-    let (mut cross_play, mut claims) = (Table::create(folder, &[])?, Table::create(folder, &[])?);
+    let (mut cross_play, mut claims) =
+        (CsvWriter::create(folder, &[])?, CsvWriter::create(folder, &[])?);
     let mut checksums = folder.create(checksum::FILE)?;
     let (mut scores, mut timings) = (Scores::new(design, budget)?, Timings::default());
     let mut memory = None::<MemoryLimit>;

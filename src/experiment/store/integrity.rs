@@ -34,14 +34,14 @@ pub(crate) fn checksums(
 }
 
 /// A job that was found whole.
-pub(crate) struct Inspected {
+pub(crate) struct CheckedJob {
     pub(crate) memory: Option<MemoryLimit>,
     /// Those of a run.
     pub(crate) rows: Option<RunRows>,
 }
 
 /// Fails, naming the file, unless a job's result and its own files are whole.
-pub(crate) fn inspect(job: Job, log: &JobLog<'_>, budget: &Budget) -> Result<Inspected> {
+pub(crate) fn inspect(job: Job, log: &JobLog<'_>, budget: &Budget) -> Result<CheckedJob> {
     let (memory, rows) = match job {
         Job::Run(_) => {
             let (stored, folder) = (log.load::<RunRows>(job, budget)?, log.folder());
@@ -55,5 +55,5 @@ pub(crate) fn inspect(job: Job, log: &JobLog<'_>, budget: &Budget) -> Result<Ins
         Job::CrossPlay { .. } => (log.load::<Vec<CrossPlayRow>>(job, budget)?.memory, None),
         Job::Claim(_) => (log.load::<ClaimRow>(job, budget)?.memory, None),
     };
-    Ok(Inspected { memory, rows })
+    Ok(CheckedJob { memory, rows })
 }

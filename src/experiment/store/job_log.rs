@@ -39,7 +39,7 @@ pub(crate) struct Stored<T> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<T> {
+struct LogLine<T> {
     job: Option<usize>,
     fingerprint: String,
     seconds: f64,
@@ -53,11 +53,11 @@ pub(crate) struct JobLog<'a> {
     manifest: &'a Manifest,
     /// Whether an earlier release left a file for each job.
     has_job_files: bool,
-    lines: Mutex<Lines>,
+    lines: Mutex<LogIndex>,
 }
 
 #[derive(Default)]
-struct Lines {
+struct LogIndex {
     /// The start and the length of each job's last line, by the job's number.
     places: FxHashMap<usize, (u64, usize)>,
     /// Where the last whole line ends.
@@ -72,7 +72,7 @@ impl<'a> JobLog<'a> {
     }
 
     pub(crate) fn read(folder: &'a Path, manifest: &'a Manifest, budget: &Budget) -> Result<Self> {
-        let (path, mut lines) = (folder.join(LOG), Lines::default());
+        let (path, mut lines) = (folder.join(LOG), LogIndex::default());
         let failed = |error| Error::io("read", &path, &error);
         if path.is_file() {
             let mut file = BufReader::new(File::open(&path).map_err(failed)?);
@@ -117,10 +117,10 @@ impl<'a> JobLog<'a> {
         folder: &OutFolder,
     ) -> Result<()> {
         let (number, fingerprint) = (job.number(self.design()), self.manifest.fingerprint.clone());
-        let line = Line { job: Some(number), fingerprint, seconds, memory, checksums, result };
+        let line = LogLine { job: Some(number), fingerprint, seconds, memory, checksums, result };
         let rest = &manifest::to_json_line(&line)?[1..];
         let line = [opening(rest).as_bytes(), rest].concat();
-        let Lines { places, end, writer } = &mut *self.lines();
+        let LogIndex { places, end, writer } = &mut *self.lines();
         let failed = |error| Error::io("write", &self.folder.join(LOG), &error);
         let file = match writer {
             Some(file) => file,
@@ -153,7 +153,7 @@ impl<'a> JobLog<'a> {
         };
         fit(length as u64, budget)?;
         let bytes = read(&path, start, length).map_err(|error| Error::io("read", &path, &error))?;
-        let Line { fingerprint, seconds, memory, checksums, result, .. } =
+        let LogLine { fingerprint, seconds, memory, checksums, result, .. } =
             serde_json::from_slice(&bytes).map_err(|error| damaged(&path, &error))?;
         match fingerprint == self.manifest.fingerprint {
             true => Ok(Stored { seconds, memory, checksums, result }),
@@ -161,7 +161,7 @@ impl<'a> JobLog<'a> {
         }
     }
 
-    fn lines(&self) -> MutexGuard<'_, Lines> {
+    fn lines(&self) -> MutexGuard<'_, LogIndex> {
         self.lines.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -174,7 +174,7 @@ fn opening(rest: &[u8]) -> String {
 /// The number of a line's job, if the line is whole and of this experiment.
 fn job_of(line: &[u8], manifest: &Manifest) -> Option<usize> {
     line.split_at_checked(OPENING).filter(|(first, rest)| *first == opening(rest).as_bytes())?;
-    let line: Line<IgnoredAny> = serde_json::from_slice(line).ok()?;
+    let line: LogLine<IgnoredAny> = serde_json::from_slice(line).ok()?;
     line.job.filter(|_| line.fingerprint == manifest.fingerprint)
 }
 

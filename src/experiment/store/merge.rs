@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::assembly;
 use super::destination::{self, Writer};
-use super::integrity::{self, Inspected};
+use super::integrity::{self, CheckedJob};
 use super::job_log::JobLog;
 use super::manifest::{Manifest, to_json_line};
 use super::migrations::compatibility::Compatibility;
@@ -128,7 +128,7 @@ impl<'a> Shards<'a> {
         // Before any earlier results are removed.
         let mut compatibility = Compatibility::new(design);
         for job in Job::all(design) {
-            let Inspected { memory, rows } = integrity::inspect(job, home(job), budget)?;
+            let CheckedJob { memory, rows } = integrity::inspect(job, home(job), budget)?;
             compatibility.add(job, memory, rows.as_ref()).map_err(|error| {
                 let shard = home(job).folder().display();
                 Error::input(format!("cannot merge {shard} with the others: {}", error.message()))

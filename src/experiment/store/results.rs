@@ -70,12 +70,12 @@ pub(crate) fn of_train(folder: &Path, design: &Design) -> Result<Option<VerdictR
 }
 
 /// Finds the game and the agent that a row names.
-pub(crate) struct Index<'a> {
+pub(crate) struct NameIndex<'a> {
     games: FxHashMap<&'a str, usize>,
     agents: FxHashMap<&'a str, usize>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> NameIndex<'a> {
     pub(crate) fn new(design: &'a Design) -> Self {
         Self {
             games: design.games.iter().map(|entry| entry.game.as_str()).zip(0..).collect(),
@@ -112,7 +112,7 @@ pub(crate) struct Learned {
 pub(crate) fn learned(folder: &Path, design: &Design, budget: &Budget) -> Result<Vec<Learned>> {
     let bytes = design.run_count() as f64 * BYTES_LEARNED;
     memory_limit::fit(budget, bytes, "holding every run's conclusion")?;
-    let index = Index::new(design);
+    let index = NameIndex::new(design);
     let learned = |row: Result<VerdictRow>| {
         budget.check()?;
         let VerdictRow { game, agent, conclusion, .. } = row?;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::checksum::Checksum;
-use super::integrity::{self, Inspected};
+use super::integrity::{self, CheckedJob};
 use super::job_log::{JobLog, Stored};
 use super::manifest::Manifest;
 use super::memory_limit::MemoryLimit;
@@ -54,7 +54,7 @@ impl<'a> RunStore<'a> {
         let mut older = OlderRuns::new(experiment, folder.path());
         for job in Job::of_shard(design, manifest.shard) {
             budget.check()?;
-            let Inspected { memory, rows } = match integrity::inspect(job, &log, budget) {
+            let CheckedJob { memory, rows } = match integrity::inspect(job, &log, budget) {
                 Err(error) if error.kind() == ErrorKind::BadInput => continue,
                 inspected => inspected?,
             };

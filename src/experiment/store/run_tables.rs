@@ -9,7 +9,7 @@ use super::rows::{
     DiagnosisRow, EvidenceRow, LatePositionsRow, OpeningRow, REFUTATIONS, StatsRow, TransferRow,
     VerdictRow,
 };
-use super::table::Table;
+use super::table::CsvWriter;
 use super::{evidence, manifest};
 use crate::experiment::config::design::RunId;
 use crate::experiment::config::grid::HyperparameterGrid;
@@ -18,14 +18,14 @@ use crate::support::io::output::{OutFolder, PartialFile};
 
 pub(crate) struct RunTables<'a> {
     varied: &'a HyperparameterGrid,
-    verdicts: Table<'a, VerdictRow>,
-    stats: Table<'a, StatsRow>,
-    diagnosis: Table<'a, DiagnosisRow>,
-    openings: Table<'a, OpeningRow>,
+    verdicts: CsvWriter<'a, VerdictRow>,
+    stats: CsvWriter<'a, StatsRow>,
+    diagnosis: CsvWriter<'a, DiagnosisRow>,
+    openings: CsvWriter<'a, OpeningRow>,
     refutations: PartialFile<'a>,
-    transfer: Table<'a, TransferRow>,
-    evidence: Table<'a, EvidenceRow>,
-    late_positions: Table<'a, LatePositionsRow>,
+    transfer: CsvWriter<'a, TransferRow>,
+    evidence: CsvWriter<'a, EvidenceRow>,
+    late_positions: CsvWriter<'a, LatePositionsRow>,
     evidence_lines: PartialFile<'a>,
 }
 
@@ -34,14 +34,14 @@ impl<'a> RunTables<'a> {
         let more = &varied.headings;
         Ok(Self {
             varied,
-            verdicts: Table::create(folder, more)?,
-            stats: Table::create(folder, more)?,
-            diagnosis: Table::create(folder, more)?,
-            openings: Table::create(folder, more)?,
+            verdicts: CsvWriter::create(folder, more)?,
+            stats: CsvWriter::create(folder, more)?,
+            diagnosis: CsvWriter::create(folder, more)?,
+            openings: CsvWriter::create(folder, more)?,
             refutations: folder.create(REFUTATIONS)?,
-            transfer: Table::create(folder, more)?,
-            evidence: Table::create(folder, more)?,
-            late_positions: Table::create(folder, more)?,
+            transfer: CsvWriter::create(folder, more)?,
+            evidence: CsvWriter::create(folder, more)?,
+            late_positions: CsvWriter::create(folder, more)?,
             evidence_lines: folder.create(evidence::FILE)?,
         })
     }

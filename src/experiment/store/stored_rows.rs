@@ -7,7 +7,7 @@ use super::checksum::damaged;
 use super::evidence::{self, EvidenceLine};
 use super::manifest::Manifest;
 use super::outcomes::RunRows;
-use super::results::{self, Index};
+use super::results::{self, NameIndex};
 use super::rows::{
     ClaimRow, CrossPlayRow, CsvRow, DiagnosisRow, OpeningRow, REFUTATIONS, RefutationLine,
     StatsRow, TransferRow, VerdictRow,
@@ -29,34 +29,34 @@ pub(crate) const RUN_FILES: &[&str] = &[
 ];
 
 /// The `game`, `agent` and `run` of a row. Those of cross-play have no agent.
-type Key<'a> = (&'a str, &'a str, usize);
+type RowKey<'a> = (&'a str, &'a str, usize);
 
 /// A file whose rows are in the order of their jobs.
-struct Rows<'a, R> {
+struct OrderedRows<'a, R> {
     path: PathBuf,
     design: &'a Design,
     rows: Peekable<Box<dyn Iterator<Item = Result<R>>>>,
-    key: fn(&R) -> Key<'_>,
+    key: fn(&R) -> RowKey<'_>,
 }
 
-impl<'a, R: CsvRow + 'static> Rows<'a, R> {
-    fn of_csv(folder: &Path, design: &'a Design, key: fn(&R) -> Key<'_>) -> Result<Self> {
+impl<'a, R: CsvRow + 'static> OrderedRows<'a, R> {
+    fn of_csv(folder: &Path, design: &'a Design, key: fn(&R) -> RowKey<'_>) -> Result<Self> {
         Ok(Self::new(folder.join(R::FILE), design, Box::new(results::rows(folder)?), key))
     }
 }
 
-impl<'a, R> Rows<'a, R> {
+impl<'a, R> OrderedRows<'a, R> {
     fn new(
         path: PathBuf,
         design: &'a Design,
         rows: Box<dyn Iterator<Item = Result<R>>>,
-        key: fn(&R) -> Key<'_>,
+        key: fn(&R) -> RowKey<'_>,
     ) -> Self {
         Self { path, design, rows: rows.peekable(), key }
     }
 
     /// The next rows, as long as they have this key. Fails unless they are `whole`.
-    fn take(&mut self, job: Job, key: Key<'_>, whole: impl Fn(&[R]) -> bool) -> Result<Vec<R>> {
+    fn take(&mut self, job: Job, key: RowKey<'_>, whole: impl Fn(&[R]) -> bool) -> Result<Vec<R>> {
         let belongs = |row: &Result<R>| row.as_ref().map_or(true, |row| (self.key)(row) == key);
         let rows = std::iter::from_fn(|| self.rows.next_if(belongs)).collect::<Result<Vec<_>>>()?;
         if whole(&rows) {
@@ -99,24 +99,24 @@ pub(crate) fn runs(
     let design = &manifest.configuration;
     macro_rules! open {
         ($row:ty) => {
-            Rows::<$row>::of_csv(folder, design, |row| (&row.game.0, &row.agent.0, row.run))?
+            OrderedRows::<$row>::of_csv(folder, design, |row| (&row.game.0, &row.agent.0, row.run))?
         };
     }
     let (mut verdicts, mut stats) = (open!(VerdictRow), open!(StatsRow));
     let (mut diagnosis, mut openings) = (open!(DiagnosisRow), open!(OpeningRow));
-    let mut refutations = Rows::<RefutationLine>::new(
+    let mut refutations = OrderedRows::<RefutationLine>::new(
         folder.join(REFUTATIONS),
         design,
         Box::new(results::refutations(folder)?),
         |line| (&line.game, &line.agent, line.run),
     );
-    let mut transfer = Rows::<TransferRow>::new(
+    let mut transfer = OrderedRows::<TransferRow>::new(
         folder.join(TransferRow::FILE),
         design,
         Box::new(results::rows_if_any(folder)?),
         |row| (&row.game.0, &row.agent.0, row.run),
     );
-    let mut evidence = Rows::<EvidenceLine>::new(
+    let mut evidence = OrderedRows::<EvidenceLine>::new(
         folder.join(evidence::FILE),
         design,
         Box::new(results::evidence(folder)?),
@@ -190,7 +190,7 @@ pub(crate) fn cross_play(
 ) -> Result<()> {
     let design = &manifest.configuration;
     let (index, mut players) =
-        (Index::new(design), vec![0_usize; design.games.len() * design.cross_play]);
+        (NameIndex::new(design), vec![0_usize; design.games.len() * design.cross_play]);
     for row in results::rows::<VerdictRow>(folder)? {
         budget.check()?;
         let row = row?;
@@ -199,7 +199,7 @@ pub(crate) fn cross_play(
         }
     }
     let mut rounds =
-        Rows::<CrossPlayRow>::of_csv(folder, design, |row| (&row.game.0, "", row.run))?;
+        OrderedRows::<CrossPlayRow>::of_csv(folder, design, |row| (&row.game.0, "", row.run))?;
     for job in Job::of_shard(design, manifest.shard) {
         if let Job::CrossPlay { game, run } = job {
             budget.check()?;

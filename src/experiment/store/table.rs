@@ -8,13 +8,13 @@ use crate::support::io::csv_reader::io_error;
 use crate::support::io::output::{OutFolder, PartialFile};
 
 /// A CSV file that is being written.
-pub(crate) struct Table<'a, R> {
+pub(crate) struct CsvWriter<'a, R> {
     writer: csv::Writer<PartialFile<'a>>,
     is_empty: bool,
     row: PhantomData<R>,
 }
 
-impl<'a, R: CsvRow> Table<'a, R> {
+impl<'a, R: CsvRow> CsvWriter<'a, R> {
     /// `more` are the headings of the columns that follow the row's own.
     pub(crate) fn create(folder: &'a OutFolder, more: &[String]) -> Result<Self> {
         let mut writer =

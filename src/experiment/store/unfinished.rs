@@ -18,7 +18,7 @@ use crate::support::io::output::OutFolder;
 pub(crate) const WORTH_KEEPING: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredStage {
     fingerprint: String,
     /// Another limit could have given other results.
     memory: u64,
@@ -53,14 +53,16 @@ impl<'a> Unfinished<'a> {
         self.folder.write_with(&self.learner, |out| learned.write(out))?;
         let learner = Checksum::of(self.folder.path(), &self.learner, &Budget::unlimited())?;
         let (fingerprint, memory) = (self.manifest.fingerprint.clone(), budget.memory());
-        self.folder
-            .write(&self.stage, &to_json_line(&Stored { fingerprint, memory, learner, stage })?)
+        self.folder.write(
+            &self.stage,
+            &to_json_line(&StoredStage { fingerprint, memory, learner, stage })?,
+        )
     }
 
     /// `None` if the run must start again: there are no such files, or they are damaged or stale.
     pub(crate) fn load(&self, budget: &Budget) -> Option<(SavedLearner, Stage)> {
         let path = self.folder.path();
-        let stored: Stored =
+        let stored: StoredStage =
             serde_json::from_slice(&std::fs::read(path.join(&self.stage)).ok()?).ok()?;
         let is_current =
             stored.fingerprint == self.manifest.fingerprint && stored.memory == budget.memory();

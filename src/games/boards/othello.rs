@@ -35,10 +35,10 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
         all: grid.all(),
         corners: (grid.row(0) | grid.row(rows - 1)) & !(not_first & not_last),
         axes: [
-            Axis { stride: 1, arrivals: [not_first, not_last] },
-            Axis { stride: columns, arrivals: [grid.all(); 2] },
-            Axis { stride: columns + 1, arrivals: [not_first, not_last] },
-            Axis { stride: columns - 1, arrivals: [not_last, not_first] },
+            DirectionPair { stride: 1, arrivals: [not_first, not_last] },
+            DirectionPair { stride: columns, arrivals: [grid.all(); 2] },
+            DirectionPair { stride: columns + 1, arrivals: [not_first, not_last] },
+            DirectionPair { stride: columns - 1, arrivals: [not_last, not_first] },
         ],
         symmetries: Symmetries::new(grid, &[Transform::All]),
     };
@@ -46,7 +46,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
 }
 
 /// Two opposite directions.
-struct Axis {
+struct DirectionPair {
     stride: usize,
     /// Where a step forward, and a step backward, can arrive without going round an edge.
     arrivals: [Cells; 2],
@@ -56,7 +56,7 @@ struct Othello {
     grid: Grid,
     all: Cells,
     corners: Cells,
-    axes: [Axis; 4],
+    axes: [DirectionPair; 4],
     symmetries: Symmetries,
 }
 

@@ -29,12 +29,12 @@ pub(crate) const TOPPLING: Entry = Entry {
 };
 
 /// Each domino's place in [`SYMBOLS`].
-type Row = SmallVec<[u8; 16]>;
+type Dominoes = SmallVec<[u8; 16]>;
 
 /// A move is twice the domino's place, and one more if it falls to the right.
-struct Toppling(Row);
+struct Toppling(Dominoes);
 
-fn read(text: &str) -> Result<Row> {
+fn read(text: &str) -> Result<Dominoes> {
     let text = text.trim().to_uppercase();
     let domino = |(place, c): (usize, char)| match SYMBOLS.iter().position(|&symbol| symbol == c) {
         Some(kind) => Ok(kind as u8),
@@ -45,44 +45,44 @@ fn read(text: &str) -> Result<Row> {
 }
 
 impl Rules for Toppling {
-    type State = Row;
+    type State = Dominoes;
 
-    fn start(&self) -> Row {
+    fn start(&self) -> Dominoes {
         self.0.clone()
     }
 
-    fn moves(&self, row: &Row, player: Player, moves: &mut Vec<MoveCode>) {
+    fn moves(&self, row: &Dominoes, player: Player, moves: &mut Vec<MoveCode>) {
         let own =
             (0..).zip(row).filter(|&(_, &kind)| usize::from(kind) != player.opponent().index());
         moves.extend(own.flat_map(|(place, _)| [2 * place, 2 * place + 1]));
     }
 
-    fn play(&self, row: &Row, _: Player, code: MoveCode) -> Row {
+    fn play(&self, row: &Dominoes, _: Player, code: MoveCode) -> Dominoes {
         let place = code as usize / 2;
-        Row::from_slice(if code % 2 == 1 { &row[..place] } else { &row[place + 1..] })
+        Dominoes::from_slice(if code % 2 == 1 { &row[..place] } else { &row[place + 1..] })
     }
 
-    fn canonical(&self, row: &Row) -> Row {
-        Row::from_iter(row.iter().rev().copied()).min(row.clone())
+    fn canonical(&self, row: &Dominoes) -> Dominoes {
+        Dominoes::from_iter(row.iter().rev().copied()).min(row.clone())
     }
 
-    fn spell(&self, row: &Row) -> String {
+    fn spell(&self, row: &Dominoes) -> String {
         let symbols = row.iter().map(|&kind| SYMBOLS[usize::from(kind)]);
         if row.is_empty() { "none".to_owned() } else { symbols.collect() }
     }
 
-    fn parse_state(&self, text: &str) -> Result<Row> {
+    fn parse_state(&self, text: &str) -> Result<Dominoes> {
         read(text)
     }
 
-    fn draw(&self, row: &Row) -> Vec<String> {
+    fn draw(&self, row: &Dominoes) -> Vec<String> {
         match row.len() {
             0 => vec!["no dominoes".to_owned()],
             columns => Grid { rows: 1, columns }.draw(|place| SYMBOLS[usize::from(row[place])]),
         }
     }
 
-    fn move_name(&self, _: &Row, _: Player, code: MoveCode) -> String {
+    fn move_name(&self, _: &Dominoes, _: Player, code: MoveCode) -> String {
         format!("{} {}", grid::letters(code as usize / 2), ["left", "right"][code as usize % 2])
     }
 
@@ -90,33 +90,40 @@ impl Rules for Toppling {
         Some(String::new())
     }
 
-    fn size_estimate(&self, row: &Row) -> Size {
+    fn size_estimate(&self, row: &Dominoes) -> Size {
         let length = row.len() as f64;
         Size::new(1.0 + length * (length + 1.0) / 2.0, length / 2.0)
     }
 
-    fn as_observable(&self) -> Option<&dyn Observable<State = Row>> {
+    fn as_observable(&self) -> Option<&dyn Observable<State = Dominoes>> {
         Some(self)
     }
 }
 
 /// The symbols are the player's dominoes, the opponent's, and those of both, from the left.
 impl Observable for Toppling {
-    fn layout(&self, row: &Row) -> Layout {
+    fn layout(&self, row: &Dominoes) -> Layout {
         Layout::new(1, row.len().max(1), 3)
     }
 
-    fn observe(&self, row: &Row, player: Player, _: Layout, cells: &mut [u8]) {
+    fn observe(&self, row: &Dominoes, player: Player, _: Layout, cells: &mut [u8]) {
         for (cell, &kind) in cells.iter_mut().zip(row) {
             *cell = 1 + if kind < 2 { kind ^ player.index() as u8 } else { kind };
         }
     }
 
-    fn action_count(&self, row: &Row) -> u64 {
+    fn action_count(&self, row: &Dominoes) -> u64 {
         2 * row.len() as u64
     }
 
-    fn actions(&self, _: &Row, _: Player, _: Layout, moves: &[MoveCode], actions: &mut Vec<usize>) {
+    fn actions(
+        &self,
+        _: &Dominoes,
+        _: Player,
+        _: Layout,
+        moves: &[MoveCode],
+        actions: &mut Vec<usize>,
+    ) {
         actions.extend(moves.iter().map(|&code| code as usize));
     }
 }

@@ -49,7 +49,7 @@ pub fn list_board(
     mut describe: impl FnMut(usize) -> Result<Description>,
 ) -> Result<Board> {
     let (states, names, exits, cells) = Default::default();
-    let mut listed = Listed {
+    let mut listed = ListedBoard {
         name: name.to_owned(),
         digest: OnceLock::new(),
         scoring,
@@ -96,7 +96,9 @@ pub fn list_board(
 pub(crate) fn digests(boards: &[Board]) -> BTreeMap<String, String> {
     let (mut found, mut pending) = (BTreeMap::new(), boards.to_vec());
     while let Some(board) = pending.pop() {
-        if let Some(listed) = Instance::<Listed>::of(board.instance.as_ref()).map(Instance::rules) {
+        if let Some(listed) =
+            Instance::<ListedBoard>::of(board.instance.as_ref()).map(Instance::rules)
+        {
             found.insert(listed.name.clone(), listed.digest.get_or_init(|| listed.hash()).clone());
         }
         pending.extend(board.unamended().cloned());
@@ -110,7 +112,7 @@ pub(crate) fn digests(boards: &[Board]) -> BTreeMap<String, String> {
 }
 
 /// A state is its number, and a move its place among the exits.
-struct Listed {
+struct ListedBoard {
     name: String,
     digest: OnceLock<String>,
     scoring: Scoring,
@@ -118,7 +120,7 @@ struct Listed {
     /// By their spelling in lower case.
     states: IndexMap<Box<str>, State, FxBuildHasher>,
     names: IndexSet<String, FxBuildHasher>,
-    exits: Vec<Exit>,
+    exits: Vec<ListedMove>,
     /// Player `p`'s exits from state `n` lie between entries `2n + p` and `2n + p + 1`.
     bounds: Vec<usize>,
     layout: Option<Layout>,
@@ -132,12 +134,12 @@ struct State {
     result: Option<BoardResult>,
 }
 
-struct Exit {
+struct ListedMove {
     name: u32,
     to: u32,
 }
 
-impl Listed {
+impl ListedBoard {
     fn add(&mut self, described: Description) -> Result<(), String> {
         let Description { spelling, picture, result, moves, grids } = described;
         let spelling = spelling.trim();
@@ -148,7 +150,7 @@ impl Listed {
             let first = self.exits.len();
             for (name, to) in moves {
                 let name = self.names.insert_full(as_text(name.trim())?).0;
-                self.exits.push(Exit { name: name as u32, to: to as u32 });
+                self.exits.push(ListedMove { name: name as u32, to: to as u32 });
             }
             self.bounds.push(self.exits.len());
             let mut names = Vec::from_iter(self.exits[first..].iter().map(|exit| exit.name));
@@ -192,7 +194,7 @@ impl Listed {
             let points = result.map_or(String::new(), |result| result.points().to_string());
             hasher.update(format!("{spelling}\t{points}\n"));
             for player in Player::BOTH {
-                for Exit { name, to } in self.exits(number, player) {
+                for ListedMove { name, to } in self.exits(number, player) {
                     hasher.update(format!("{}\t{to}\t", self.names[*name as usize]));
                 }
                 hasher.update("\n");
@@ -216,7 +218,7 @@ impl Listed {
         Ok(())
     }
 
-    fn exits(&self, state: usize, player: Player) -> &[Exit] {
+    fn exits(&self, state: usize, player: Player) -> &[ListedMove] {
         let at = 2 * state + player.index();
         &self.exits[self.bounds[at]..self.bounds[at + 1]]
     }
@@ -237,7 +239,7 @@ fn as_text(name: &str) -> Result<String, String> {
     Ok(if is_text { name.to_owned() } else { format!("move {name}") })
 }
 
-impl Rules for Listed {
+impl Rules for ListedBoard {
     type State = u32;
 
     fn start(&self) -> u32 {
@@ -299,7 +301,7 @@ impl Rules for Listed {
 }
 
 /// The actions are the names of the moves in the order met, which no other board has.
-impl Observable for Listed {
+impl Observable for ListedBoard {
     fn layout(&self, _: &u32) -> Layout {
         self.layout.unwrap_or(Layout::new(0, 0, 0))
     }

@@ -19,41 +19,41 @@ pub(crate) const NOREPEAT: Entry = Entry {
     files: &[],
     build: &|arguments| {
         arguments.count(&[2])?;
-        let pile = Pile { tokens: pile_size(arguments)?, barred: 0 };
+        let pile = PileState { tokens: pile_size(arguments)?, barred: 0 };
         Ok(Board::new("norepeat", NoRepeat { pile, amounts: arguments.amounts(1)? }))
     },
 };
 
 pub(crate) struct NoRepeat {
-    pub(crate) pile: Pile,
+    pub(crate) pile: PileState,
     /// Sorted, positive and not empty.
     pub(crate) amounts: Vec<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Pile {
+pub(crate) struct PileState {
     pub(crate) tokens: u64,
     /// The amount just taken; 0 at the start.
     pub(crate) barred: u64,
 }
 
 impl Rules for NoRepeat {
-    type State = Pile;
+    type State = PileState;
 
-    fn start(&self) -> Pile {
+    fn start(&self) -> PileState {
         self.pile
     }
 
-    fn moves(&self, pile: &Pile, _: Player, moves: &mut Vec<MoveCode>) {
+    fn moves(&self, pile: &PileState, _: Player, moves: &mut Vec<MoveCode>) {
         let fitting = self.amounts.iter().take_while(|&&amount| amount <= pile.tokens);
         moves.extend(fitting.filter(|&&amount| amount != pile.barred));
     }
 
-    fn play(&self, pile: &Pile, _: Player, amount: MoveCode) -> Pile {
-        Pile { tokens: pile.tokens - amount, barred: amount }
+    fn play(&self, pile: &PileState, _: Player, amount: MoveCode) -> PileState {
+        PileState { tokens: pile.tokens - amount, barred: amount }
     }
 
-    fn spell(&self, pile: &Pile) -> String {
+    fn spell(&self, pile: &PileState) -> String {
         match pile.barred {
             0 => pile.tokens.to_string(),
             barred => format!("{} after {barred}", pile.tokens),
@@ -67,16 +67,16 @@ impl Rules for NoRepeat {
         if barred > 0 && !self.amounts.contains(&barred) {
             return Err(Error::input(format!("{barred} is not one of the amounts")));
         }
-        Ok(Pile { tokens: spelling::number(tokens, "a pile", 0..=LARGEST_PILE)?, barred })
+        Ok(PileState { tokens: spelling::number(tokens, "a pile", 0..=LARGEST_PILE)?, barred })
     }
 
-    fn draw(&self, pile: &Pile) -> Vec<String> {
+    fn draw(&self, pile: &PileState) -> Vec<String> {
         let mut lines = draw_pile(pile.tokens);
         lines.extend((pile.barred > 0).then(|| format!("may not take {}", pile.barred)));
         lines
     }
 
-    fn move_name(&self, _: &Pile, _: Player, amount: MoveCode) -> String {
+    fn move_name(&self, _: &PileState, _: Player, amount: MoveCode) -> String {
         format!("take {amount}")
     }
 
@@ -103,11 +103,11 @@ impl HeapGame for NoRepeat {
         HeapRule(HeapMoves::TakeAnother(self.amounts.clone()))
     }
 
-    fn heaps(&self, pile: &Pile) -> Vec<u64> {
+    fn heaps(&self, pile: &PileState) -> Vec<u64> {
         vec![pile.tokens]
     }
 
-    fn last_take(&self, pile: &Pile) -> u64 {
+    fn last_take(&self, pile: &PileState) -> u64 {
         pile.barred
     }
 }

@@ -5,9 +5,9 @@ use plotters::style::RGBColor;
 use super::style::PlotStyle;
 use crate::combined::Outcome;
 use crate::experiment::config::design::plain_text;
-use crate::experiment::statistics::findings::{Findings, Unit};
-use crate::experiment::statistics::history::{Curve, History};
-use crate::render::chart::{Axis, Chart, rough_number};
+use crate::experiment::statistics::findings::{CostUnit, Findings};
+use crate::experiment::statistics::history::{Curve, LearningCurves};
+use crate::render::chart::{Chart, PlotAxis, rough_number};
 use crate::render::figure::{Drawn, Figure};
 use crate::render::legend::Swatch;
 use crate::render::palette;
@@ -29,11 +29,11 @@ pub(super) fn line_colour(outcome: Outcome) -> RGBColor {
 }
 
 /// An agent that does not train has no place on it.
-pub(super) fn cost_axis(name: &str, costs: impl Iterator<Item = f64>) -> Axis {
+pub(super) fn cost_axis(name: &str, costs: impl Iterator<Item = f64>) -> PlotAxis {
     let costs = costs.filter(|&cost| cost > 0.0 && cost < f64::MAX);
     let (first, last) =
         costs.fold((f64::MAX, 1.0_f64), |(first, last), cost| (first.min(cost), last.max(cost)));
-    Axis::logarithmic(name, first.min(last), last)
+    PlotAxis::logarithmic(name, first.min(last), last)
 }
 
 /// A line for each of a few agents, of which the first is `first_agent`.
@@ -71,7 +71,7 @@ pub(super) fn results(
     findings: &Findings<'_>,
     style: &PlotStyle,
     game: usize,
-    histories: &[History],
+    histories: &[LearningCurves],
 ) -> Result<Figure> {
     let (truth, agents) = (findings.truths[game], &findings.design.agents);
     let opponent = |agent: usize| {
@@ -120,14 +120,14 @@ pub(super) fn results(
         size: (if across > 3 { 250 } else { 320 }, 130),
         has_rows: false,
     };
-    let share = Axis::linear("share of games", 0.0, 1.0);
+    let share = PlotAxis::linear("share of games", 0.0, 1.0);
     panels.figure(style.figure_size, |panel, area| {
         let Some((agent, training)) = place(panel) else { return Ok(()) };
         let history = &histories[agent];
         let curves = if training { &history.training } else { &history.self_play };
         let name = match findings.unit {
-            Unit::Steps => format!("steps, in {} games", rough_number(history.games as f64)),
-            Unit::Games => "games".to_owned(),
+            CostUnit::Steps => format!("steps, in {} games", rough_number(history.games as f64)),
+            CostUnit::Games => "games".to_owned(),
         };
         let costs = cost_axis(&name, history.self_play[0].iter().map(|&(cost, _)| cost));
         let chart = Chart::draw(area, &costs, &share)?;
@@ -146,7 +146,7 @@ pub(super) fn exploitability(
     style: &PlotStyle,
     title: &str,
     games: &[(usize, &[[Curve; 2]])],
-    unit: Unit,
+    unit: CostUnit,
     first_agent: usize,
 ) -> Result<Figure> {
     let legend = agent_legend(style, first_agent);
@@ -163,7 +163,7 @@ pub(super) fn exploitability(
     let headings = &Vec::from_iter(games.iter().map(heading));
     let across = if games.len() == 4 || games.len() > 9 { 4 } else { 3 };
     let size = if games.len() < 3 { (400, 220) } else { (1020 / across as i32, 110) };
-    let scale = Axis::linear("exploitability", 0.0, 1.0);
+    let scale = PlotAxis::linear("exploitability", 0.0, 1.0);
     Panels { title, note: &note, legend: &legend, headings, across, size, has_rows: false }.figure(
         style.figure_size,
         |panel, area| {

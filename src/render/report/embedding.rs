@@ -19,7 +19,7 @@ const MOST_PACKED_BYTES: usize = 2 << 20;
 
 /// At most one of `svg` and `packed` is there.
 #[derive(Serialize)]
-pub(super) struct Embedded {
+pub(super) struct EmbeddedPlot {
     title: String,
     stem: String,
     caption: Option<String>,
@@ -28,18 +28,18 @@ pub(super) struct Embedded {
 }
 
 /// The bytes that are still free.
-pub(super) struct Room<'a> {
+pub(super) struct EmbeddingBudget<'a> {
     folder: &'a Path,
     plain: usize,
     packed: usize,
 }
 
-impl<'a> Room<'a> {
+impl<'a> EmbeddingBudget<'a> {
     pub(super) fn new(folder: &'a Path) -> Self {
         Self { folder, plain: MOST_PLAIN_BYTES, packed: MOST_PACKED_BYTES }
     }
 
-    pub(super) fn embed(&mut self, Plot { stem, title, caption }: &Plot) -> Result<Embedded> {
+    pub(super) fn embed(&mut self, Plot { stem, title, caption }: &Plot) -> Result<EmbeddedPlot> {
         let path = self.folder.join(format!("{PLOTS}{stem}.svg"));
         let svg =
             std::fs::read_to_string(&path).map_err(|error| Error::io("read", &path, &error))?;
@@ -47,7 +47,7 @@ impl<'a> Room<'a> {
             true => (Some(svg), None),
             false => (None, Some(pack(&svg)).filter(|packed| take(&mut self.packed, packed))),
         };
-        Ok(Embedded {
+        Ok(EmbeddedPlot {
             title: title.clone(),
             stem: stem.clone(),
             caption: caption.clone(),

@@ -7,8 +7,8 @@ use super::style::PlotStyle;
 use crate::experiment::config::design::RunId;
 use crate::experiment::statistics::evidence::MOST_RUNS_DRAWN;
 use crate::experiment::statistics::findings::Findings;
-use crate::experiment::statistics::history::History;
-use crate::render::chart::{Axis, Chart};
+use crate::experiment::statistics::history::LearningCurves;
+use crate::render::chart::{Chart, PlotAxis};
 use crate::render::figure::Figure;
 use crate::render::palette;
 use crate::render::panels::Panels;
@@ -20,7 +20,7 @@ const MOST_BOARD_BYTES: usize = 600 << 10;
 
 /// One game and agent in the page.
 #[derive(Serialize)]
-pub(super) struct Entry {
+pub(super) struct EvidenceSection {
     game: usize,
     agent: usize,
     runs: usize,
@@ -34,7 +34,7 @@ pub(super) struct Entry {
     conclusion: Option<String>,
 }
 
-pub(super) fn entries(findings: &Findings<'_>) -> Vec<Entry> {
+pub(super) fn entries(findings: &Findings<'_>) -> Vec<EvidenceSection> {
     let mut room = MOST_BOARD_BYTES;
     let entries = findings.pairings.indexed_iter().filter_map(|((game, agent), pairing)| {
         let runs = pairing.evidence.as_ref()?;
@@ -46,7 +46,7 @@ pub(super) fn entries(findings: &Findings<'_>) -> Vec<Entry> {
             Some(left) => room = left,
             None => evidence.lost_games.clear(),
         }
-        Some(Entry {
+        Some(EvidenceSection {
             game,
             agent,
             runs: runs.against_random.len(),
@@ -66,7 +66,7 @@ pub(super) fn figure(
     findings: &Findings<'_>,
     style: &PlotStyle,
     game: usize,
-    histories: &[History],
+    histories: &[LearningCurves],
     first_agent: usize,
 ) -> Result<Option<Figure>> {
     let agents = || (first_agent..histories.len()).zip(palette::SERIES);
@@ -99,7 +99,7 @@ pub(super) fn figure(
         has_rows: false,
     }
     .figure(style.figure_size, |panel, area| {
-        let share = Axis::linear(["share of games", "share of moves"][panel], 0.0, 1.0);
+        let share = PlotAxis::linear(["share of games", "share of moves"][panel], 0.0, 1.0);
         if panel == 0 {
             let wins = Vec::from_iter(
                 agents().map(|(agent, colour)| (&histories[agent].random_wins, colour, 2)),
@@ -110,7 +110,7 @@ pub(super) fn figure(
             );
             return curves::draw_curves(&Chart::draw(area, &costs, &share)?, &wins);
         }
-        let depths = Axis::linear("moves played", 0.0, deepest.unwrap_or(0.0));
+        let depths = PlotAxis::linear("moves played", 0.0, deepest.unwrap_or(0.0));
         let chart = Chart::draw(area, &depths, &share)?;
         lines().try_for_each(|(points, colour)| chart.line(points, colour, 1))
     });

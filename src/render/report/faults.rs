@@ -20,14 +20,14 @@ const MOST_BOARD_BYTES: usize = 600 << 10;
 
 /// One agent's games with one verdict.
 #[derive(Serialize)]
-pub(super) struct Group<'a> {
+pub(super) struct AgentFaults<'a> {
     agent: &'a str,
     games: usize,
-    faults: Vec<Fault<'a>>,
+    faults: Vec<FaultSection<'a>>,
 }
 
 #[derive(Serialize)]
-struct Fault<'a> {
+struct FaultSection<'a> {
     game: &'a str,
     /// The game's place in the configuration.
     index: usize,
@@ -58,14 +58,14 @@ pub(super) fn groups<'a>(
     findings: &'a Findings<'a>,
     commands: &Commands<'_>,
     verdict: Verdict,
-) -> Result<Vec<Group<'a>>> {
+) -> Result<Vec<AgentFaults<'a>>> {
     let design = findings.design;
     let agents = design.agents.len().max(1);
     let (mut groups, mut places) = (Vec::new(), FxHashMap::default());
     for (agent, (entry, pairings)) in
         design.agents.iter().zip(findings.pairings.columns()).enumerate()
     {
-        let mut group = Group { agent: &entry.name, games: 0, faults: Vec::new() };
+        let mut group = AgentFaults { agent: &entry.name, games: 0, faults: Vec::new() };
         for (game, pairing) in pairings.into_iter().enumerate() {
             let Some(example) = pairing.examples.iter().find(|example| example.verdict == verdict)
             else {
@@ -75,7 +75,7 @@ pub(super) fn groups<'a>(
             if group.faults.len() < MOST_LISTED.div_ceil(agents) {
                 let name = design.games[game].game.as_str();
                 places.insert((name, group.agent, example.run), (groups.len(), group.faults.len()));
-                group.faults.push(Fault {
+                group.faults.push(FaultSection {
                     game: name,
                     index: game,
                     truth: findings.truths[game],

@@ -153,7 +153,7 @@ impl Painter<'_> {
         maps.par_iter().map(|(stem, map)| self.save(&map.figure(size)?, stem, &map.title)).collect()
     }
 
-    fn evidence(&self, game: usize, histories: &[history::History]) -> Result<Vec<Plot>> {
+    fn evidence(&self, game: usize, histories: &[history::LearningCurves]) -> Result<Vec<Plot>> {
         let (design, mut plots) = (self.findings.design, Vec::new());
         for (first, suffix) in self.agent_pages() {
             if let Some(figure) =
@@ -175,7 +175,7 @@ impl Painter<'_> {
         })
     }
 
-    fn game(&self, game: usize, histories: &[history::History]) -> Result<Vec<Plot>> {
+    fn game(&self, game: usize, histories: &[history::LearningCurves]) -> Result<Vec<Plot>> {
         let stem = self.findings.design.game_stem(game);
         let results = curves::results(self.findings, self.style, game, histories)?;
         let mut plots =

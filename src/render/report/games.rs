@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::commands::Commands;
-use super::embedding::Embedded;
+use super::embedding::EmbeddedPlot;
 use crate::combined::Outcome;
-use crate::experiment::statistics::findings::{Counts, Findings};
+use crate::experiment::statistics::findings::{Findings, VerdictCounts};
 use crate::experiment::store::results;
 use crate::experiment::store::rows::VerdictRow;
 use crate::support::error::Result;
@@ -20,18 +20,18 @@ const MOST_GAMES: usize = 500;
 const MOST_RUNS: usize = 30_000;
 
 #[derive(Serialize)]
-pub(super) struct Game<'a> {
+pub(super) struct GameSection<'a> {
     name: &'a str,
     truth: Option<Outcome>,
-    counts: Counts,
+    counts: VerdictCounts,
     /// The least and the worst exploitability of its lucky runs.
     lucky: Option<[f64; 2]>,
-    plots: Vec<Embedded>,
-    runs: Vec<Run>,
+    plots: Vec<EmbeddedPlot>,
+    runs: Vec<ListedRun>,
 }
 
 #[derive(Serialize)]
-struct Run {
+struct ListedRun {
     agent: usize,
     run: usize,
     verdict: Verdict,
@@ -44,12 +44,12 @@ pub(super) fn list<'a>(
     folder: &Path,
     findings: &Findings<'a>,
     commands: &Commands<'_>,
-    mut plots: BTreeMap<usize, Vec<Embedded>>,
-) -> Result<Vec<Option<Game<'a>>>> {
+    mut plots: BTreeMap<usize, Vec<EmbeddedPlot>>,
+) -> Result<Vec<Option<GameSection<'a>>>> {
     let (design, agents) = (findings.design, findings.records.len().max(1));
     let listed = MOST_GAMES.min(MOST_RUNS / agents).max(plots.len()).min(design.games.len());
     let describe = |(game, is_listed): (usize, bool)| {
-        is_listed.then(|| Game {
+        is_listed.then(|| GameSection {
             name: &design.games[game].game,
             truth: findings.truths[game],
             counts: findings.game_counts(game),
@@ -66,7 +66,7 @@ pub(super) fn list<'a>(
         let (game, agent) = (findings.index.game(&game)?, findings.index.agent(&agent)?);
         if let Some(listed) = games[game].as_mut().filter(|_| run <= runs_each) {
             let command = commands.train(game, agent, seed, episodes);
-            listed.runs.push(Run { agent, run, verdict, exploitability, command });
+            listed.runs.push(ListedRun { agent, run, verdict, exploitability, command });
         }
     }
     Ok(games)

@@ -7,7 +7,7 @@ use super::style::PlotStyle;
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{Findings, Pairing};
 use crate::render::figure::Figure;
-use crate::render::heat_map::{Cell, HeatMap};
+use crate::render::heat_map::{HeatMap, HeatMapCell};
 use crate::render::legend::Swatch;
 use crate::render::palette;
 use crate::support::error::Result;
@@ -107,33 +107,33 @@ fn legend() -> Vec<(Swatch, String)> {
     [Outcome::N, Outcome::D, Outcome::P].map(entry).into_iter().chain(others).collect()
 }
 
-fn plain_cell(outcome: Option<Outcome>, strength: f64) -> Cell {
+fn plain_cell(outcome: Option<Outcome>, strength: f64) -> HeatMapCell {
     let (fill, label) = match outcome {
         Some(outcome) => (palette::tint(palette::outcome(outcome), strength), outcome.to_string()),
         None => (palette::tint(palette::YELLOW, PALE), "?".to_owned()),
     };
-    Cell { fill, label, marked: false }
+    HeatMapCell { fill, label, marked: false }
 }
 
 /// A wrong conclusion is shown even if most runs were right.
-fn learned_cell(pairing: &Pairing, truth: Option<Outcome>) -> Option<Cell> {
+fn learned_cell(pairing: &Pairing, truth: Option<Outcome>) -> Option<HeatMapCell> {
     let (runs, marked) = (pairing.counts.total(), pairing.counts.wrong > 0);
     let (conclusion, count) = pairing.usual_conclusion(truth)?;
     let cell = plain_cell(conclusion, if pairing.counts.sound == runs { 1.0 } else { PALE });
     let label =
         if marked && runs > 1 { format!("{} {count}/{runs}", cell.label) } else { cell.label };
-    Some(Cell { label, marked, ..cell })
+    Some(HeatMapCell { label, marked, ..cell })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::experiment::statistics::findings::Counts;
+    use crate::experiment::statistics::findings::VerdictCounts;
 
     #[test]
     fn one_wrong_run_marks_the_cell() {
         let pairing = Pairing {
-            counts: Counts { sound: 3, wrong: 1, undecided: 1, ..Counts::default() },
+            counts: VerdictCounts { sound: 3, wrong: 1, undecided: 1, ..VerdictCounts::default() },
             conclusions: [(Some(Outcome::D), 3), (Some(Outcome::P), 1), (None, 1)].into(),
             ..Pairing::default()
         };

@@ -5,9 +5,9 @@ use plotters::style::Color;
 use super::curves::{MOST_AGENTS, agents_left_out, cost_axis, line_colour};
 use super::style::PlotStyle;
 use crate::combined::Outcome;
-use crate::experiment::statistics::findings::{Findings, Unit};
-use crate::experiment::statistics::history::{History, Opening, Spread};
-use crate::render::chart::{Axis, Chart};
+use crate::experiment::statistics::findings::{CostUnit, Findings};
+use crate::experiment::statistics::history::{LearningCurves, OpeningHistory, Spread};
+use crate::render::chart::{Chart, PlotAxis};
 use crate::render::figure::{Area, Drawn, Figure};
 use crate::render::legend::Swatch;
 use crate::render::palette;
@@ -16,17 +16,17 @@ use crate::support::error::Result;
 
 const MOST_OPENINGS: usize = 30;
 
-type DrawPanel = fn(&Area, &History, Unit) -> Drawn;
+type DrawPanel = fn(&Area, &LearningCurves, CostUnit) -> Drawn;
 
 /// `None` if no agent has anything to show.
 pub(super) fn figure(
     findings: &Findings<'_>,
     style: &PlotStyle,
     game: usize,
-    histories: &[History],
+    histories: &[LearningCurves],
 ) -> Result<Option<Figure>> {
     let agents = || style.labels.iter().zip(histories).take(MOST_AGENTS);
-    let having = |has: fn(&Opening) -> bool, what: &str, draw: DrawPanel| {
+    let having = |has: fn(&OpeningHistory) -> bool, what: &str, draw: DrawPanel| {
         agents()
             .filter(move |(_, history)| history.openings.values().any(has))
             .map(|(agent, history)| ((format!("{agent}: {what}"), history), draw))
@@ -72,14 +72,14 @@ pub(super) fn figure(
     figure.map(Some)
 }
 
-fn colour(opening: &Opening) -> plotters::style::RGBColor {
+fn colour(opening: &OpeningHistory) -> plotters::style::RGBColor {
     let outcome = |value: f64| Outcome::of_margin(i32::from(value > 0.0) - i32::from(value < 0.0));
     opening.true_value.map_or(palette::GREY, |value| line_colour(outcome(value)))
 }
 
-fn draw_values(area: &Area, history: &History, _: Unit) -> Drawn {
-    let moves = Axis::listing(history.openings.keys().take(MOST_OPENINGS).cloned());
-    let scale = Axis::linear("value", -1.0, 1.0);
+fn draw_values(area: &Area, history: &LearningCurves, _: CostUnit) -> Drawn {
+    let moves = PlotAxis::listing(history.openings.keys().take(MOST_OPENINGS).cloned());
+    let scale = PlotAxis::linear("value", -1.0, 1.0);
     let chart = Chart::draw(area, &scale, &moves)?;
     for (row, opening) in (0..).map(f64::from).zip(history.openings.values().take(MOST_OPENINGS)) {
         if let Some(value) = opening.true_value {
@@ -93,11 +93,11 @@ fn draw_values(area: &Area, history: &History, _: Unit) -> Drawn {
     Ok(())
 }
 
-fn draw_beads(area: &Area, history: &History, unit: Unit) -> Drawn {
+fn draw_beads(area: &Area, history: &LearningCurves, unit: CostUnit) -> Drawn {
     let counts = || history.openings.values().flat_map(|opening| &opening.beads);
     let costs = cost_axis(unit.name(), counts().map(|&(time, _)| time));
     let most = counts().map(|&(_, beads)| beads).fold(10.0, f64::max);
-    let scale = Axis::logarithmic("beads + 1", 1.0, 1.5 * (most + 1.0));
+    let scale = PlotAxis::logarithmic("beads + 1", 1.0, 1.5 * (most + 1.0));
     let chart = Chart::draw(area, &costs, &scale)?;
     let mut ends = Vec::new();
     for (name, opening) in history.openings.iter().take(MOST_OPENINGS) {

@@ -5,11 +5,11 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 use serde_json::json;
 
 use super::commands::Commands;
-use super::embedding::{self, Embedded, Room};
+use super::embedding::{self, EmbeddedPlot, EmbeddingBudget};
 use super::gallery::{Gallery, Plot};
 use super::{evidence, faults, games, numbers, ranking, repeat};
 use crate::combined::Outcome;
-use crate::experiment::statistics::findings::{Counts, Findings, Pairing, Unit};
+use crate::experiment::statistics::findings::{CostUnit, Findings, Pairing, VerdictCounts};
 use crate::experiment::statistics::ranking::ranked;
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::manifest::Manifest;
@@ -72,7 +72,7 @@ impl Page<'_> {
     fn context(&self) -> Result<serde_json::Value> {
         let Self { findings, standings, gallery, .. } = *self;
         let (folder, commands) = (self.folder.path(), &Commands::new(self.manifest));
-        let mut room = Room::new(folder);
+        let mut room = EmbeddingBudget::new(folder);
         let mut embed =
             |plots: &[Plot]| plots.iter().map(|plot| room.embed(plot)).collect::<Result<Vec<_>>>();
         let (grids, agent_plots) = (embed(&gallery.grids)?, embed(&gallery.agents)?);
@@ -94,7 +94,7 @@ impl Page<'_> {
             "design": findings.design,
             "solver_in_training": self.manifest.solver_in_training,
             "in_words": serde_json::Map::from_iter(words),
-            "verdicts": Counts::NAMES,
+            "verdicts": VerdictCounts::NAMES,
             "totals": findings.totals(),
             "agents": self.agents(),
             "wrong": faults(Verdict::Wrong)?,
@@ -112,7 +112,7 @@ impl Page<'_> {
             "grids": self.with_wrong_cells(grids),
             "agent_plots": agent_plots,
             "exploitability": exploitability,
-            "has_steps": findings.unit == Unit::Steps,
+            "has_steps": findings.unit == CostUnit::Steps,
             "transfer": transfer,
             "settings": settings,
             "evidence": evidence::entries(findings),
@@ -122,8 +122,8 @@ impl Page<'_> {
     }
 
     /// Each grid with its framed cells in words, for screens on which it is small.
-    fn with_wrong_cells(&self, grids: Vec<Embedded>) -> Vec<serde_json::Value> {
-        let describe = |(plot, games): (Embedded, Vec<usize>)| {
+    fn with_wrong_cells(&self, grids: Vec<EmbeddedPlot>) -> Vec<serde_json::Value> {
+        let describe = |(plot, games): (EmbeddedPlot, Vec<usize>)| {
             let agents = 0..self.findings.records.len();
             let cells =
                 games.iter().flat_map(|&game| agents.clone().map(move |agent| [game, agent]));

@@ -1,14 +1,14 @@
 //! A sentence on which learner is best, and how sure that is.
 
 use super::numbers::{decimal, percent};
-use crate::experiment::statistics::ranking::{self, Criterion, Ranked, contenders};
+use crate::experiment::statistics::ranking::{self, Criterion, RankedAgent, contenders};
 use crate::experiment::store::rows::ComparisonRow;
 use crate::render::chart::rough_number;
 
 /// Says how far the first learner is ahead of the second, and whether it beats them all. `runs` is
 /// the number for each game.
 pub(super) fn conclusion(
-    ranked: &[Ranked<'_>],
+    ranked: &[RankedAgent<'_>],
     comparisons: &[ComparisonRow],
     runs: usize,
 ) -> String {

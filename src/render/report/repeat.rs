@@ -15,7 +15,7 @@ use crate::support::error::Result;
 use crate::support::io::file_names::safe_name;
 
 #[derive(Serialize)]
-pub(super) struct Instructions {
+pub(super) struct RepeatInstructions {
     command: String,
     /// The file's name and its text. A folder of `train` has none.
     configuration: Option<[String; 2]>,
@@ -29,10 +29,10 @@ pub(super) fn instructions(
     folder: &Path,
     manifest: &Manifest,
     commands: &Commands<'_>,
-) -> Result<Instructions> {
+) -> Result<RepeatInstructions> {
     let design = &manifest.configuration;
     if let Some(row) = results::of_train(folder, design)? {
-        return Ok(Instructions {
+        return Ok(RepeatInstructions {
             command: commands.train(0, 0, row.seed, row.episodes),
             configuration: None,
             lacks_claims: false,
@@ -48,7 +48,7 @@ pub(super) fn instructions(
     let seed = design.claim_overrides.0.map_or(String::new(), |seed| format!(" --seed {seed}"));
     let (file, out) = (format!("{stem}.toml"), format!("{stem}-repeated"));
     let conjectures = manifest.conjectures.as_deref().unwrap_or_default();
-    Ok(Instructions {
+    Ok(RepeatInstructions {
         command: format!(
             "cgames run {}{seed}{} --out {}",
             quoted(&file),

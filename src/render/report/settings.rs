@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use ndarray::Array2;
 
-use super::shading::{Numbers, Scale};
+use super::shading::{ColourScale, NumberMap};
 use crate::experiment::config::design::AgentEntry;
 use crate::experiment::config::grid;
 use crate::experiment::statistics::findings::Findings;
@@ -55,9 +55,9 @@ impl SettingsGrid<'_> {
         let title = |what: &str| format!("{} by {}: {what}", self.name, self.keys.join(" and "));
         let cost = format!("{} until first sound", findings.unit.name());
         let maps = [
-            ("exploitability", exploitability.shaded(Scale::Exploitability, title("exploitability"), "The mean over the runs, at the end of training. Lower is better.")),
-            ("until-sound", until_sound.shaded(Scale::Cost, title(&cost), "The median over the runs, to the next checkpoint. Lower is better.")),
-            ("against-search", against_search.shaded(Scale::Share, title("wins against search"), "The mean over the runs, in the games that are too large to list. Higher is better.")),
+            ("exploitability", exploitability.shaded(ColourScale::Exploitability, title("exploitability"), "The mean over the runs, at the end of training. Lower is better.")),
+            ("until-sound", until_sound.shaded(ColourScale::Cost, title(&cost), "The median over the runs, to the next checkpoint. Lower is better.")),
+            ("against-search", against_search.shaded(ColourScale::Share, title("wins against search"), "The mean over the runs, in the games that are too large to list. Higher is better.")),
         ];
         maps.into_iter().filter_map(|(name, map)| Some((name, map?))).collect()
     }
@@ -67,7 +67,7 @@ impl SettingsGrid<'_> {
         &self,
         findings: &Findings<'_>,
         figure: impl Fn(Option<usize>, usize) -> Option<f64>,
-    ) -> Numbers {
+    ) -> NumberMap {
         let games = &findings.design.games;
         let all = (games.len() > 1).then(|| (None, "all games".to_owned()));
         let each = games.iter().enumerate().map(|(game, entry)| (Some(game), entry.game.clone()));
@@ -87,7 +87,7 @@ impl SettingsGrid<'_> {
         // With one setting, the games take the place of the second.
         if down.is_empty() {
             let cells = cells_of(&games[..games.len().min(HeatMap::MOST_CELLS_A_SIDE)]);
-            return Numbers {
+            return NumberMap {
                 columns,
                 rows: (String::new(), names),
                 panels: vec![(String::new(), cells)],
@@ -98,7 +98,7 @@ impl SettingsGrid<'_> {
             false => (name, Array2::default((0, 0))),
         };
         let panels = names.into_iter().enumerate().map(panel).collect();
-        Numbers { columns, rows, panels }
+        NumberMap { columns, rows, panels }
     }
 
     /// The name and the labels of an axis over some keys, and each agent's place on it.

@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 
 use super::numbers::{decimal, percent};
 use crate::render::chart::rough_number;
-use crate::render::heat_map::{Cell, HeatMap};
+use crate::render::heat_map::{HeatMap, HeatMapCell};
 use crate::render::legend::Swatch;
 use crate::render::palette;
 
@@ -13,7 +13,7 @@ use crate::render::palette;
 const PALEST: f64 = 0.12;
 
 #[derive(Clone, Copy)]
-pub(super) enum Scale {
+pub(super) enum ColourScale {
     Exploitability,
     /// On a logarithmic scale; infinite for "never".
     Cost,
@@ -21,13 +21,13 @@ pub(super) enum Scale {
 }
 
 /// A [`HeatMap`] before its numbers are shaded.
-pub(super) struct Numbers {
+pub(super) struct NumberMap {
     pub(super) columns: (String, Vec<String>),
     pub(super) rows: (String, Vec<String>),
     pub(super) panels: Vec<(String, Array2<Option<f64>>)>,
 }
 
-impl Scale {
+impl ColourScale {
     fn label(self, value: f64) -> String {
         match self {
             Self::Exploitability => decimal(value),
@@ -52,21 +52,21 @@ impl Scale {
     }
 }
 
-impl Numbers {
+impl NumberMap {
     /// `None` if there is no number to show.
-    pub(super) fn shaded(self, scale: Scale, title: String, note: &str) -> Option<HeatMap> {
+    pub(super) fn shaded(self, scale: ColourScale, title: String, note: &str) -> Option<HeatMap> {
         let all = || self.panels.iter().flat_map(|(_, cells)| cells.iter().flatten().copied());
         let finite = || all().filter(|value| value.is_finite());
         let ends = [finite().reduce(f64::min)?, finite().reduce(f64::max)?];
         let middle = match scale {
-            Scale::Cost => (ends[0].max(1.0) * ends[1]).sqrt(),
+            ColourScale::Cost => (ends[0].max(1.0) * ends[1]).sqrt(),
             _ => ends[0].midpoint(ends[1]),
         };
         let keys = [ends[0], middle, ends[1]].into_iter().chain(all().find(|it| it.is_infinite()));
         let key = |value| (Swatch::Fill(scale.fill(value, ends)), scale.label(value));
         let mut legend = Vec::from_iter(keys.map(key));
         legend.dedup_by(|a, b| a.1 == b.1);
-        let cell = |value| Cell {
+        let cell = |value| HeatMapCell {
             fill: scale.fill(value, ends),
             label: scale.label(value),
             marked: false,

@@ -7,7 +7,7 @@ use super::style::PlotStyle;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::rows::SummaryRow;
-use crate::render::chart::{Axis, Chart, rough_number};
+use crate::render::chart::{Chart, PlotAxis, rough_number};
 use crate::render::figure::Figure;
 use crate::render::legend::Swatch;
 use crate::render::palette;
@@ -29,7 +29,7 @@ pub(super) fn figure(
         Some(steps) => format!("{}, {} steps", style.labels[agent], rough_number(steps)),
         None => style.labels[agent].clone(),
     };
-    let agents = Axis::listing(places.iter().zip(rows).map(label));
+    let agents = PlotAxis::listing(places.iter().zip(rows).map(label));
     let mut note = "At the end of training, over all games and verified runs.".to_owned();
     if rows.len() < standings.summary.len() {
         note += &format!(" The first {MOST_ROWS} agents are shown.");
@@ -50,7 +50,7 @@ pub(super) fn figure(
         has_rows: true,
     }
     .figure(style.figure_size, |panel, area| {
-        let scale = Axis::linear(["share of runs", "lower is better"][panel], 0.0, 1.0);
+        let scale = PlotAxis::linear(["share of runs", "lower is better"][panel], 0.0, 1.0);
         let chart = Chart::draw(area, &scale, &agents)?;
         for ((line, row), &agent) in (0..).map(f64::from).zip(rows).zip(&places) {
             let [value, low, high] = match panel {
@@ -89,7 +89,7 @@ pub(super) fn until_sound(
         }
     }
     let headings = findings.units().iter().flat_map(|_| ["First sound", "Sound from then on"]);
-    let share = Axis::linear("share of runs", 0.0, 1.0);
+    let share = PlotAxis::linear("share of runs", 0.0, 1.0);
     Panels {
         title: "Training until sound",
         note: "The share of runs, over all games, that have been sound at a checkpoint; and the share that are \

@@ -2,11 +2,11 @@
 
 use ndarray::Array2;
 
-use super::shading::{Numbers, Scale};
+use super::shading::{ColourScale, NumberMap};
 use super::style::PlotStyle;
 use crate::experiment::config::design::GameEntry;
 use crate::experiment::statistics::findings::Findings;
-use crate::experiment::statistics::transfer::Judged;
+use crate::experiment::statistics::transfer::TransferTally;
 use crate::render::heat_map::HeatMap;
 
 /// The games that share a figure: neighbours that are judged on the same games.
@@ -27,14 +27,14 @@ pub(super) fn heat_maps(
         1 => format!("Trained on {}, judged elsewhere: {what}", first.game),
         _ => format!("Trained on one game, judged on another: {what}"),
     };
-    let exact = numbers(findings, style, games, Judged::mean_exploitability);
+    let exact = numbers(findings, style, games, TransferTally::mean_exploitability);
     let has_gaps = exact.panels.iter().any(|(_, cells)| cells.iter().any(Option::is_none));
     let note = "The exact figure, as a mean over the runs, with no further training. 0 cannot be exploited.";
-    let exact = exact.shaded(Scale::Exploitability, title("exploitability"), note);
+    let exact = exact.shaded(ColourScale::Exploitability, title("exploitability"), note);
     let wins = has_gaps.then(|| {
         let note = "The mean over the runs and the seats, with no further training.";
         numbers(findings, style, games, |judged| Some(judged.mean_random_wins())).shaded(
-            Scale::Share,
+            ColourScale::Share,
             title("wins against random play"),
             note,
         )
@@ -47,8 +47,8 @@ fn numbers(
     findings: &Findings<'_>,
     style: &PlotStyle,
     games: &[usize],
-    figure: fn(&Judged) -> Option<f64>,
-) -> Numbers {
+    figure: fn(&TransferTally) -> Option<f64>,
+) -> NumberMap {
     let (entries, agents) = (&findings.design.games, &style.labels);
     let targets = &entries[games[0]].transfer;
     let cell = |game: usize, agent: usize, target: usize| {
@@ -59,7 +59,7 @@ fn numbers(
     if games.len() == 1 {
         let shape = (shown(agents.len()), shown(targets.len()));
         let cells = Array2::from_shape_fn(shape, |(agent, target)| cell(0, agent, target));
-        return Numbers {
+        return NumberMap {
             columns,
             rows: (String::new(), agents.clone()),
             panels: vec![(String::new(), cells)],
@@ -72,7 +72,7 @@ fn numbers(
     };
     let rows =
         ("trained on".to_owned(), games.iter().map(|&game| entries[game].game.clone()).collect());
-    Numbers { columns, rows, panels: agents.iter().enumerate().map(panel).collect() }
+    NumberMap { columns, rows, panels: agents.iter().enumerate().map(panel).collect() }
 }
 
 /// The games of one family are labelled by their variables.

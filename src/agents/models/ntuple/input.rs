@@ -14,16 +14,16 @@ const TRIED_MOVES: usize = 16;
 
 /// Reads the positions of one game into the cells of the game that was trained on.
 #[derive(Clone)]
-pub(super) struct Input {
+pub(super) struct InputEncoder {
     /// One for each board of the game that is read, unless it starts finished.
-    readers: Vec<Option<Reader>>,
+    readers: Vec<Option<BoardReader>>,
     /// The cell of the lead, which is the last.
     pub(super) lead: usize,
     pub(super) greatest_lead: i32,
 }
 
 #[derive(Clone)]
-pub(super) struct Reader {
+pub(super) struct BoardReader {
     pub(super) encoder: Encoder,
     pub(super) cells: Range<usize>,
     /// The cell that says whether the board is open.
@@ -40,11 +40,16 @@ struct Window {
     sources: Vec<(usize, u8)>,
 }
 
-impl Input {
+impl InputEncoder {
     pub(super) fn new(encoding: &Encoding) -> Self {
         let (cells, boards) = (encoding.cell_count(), encoding.game().boards().len());
         let reader = |(board, (encoder, own)): (usize, (&Encoder, Range<usize>))| {
-            Some(Reader { encoder: encoder.clone(), cells: own, open: cells + board, window: None })
+            Some(BoardReader {
+                encoder: encoder.clone(),
+                cells: own,
+                open: cells + board,
+                window: None,
+            })
         };
         Self {
             readers: encoding.encoders().enumerate().map(reader).collect(),
@@ -53,7 +58,7 @@ impl Input {
         }
     }
 
-    pub(super) fn readers(&self) -> impl Iterator<Item = &Reader> {
+    pub(super) fn readers(&self) -> impl Iterator<Item = &BoardReader> {
         self.readers.iter().flatten()
     }
 
@@ -113,7 +118,7 @@ impl Input {
     }
 }
 
-impl Reader {
+impl BoardReader {
     fn adapted_to(&self, trained: &Board, board: &Board) -> Option<Self> {
         if let Some(encoder) = self.encoder.adapted_to(board) {
             return Some(Self { encoder, ..self.clone() });

@@ -1,6 +1,6 @@
 //! Valuing each move by the position that it leads to.
 
-use super::input::Input;
+use super::input::InputEncoder;
 use super::network::{Accumulator, Network};
 use crate::agents::Reward;
 use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
@@ -12,7 +12,7 @@ const GREATEST_ESTIMATE: f64 = 0.9999;
 
 pub(super) struct Lookahead<'a> {
     pub(super) rules: CombinedRules,
-    input: &'a Input,
+    input: &'a InputEncoder,
     reward: Reward,
     most_points: usize,
     /// One for each player's side.
@@ -35,7 +35,7 @@ pub(super) fn estimate(output: f64, lead: f64) -> f64 {
 impl<'a> Lookahead<'a> {
     pub(super) fn new(
         game: &Game,
-        input: &'a Input,
+        input: &'a InputEncoder,
         network: &Network,
         (reward, most_points): (Reward, usize),
     ) -> Result<Self> {

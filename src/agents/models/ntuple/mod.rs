@@ -18,17 +18,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::catalogue::Kind;
 use crate::agents::settings::{Real, Settings};
-use crate::agents::tabular::exploration::Schedule;
+use crate::agents::tabular::exploration::ExplorationSchedule;
 use crate::agents::{Method, Model, Trained, Training, TrainingOptions};
 use crate::combined::{Encoding, Game, Position};
 use crate::support::error::Result;
 use crate::support::random::Random;
 use corrections::Corrections;
-use input::Input;
+use input::InputEncoder;
 use lookahead::Lookahead;
 use network::Network;
 use self_play::SelfPlay;
-use tuples::{Shape, Tuples};
+use tuples::{TupleSettings, Tuples};
 
 pub(crate) const KIND: Kind = Kind {
     name: "ntuple",
@@ -40,23 +40,23 @@ pub(crate) const KIND: Kind = Kind {
 /// The settings that say how it learns.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default)]
-struct Rates {
+struct LearningSettings {
     alpha: Real<0, 10>,
     lambda: Real<0, 1>,
     epsilon: Real<0, 1>,
     #[serde(skip)]
-    schedule: Schedule,
+    schedule: ExplorationSchedule,
     #[serde(skip)]
     tuples_only: bool,
 }
 
-impl Default for Rates {
+impl Default for LearningSettings {
     fn default() -> Self {
         Self {
             alpha: Real(1.5),
             lambda: Real(0.5),
             epsilon: Real(0.1),
-            schedule: Schedule::default(),
+            schedule: ExplorationSchedule::default(),
             tuples_only: false,
         }
     }
@@ -66,18 +66,18 @@ impl Default for Rates {
 struct NTuple {
     /// The game that it was made for.
     game: Game,
-    input: Input,
+    input: InputEncoder,
     /// Shared with the models that it has been adapted into.
     network: Arc<Network>,
-    rates: Rates,
+    rates: LearningSettings,
     options: TrainingOptions,
     seed: u64,
     games: u64,
 }
 
 fn build(settings: &mut Settings) -> Result<Method> {
-    let (shape, rates): (Shape, Rates) = (settings.read()?, settings.read()?);
-    let rates = Rates {
+    let (shape, rates): (TupleSettings, LearningSettings) = (settings.read()?, settings.read()?);
+    let rates = LearningSettings {
         schedule: settings.read()?,
         tuples_only: settings.optional_flag("tuples_only")?,
         ..rates
@@ -86,7 +86,7 @@ fn build(settings: &mut Settings) -> Result<Method> {
     let options = TrainingOptions::read(settings)?;
     Ok(Method::of_model(options.clone(), move |game, seed, budget| {
         let (encoding, random) = (Encoding::new(game)?, &mut Random::for_purpose(seed, "tuples"));
-        let input = Input::new(&encoding);
+        let input = InputEncoder::new(&encoding);
         let tuples = Tuples::draw(&encoding, &input, (shape, options.symmetry), random, budget)?;
         let (network, game) = (Arc::new(Network::new(tuples, budget)?), game.clone());
         Ok(Box::new(NTuple {

@@ -2,9 +2,9 @@
 
 use super::lookahead::{Lookahead, estimate};
 use super::network::Network;
-use super::{Rates, highest};
+use super::{LearningSettings, highest};
 use crate::agents::endless_game;
-use crate::agents::training::episodes::Pairing;
+use crate::agents::training::episodes::EpisodeSetup;
 use crate::combined::PositionKey;
 use crate::game::Player;
 use crate::support::budget::Budget;
@@ -24,7 +24,7 @@ const CORRECTION_RATE: f64 = 0.5;
 pub(super) struct SelfPlay<'a> {
     pub(super) lookahead: Lookahead<'a>,
     pub(super) network: &'a mut Network,
-    pub(super) rates: Rates,
+    pub(super) rates: LearningSettings,
     /// How many of the images learn, counting from the first.
     pub(super) learning: usize,
     /// Whether each position's own weight learns too.
@@ -48,7 +48,7 @@ pub(super) struct Turn {
 
 impl SelfPlay<'_> {
     /// Plays and learns from one game, and gives its margin and its steps.
-    pub(super) fn play(&mut self, pairing: Pairing<'_>) -> Result<(i32, u64)> {
+    pub(super) fn play(&mut self, pairing: EpisodeSetup<'_>) -> Result<(i32, u64)> {
         let (mut position, mut steps) = (self.lookahead.rules.start(), 0);
         if pairing.exploring {
             (position, steps) = self.random_position(position, pairing.random)?;

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::input::{Input, cells_of};
+use super::input::{InputEncoder, cells_of};
 use crate::agents::settings::Whole;
 use crate::combined::Encoding;
 use crate::game::{Layout, Player};
@@ -24,13 +24,13 @@ const STRAIGHT_ON: f64 = 0.7;
 /// The settings that choose the tuples.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Shape {
+pub(super) struct TupleSettings {
     tuples: Whole<0, 10_000>,
     length: Whole<2, 12>,
     across: Whole<0, 10_000>,
 }
 
-impl Default for Shape {
+impl Default for TupleSettings {
     fn default() -> Self {
         Self { tuples: Whole(128), length: Whole(8), across: Whole(128) }
     }
@@ -50,13 +50,13 @@ pub(super) struct Tuples {
 }
 
 #[derive(Clone, Copy)]
-struct Grid {
+struct InputGrid {
     board: usize,
     first: usize,
     layout: Layout,
 }
 
-impl Grid {
+impl InputGrid {
     fn cells(self) -> Range<usize> {
         self.first..self.first + self.layout.cells()
     }
@@ -80,10 +80,10 @@ impl Grid {
     }
 }
 
-struct Builder<'a> {
+struct TupleBuilder<'a> {
     tuples: Tuples,
-    input: &'a Input,
-    grids: Vec<Grid>,
+    input: &'a InputEncoder,
+    grids: Vec<InputGrid>,
     /// The symmetries, each as the cells that it moves.
     symmetries: Vec<FxHashMap<usize, usize>>,
     /// The sorted cells of every image so far.
@@ -95,14 +95,14 @@ struct Builder<'a> {
 impl Tuples {
     pub(super) fn draw(
         encoding: &Encoding,
-        input: &Input,
-        (shape, symmetry): (Shape, bool),
+        input: &InputEncoder,
+        (shape, symmetry): (TupleSettings, bool),
         random: &mut Random,
         budget: &Budget,
     ) -> Result<Self> {
         let (tuples, grids, symmetries, seen) = Default::default();
         let length = shape.length.0 as usize;
-        let mut builder = Builder { tuples, input, grids, symmetries, seen, length, budget };
+        let mut builder = TupleBuilder { tuples, input, grids, symmetries, seen, length, budget };
         builder.read_grids(encoding);
         if symmetry {
             builder.read_symmetries(encoding);
@@ -118,13 +118,13 @@ impl Tuples {
     }
 }
 
-impl Builder<'_> {
+impl TupleBuilder<'_> {
     fn read_grids(&mut self, encoding: &Encoding) {
         let radices = &mut self.tuples.radices;
         for (board, reader) in self.input.readers().enumerate() {
             let start = cells_of(&reader.encoder, &encoding.game().boards()[board], Player::One);
             for layout in reader.encoder.layouts() {
-                let grid = Grid { board, first: radices.len(), layout };
+                let grid = InputGrid { board, first: radices.len(), layout };
                 // A grid that starts with a symbol in every cell is taken to show 0 only when its
                 // board is gone. That can share a digit, which makes its tables far smaller.
                 let own = &start[grid.first - reader.cells.start..][..layout.cells()];

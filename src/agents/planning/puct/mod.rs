@@ -11,7 +11,7 @@ use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::random::Random;
-use tree::Tree;
+use tree::PuctTree;
 
 pub(crate) const MOST_SIMULATIONS: u64 = 100_000_000;
 
@@ -35,10 +35,10 @@ impl<'a, G: Deref<Target = dyn PositionPolicy + 'a>> Puct<G> {
         let mut all = Vec::with_capacity(positions.len());
         for roots in positions.chunks(at_once as usize) {
             let rules = &mut CombinedRules::new(roots[0].as_game())?;
-            let plant = |root| Tree::new(rules.key(root), Random::new(0));
+            let plant = |root| PuctTree::new(rules.key(root), Random::new(0));
             let mut trees: Vec<_> = roots.iter().map(plant).collect();
             grow(&mut trees, rules, guide, self.simulations, budget)?;
-            all.extend(trees.iter().map(Tree::weights));
+            all.extend(trees.iter().map(PuctTree::weights));
         }
         Ok(all)
     }
@@ -66,13 +66,13 @@ pub(crate) fn best_move(
     random: &mut Random,
     budget: &Budget,
 ) -> Result<Option<MoveKey>> {
-    let mut trees = [Tree::new(position.clone(), Random::new(random.below(usize::MAX) as u64))];
+    let mut trees = [PuctTree::new(position.clone(), Random::new(random.below(usize::MAX) as u64))];
     grow(&mut trees, rules, None, simulations, budget)?;
     Ok(trees[0].best_move())
 }
 
 fn grow(
-    trees: &mut [Tree],
+    trees: &mut [PuctTree],
     rules: &mut CombinedRules,
     guide: Option<&dyn PositionPolicy>,
     simulations: u64,
@@ -81,7 +81,7 @@ fn grow(
     let (mut waiting, mut leaves, mut moves) = (Vec::new(), Vec::new(), Vec::new());
     // The first round only lists the moves of the roots.
     for _ in 0..=simulations {
-        if trees.iter().all(Tree::is_settled) {
+        if trees.iter().all(PuctTree::is_settled) {
             break;
         }
         waiting.clear();
@@ -105,7 +105,7 @@ fn grow(
             trees[index].expand(rules, &moves, prior)?;
         }
         // Arrays that grow may briefly take twice their size.
-        let bytes = 2 * trees.iter().map(Tree::bytes).sum::<usize>();
+        let bytes = 2 * trees.iter().map(PuctTree::bytes).sum::<usize>();
         budget.fit(bytes as f64, || "the search at play time".to_owned())?;
     }
     Ok(())

@@ -17,7 +17,7 @@ const EXPLORATION: f32 = 2.0;
 const DOUBT: f64 = 0.25;
 
 /// Values are Player 1's, from -1 to 1, since the players need not alternate.
-struct Node {
+struct PuctNode {
     /// Empty until it is expanded, and when the game is over.
     edges: Range<usize>,
     /// 1 if Player 1 moves, and otherwise -1.
@@ -28,7 +28,7 @@ struct Node {
     proved: bool,
 }
 
-struct Edge {
+struct PuctEdge {
     played: MoveKey,
     child: Option<u32>,
     visits: u32,
@@ -37,17 +37,17 @@ struct Edge {
     guess: f32,
 }
 
-pub(super) struct Tree {
+pub(super) struct PuctTree {
     /// The root comes first. Where play can loop, each position has its depth with it, so that the
     /// graph has no cycle.
-    nodes: IndexMap<(PositionKey, usize), Node, FxBuildHasher>,
-    edges: Vec<Edge>,
+    nodes: IndexMap<(PositionKey, usize), PuctNode, FxBuildHasher>,
+    edges: Vec<PuctEdge>,
     /// The nodes of this simulation.
     path: Vec<usize>,
     random: Random,
 }
 
-impl Node {
+impl PuctNode {
     fn new(position: &PositionKey) -> Self {
         let (value, proved) = (position.lead.signum() as f32, position.player.is_none());
         let sign = position.player.map_or(1, |player| player.sign()) as f32;
@@ -55,9 +55,9 @@ impl Node {
     }
 }
 
-impl Tree {
+impl PuctTree {
     pub(super) fn new(root: PositionKey, random: Random) -> Self {
-        let node = Node::new(&root);
+        let node = PuctNode::new(&root);
         let nodes = IndexMap::from_iter([((root, 0), node)]);
         Self { nodes, edges: Vec::new(), path: Vec::new(), random }
     }
@@ -105,7 +105,7 @@ impl Tree {
             let prior = ((1.0 - DOUBT) * share + DOUBT * even) as f32;
             // A move of unknown value is tried before any is tried again.
             let guess = values.get(at).copied().flatten().map_or(1.0, |value| value as f32);
-            Edge { played, child: None, visits: 0, prior, guess }
+            PuctEdge { played, child: None, visits: 0, prior, guess }
         }));
         let likeliest = weights.iter().zip(values).find(|(weight, _)| **weight == most);
         let leaf = self.path.pop().unwrap_or(0);
@@ -134,7 +134,7 @@ impl Tree {
     /// the most visited move that is not proved to lose.
     pub(super) fn best_move(&self) -> Option<MoveKey> {
         let root = &self.nodes[0];
-        let merit = |edge: &Edge| {
+        let merit = |edge: &PuctEdge| {
             let (value, proved) = self.value_of(edge, root.sign);
             let is_sure = proved && value >= root.sign * root.value;
             (!(proved && value < 0.0), is_sure, edge.visits, edge.prior, value)
@@ -145,8 +145,8 @@ impl Tree {
 
     /// The memory in use, with the states that the rules keep for it.
     pub(super) fn bytes(&self) -> usize {
-        let node = size_of::<(PositionKey, Node)>() + 4 * self.position(0).boards.len() + 100;
-        self.nodes.len() * node + self.edges.len() * size_of::<Edge>()
+        let node = size_of::<(PositionKey, PuctNode)>() + 4 * self.position(0).boards.len() + 100;
+        self.nodes.len() * node + self.edges.len() * size_of::<PuctEdge>()
     }
 
     fn position(&self, node: usize) -> &PositionKey {
@@ -155,12 +155,12 @@ impl Tree {
 
     /// A move's value for its mover, and whether that is proved.
     #[inline]
-    fn value_of(&self, edge: &Edge, sign: f32) -> (f32, bool) {
+    fn value_of(&self, edge: &PuctEdge, sign: f32) -> (f32, bool) {
         let child = edge.child.map(|child| &self.nodes[child as usize]);
         child.map_or((edge.guess, false), |child| (sign * child.value, child.proved))
     }
 
-    fn select(&self, node: &Node) -> usize {
+    fn select(&self, node: &PuctNode) -> usize {
         let visits: u32 = self.edges[node.edges.clone()].iter().map(|edge| edge.visits).sum();
         let reach = EXPLORATION * ((visits + 1) as f32).sqrt();
         let scored = node.edges.clone().map(|at| {
@@ -182,7 +182,7 @@ impl Tree {
         let next = rules.play(self.position(from), self.edges[edge].played);
         let entry = self.nodes.entry((next, rules.move_cap.map_or(0, |_| self.path.len())));
         let child = entry.index();
-        entry.or_insert_with_key(|(position, _)| Node::new(position));
+        entry.or_insert_with_key(|(position, _)| PuctNode::new(position));
         self.edges[edge].child = Some(child as u32);
         child
     }
@@ -191,7 +191,7 @@ impl Tree {
     /// another path may have changed any of them.
     fn back_up(&mut self) {
         while let Some(at) = self.path.pop() {
-            let Node { ref edges, sign, first_value, .. } = self.nodes[at];
+            let PuctNode { ref edges, sign, first_value, .. } = self.nodes[at];
             let (mut sum, mut visits) = (sign * first_value, 1.0);
             let (mut secured, mut all_proved) = (-1.0_f32, true);
             for edge in &self.edges[edges.clone()] {

@@ -15,20 +15,20 @@ pub(crate) struct Compatibility<'a> {
     pub(crate) memory: Option<MemoryLimit>,
     /// By game: how much of it the solver knew. Older jobs do not record their limit, so this and
     /// `listed` are all that shows a difference.
-    solved: Vec<Seen>,
+    solved: Vec<SeenValues>,
     /// By game and agent: whether the figures are exact.
-    listed: Array2<Seen>,
+    listed: Array2<SeenValues>,
     has_older_checkpoints: bool,
 }
 
 /// The values that were seen in older jobs and in all jobs, as sets of bits.
 #[derive(Clone, Copy, Default)]
-struct Seen {
+struct SeenValues {
     older: u8,
     all: u8,
 }
 
-impl Seen {
+impl SeenValues {
     /// Returns whether an older job now differs from some job.
     fn add(&mut self, value: u8, is_older: bool) -> bool {
         self.all |= 1 << value;
@@ -42,7 +42,7 @@ impl<'a> Compatibility<'a> {
         Self {
             design,
             memory: None,
-            solved: vec![Seen::default(); design.games.len()],
+            solved: vec![SeenValues::default(); design.games.len()],
             listed: Array2::default((design.games.len(), design.agents.len())),
             has_older_checkpoints: false,
         }

@@ -53,7 +53,7 @@ pub(crate) fn check_ending(path: &Path, budget: &Budget) -> Result<()> {
     }
     let mut file = File::open(path).map_err(failed)?;
     if kind == "json" {
-        let parsed = serde_json::from_reader(BufReader::new(Stoppable { file, budget }));
+        let parsed = serde_json::from_reader(BufReader::new(CancellableReader { file, budget }));
         budget.check()?;
         return parsed.map(|IgnoredAny| ()).map_err(|error| damaged(path, &error));
     }
@@ -63,12 +63,12 @@ pub(crate) fn check_ending(path: &Path, budget: &Budget) -> Result<()> {
 }
 
 /// A file that ends once the budget is spent.
-struct Stoppable<'a> {
+struct CancellableReader<'a> {
     file: File,
     budget: &'a Budget,
 }
 
-impl Read for Stoppable<'_> {
+impl Read for CancellableReader<'_> {
     fn read(&mut self, bytes: &mut [u8]) -> std::io::Result<usize> {
         if self.budget.is_over() { Ok(0) } else { self.file.read(bytes) }
     }

@@ -5,7 +5,7 @@
 //! "Who wins Domineering on rectangular boards?", 2002).
 
 use super::Domineering;
-use super::strips::{self, UNIT, Worth};
+use super::strips::{self, MeanAndTemperature, UNIT};
 use crate::game::{Cuts, Player};
 use crate::games::boards::grid::{self, Cells, Grid};
 use crate::games::boards::word::Word;
@@ -82,9 +82,17 @@ impl Domineering {
     /// What `free` is worth to `player` at least. In `view` it is turned so that the player's
     /// dominoes are vertical.
     #[inline(always)]
-    fn worth<W: Word>(&self, view: W, grid: Grid, free: Cells, player: Player) -> Worth {
+    fn worth<W: Word>(
+        &self,
+        view: W,
+        grid: Grid,
+        free: Cells,
+        player: Player,
+    ) -> MeanAndTemperature {
         strips::worth(view, grid).unwrap_or_else(|| {
-            Worth::integer(self.reserve(free, player) - self.room(free, player.opponent()))
+            MeanAndTemperature::integer(
+                self.reserve(free, player) - self.room(free, player.opponent()),
+            )
         })
     }
 

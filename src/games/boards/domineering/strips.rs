@@ -17,13 +17,13 @@ const STEPS: usize = 4 * UNIT as usize;
 
 /// A sum of games, to the player of the vertical dominoes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Worth {
+pub(super) struct MeanAndTemperature {
     pub(super) mean: i32,
     /// That of the hottest term, which is below 0 if all are numbers.
     pub(super) temperature: i32,
 }
 
-impl Worth {
+impl MeanAndTemperature {
     #[inline(always)]
     pub(super) fn integer(moves: i32) -> Self {
         Self { mean: moves * UNIT, temperature: -UNIT }
@@ -52,14 +52,15 @@ impl Worth {
 
 /// The best way to cut a board into strips of one or two rows; `None` if its rows are too long.
 #[inline(always)]
-pub(super) fn worth<W: Word>(free: W, Grid { rows, columns }: Grid) -> Option<Worth> {
+pub(super) fn worth<W: Word>(free: W, Grid { rows, columns }: Grid) -> Option<MeanAndTemperature> {
     static TABLES: [OnceLock<Vec<[i16; 2]>>; LONGEST + 1] = [const { OnceLock::new() }; _];
     let table = TABLES.get(columns)?.get_or_init(|| table(columns));
     let strip = |row: usize, height: usize| {
         let cells: u128 = free.backward(row * columns).into();
         table[cells as usize & ((1 << (height * columns)) - 1)]
     };
-    let (mut before, mut best) = (Worth::integer(0), Worth::integer(0).plus(strip(0, 1)));
+    let (mut before, mut best) =
+        (MeanAndTemperature::integer(0), MeanAndTemperature::integer(0).plus(strip(0, 1)));
     for row in 1..rows {
         let (alone, paired) = (best.plus(strip(row, 1)), before.plus(strip(row - 1, 2)));
         (before, best) =
@@ -69,7 +70,7 @@ pub(super) fn worth<W: Word>(free: W, Grid { rows, columns }: Grid) -> Option<Wo
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Thermograph {
+struct StripThermograph {
     /// The left and the right wall, at each step of temperature.
     walls: [[i16; STEPS]; 2],
     mean_and_temperature: [i16; 2],
@@ -77,7 +78,7 @@ struct Thermograph {
     integers: [i16; 2],
 }
 
-impl Thermograph {
+impl StripThermograph {
     fn of<'a>([left, right]: [impl Iterator<Item = &'a Self>; 2]) -> Self {
         const FAR: i16 = 1 << 12;
         let (mut walls, mut below, mut above) = ([[-FAR; STEPS], [FAR; STEPS]], -FAR, FAR);
@@ -117,7 +118,7 @@ impl Thermograph {
 
 /// By the free cells of both rows.
 fn table(columns: usize) -> Vec<[i16; 2]> {
-    let mut graphs = IndexSet::<Thermograph, FxBuildHasher>::default();
+    let mut graphs = IndexSet::<StripThermograph, FxBuildHasher>::default();
     let (mut by_options, mut by_strip) = (FxHashMap::default(), Vec::<u16>::new());
     let has_next = !(1 << columns >> 1) & !(1 << (2 * columns) >> 1);
     for free in 0..1_u64 << (2 * columns) {
@@ -132,7 +133,7 @@ fn table(columns: usize) -> Vec<[i16; 2]> {
         by_strip.push(*by_options.entry(options).or_insert_with_key(|options| {
             let options =
                 options.each_ref().map(|side| side.iter().map(|&at| &graphs[usize::from(at)]));
-            let graph = Thermograph::of(options);
+            let graph = StripThermograph::of(options);
             graphs.insert_full(graph).0 as u16
         }));
     }

@@ -2,7 +2,7 @@
 //! their stores share what is proved.
 
 use super::look_ahead::LookAhead;
-use super::sowing::{Rows, Sowing};
+use super::sowing::{MoverView, Sowing};
 use super::{Kalah, Seeds};
 use crate::game::{Cuts, Player};
 use crate::games::{Key, Options};
@@ -28,7 +28,7 @@ impl Cuts for Kalah {
         let doublings = ((rows.in_play() - target.abs()) / 2 - 7).min(MOST_DOUBLINGS);
         let look_ahead = || LookAhead::best_move(sowing, rows, 1 << doublings);
         let favourite = (doublings >= FEWEST_DOUBLINGS).then(look_ahead).flatten();
-        let listing = Listing { sowing, player, before: rows.lead(), target, favourite };
+        let listing = MoveLister { sowing, player, before: rows.lead(), target, favourite };
         listing.list(rows, options).then_some(true)
     }
 
@@ -54,19 +54,19 @@ impl Cuts for Kalah {
 }
 
 /// The moves of one position.
-struct Listing<'a> {
+struct MoveLister<'a> {
     sowing: &'a Sowing,
     player: Player,
     /// The mover's lead.
     before: i32,
     target: i32,
-    favourite: Option<Rows>,
+    favourite: Option<MoverView>,
 }
 
-impl Listing<'_> {
+impl MoveLister<'_> {
     /// Lists each chain of sowings after which the target can still be reached. Stops with `true` at
     /// one after which it is sure to be.
-    fn list(&self, rows: Rows, options: &mut Options<Seeds>) -> bool {
+    fn list(&self, rows: MoverView, options: &mut Options<Seeds>) -> bool {
         for pit in rows.filled() {
             let mut next = rows;
             let again = self.sowing.sow(&mut next, pit);
@@ -88,7 +88,7 @@ impl Listing<'_> {
     /// After the favourite come moves that store the most, and leave the opponent the fewest seeds
     /// and choices.
     #[inline(always)]
-    fn rank(&self, next: Rows, pit: usize) -> i32 {
+    fn rank(&self, next: MoverView, pit: usize) -> i32 {
         if self.favourite == Some(next) {
             return i32::MAX;
         }

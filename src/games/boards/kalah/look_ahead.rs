@@ -2,7 +2,7 @@
 //! what an exact search tries first.
 
 use super::MOST_PITS;
-use super::sowing::{Rows, Sowing};
+use super::sowing::{MoverView, Sowing};
 
 const FAR: i32 = i32::MAX;
 
@@ -13,8 +13,12 @@ pub(super) struct LookAhead<'a> {
 
 impl<'a> LookAhead<'a> {
     /// The board after the likeliest move, looking deeper until so many sowings are used up.
-    pub(super) fn best_move(sowing: &'a Sowing, rows: Rows, sowings: i64) -> Option<Rows> {
-        let (mut search, mut best) = (Self { sowing, sowings_left: sowings }, None::<Rows>);
+    pub(super) fn best_move(
+        sowing: &'a Sowing,
+        rows: MoverView,
+        sowings: i64,
+    ) -> Option<MoverView> {
+        let (mut search, mut best) = (Self { sowing, sowings_left: sowings }, None::<MoverView>);
         for depth in 1..64 {
             // The last favourite goes first, so that an unfinished pass can only improve on it.
             let mut alpha =
@@ -27,7 +31,13 @@ impl<'a> LookAhead<'a> {
         best
     }
 
-    fn improve(&mut self, rows: Rows, depth: u32, alpha: &mut i32, best: &mut Option<Rows>) {
+    fn improve(
+        &mut self,
+        rows: MoverView,
+        depth: u32,
+        alpha: &mut i32,
+        best: &mut Option<MoverView>,
+    ) {
         for pit in rows.filled() {
             let mut next = rows;
             if self.sowings_left < 0 {
@@ -44,7 +54,7 @@ impl<'a> LookAhead<'a> {
     }
 
     /// For the mover, `depth` whole moves ahead.
-    fn value(&mut self, rows: Rows, depth: u32, [mut alpha, beta]: [i32; 2]) -> i32 {
+    fn value(&mut self, rows: MoverView, depth: u32, [mut alpha, beta]: [i32; 2]) -> i32 {
         self.sowings_left -= 1;
         if depth == 0 || rows.pits[0] == 0 || self.sowings_left < 0 {
             return 12 * rows.lead()

@@ -61,7 +61,7 @@ struct Kalah {
 type Seeds = [[u8; MOST_PITS + 1]; 2];
 
 /// The pits that one move sows from.
-type Chain = SmallVec<[u8; 16]>;
+type SowingChain = SmallVec<[u8; 16]>;
 
 impl Kalah {
     fn is_over(&self, seeds: &Seeds) -> bool {
@@ -91,8 +91,8 @@ impl Kalah {
         &self,
         seeds: &Seeds,
         player: Player,
-        chain: &mut Chain,
-        visit: &mut impl FnMut(&Chain, Seeds) -> ControlFlow<T>,
+        chain: &mut SowingChain,
+        visit: &mut impl FnMut(&SowingChain, Seeds) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
         for pit in (0..self.pits).filter(|&pit| seeds[player.index()][pit] > 0) {
             let mut next = *seeds;
@@ -110,7 +110,7 @@ impl Kalah {
     fn for_all_moves(&self, seeds: &Seeds, player: Player, mut visit: impl FnMut(MoveCode, Seeds)) {
         let mut code = 0;
         let ControlFlow::<Infallible>::Continue(()) =
-            self.each_move(seeds, player, &mut Chain::new(), &mut |_, next| {
+            self.each_move(seeds, player, &mut SowingChain::new(), &mut |_, next| {
                 visit(code, next);
                 code += 1;
                 ControlFlow::Continue(())
@@ -163,13 +163,13 @@ impl Kalah {
         (0..self.pits).filter(|&pit| board[0][pit] > 0).map(|pit| self.chains(board, pit)).sum()
     }
 
-    fn find(&self, seeds: &Seeds, player: Player, code: MoveCode) -> (Chain, Seeds) {
+    fn find(&self, seeds: &Seeds, player: Player, code: MoveCode) -> (SowingChain, Seeds) {
         let mut earlier = 0..code;
         let found =
             self.each_move(
                 seeds,
                 player,
-                &mut Chain::new(),
+                &mut SowingChain::new(),
                 &mut |chain, next| match earlier.next() {
                     Some(_) => ControlFlow::Continue(()),
                     None => ControlFlow::Break((chain.clone(), next)),
@@ -314,7 +314,7 @@ impl Observable for Kalah {
     ) {
         let (pits, mut chains) = (layout.columns - 1, [0; MOST_PITS]);
         let ControlFlow::<Infallible>::Continue(()) =
-            self.each_move(seeds, player, &mut Chain::new(), &mut |chain, _| {
+            self.each_move(seeds, player, &mut SowingChain::new(), &mut |chain, _| {
                 let first = usize::from(chain[0]);
                 actions.push(chains[first] * pits + pits - self.pits + first);
                 chains[first] += 1;

@@ -6,12 +6,12 @@ use crate::games::boards::grid;
 
 /// The board as the mover sees it: the mover's side first. A row has a byte for each pit.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Rows {
+pub(super) struct MoverView {
     pub(super) pits: [u64; 2],
     pub(super) stores: [u8; 2],
 }
 
-impl Rows {
+impl MoverView {
     #[inline(always)]
     pub(super) fn seeds_in(&self, side: usize) -> u8 {
         // The whole board has under 256 seeds, so no sum overflows its byte.
@@ -94,16 +94,16 @@ impl Sowing {
     }
 
     #[inline(always)]
-    pub(super) fn rows(&self, seeds: &Seeds, player: Player) -> Rows {
+    pub(super) fn rows(&self, seeds: &Seeds, player: Player) -> MoverView {
         let sides = grid::seen_by(seeds.each_ref(), player);
         let pits = |&[pits @ .., _]: &[u8; MOST_PITS + 1]| {
             u64::from_le_bytes(pits) & u64::MAX >> (64 - 8 * self.pits)
         };
-        Rows { pits: sides.map(pits), stores: sides.map(|side| side[self.pits]) }
+        MoverView { pits: sides.map(pits), stores: sides.map(|side| side[self.pits]) }
     }
 
     #[inline(always)]
-    pub(super) fn seeds(&self, rows: Rows, player: Player) -> Seeds {
+    pub(super) fn seeds(&self, rows: MoverView, player: Player) -> Seeds {
         let side = |side: usize| {
             let bytes =
                 u128::from(rows.pits[side]) | u128::from(rows.stores[side]) << (8 * self.pits);
@@ -122,7 +122,7 @@ impl Sowing {
 
     /// Sows from one of the mover's pits, and says whether that earns another sowing.
     #[inline(always)]
-    pub(super) fn sow(&self, rows: &mut Rows, pit: usize) -> bool {
+    pub(super) fn sow(&self, rows: &mut MoverView, pit: usize) -> bool {
         let count = |row: u64, pit: usize| (row >> (8 * pit)) as u8;
         let without = |row: u64, pit: usize| row & !(0xff << (8 * pit));
         let sown = &self.sown[pit][usize::from(count(rows.pits[0], pit))];

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::record::{self, Record};
+use super::record::{self, WrittenFiles};
 use super::staged::Staged;
 use super::{is_same_file, set_aside};
 use crate::support::budget::Budget;
@@ -40,7 +40,7 @@ pub(crate) struct Claim(OutFolder);
 /// A folder that this process may write to.
 pub(crate) struct OutFolder {
     path: PathBuf,
-    record: Mutex<Record>,
+    record: Mutex<WrittenFiles>,
     /// A warning for each file that was set aside.
     kept: Mutex<Vec<String>>,
     /// The folders that were made for it, innermost first.
@@ -131,7 +131,7 @@ impl OutFolder {
         let made = record.ancestors().skip(1).take_while(|folder| !folder.exists());
         let made = Vec::from_iter(made.map(Path::to_owned));
         fs::create_dir_all(path.join(".cgames")).map_err(failed)?;
-        let record = Record::lock(path, open_in_place(&record).map_err(failed)?, budget)?;
+        let record = WrittenFiles::lock(path, open_in_place(&record).map_err(failed)?, budget)?;
         if staging.exists() {
             fs::remove_dir_all(&staging).map_err(failed)?;
         }
@@ -230,7 +230,7 @@ impl OutFolder {
     fn remove_unless(
         &self,
         chosen: impl Fn(&str) -> bool,
-        is_kept: fn(&Record, &str, &Path) -> bool,
+        is_kept: fn(&WrittenFiles, &str, &Path) -> bool,
         budget: &Budget,
     ) -> Result<()> {
         let mut folders = BTreeSet::new();
@@ -267,7 +267,7 @@ impl OutFolder {
         all
     }
 
-    fn record(&self) -> MutexGuard<'_, Record> {
+    fn record(&self) -> MutexGuard<'_, WrittenFiles> {
         locked(&self.record)
     }
 }

@@ -17,7 +17,7 @@ pub(super) const FILE: &str = ".cgames/written";
 pub(super) const ANY: &str = "any";
 
 /// Its owner is the folder's only writer.
-pub(super) struct Record {
+pub(super) struct WrittenFiles {
     folder: PathBuf,
     /// Not opened for appending, as Windows would then refuse to shorten it. Its lock there also
     /// bars any second handle.
@@ -26,7 +26,7 @@ pub(super) struct Record {
     known: FxHashSet<u64>,
 }
 
-impl Record {
+impl WrittenFiles {
     pub(super) fn lock(folder: &Path, file: File, budget: &Budget) -> Result<Self> {
         // Some cluster file systems have no locks at all, which is no reason not to run.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
