@@ -13,11 +13,11 @@ use crate::support::error::{Error, Result};
 
 /// A coin flip in the first position escapes this many with a chance of one in a million.
 const MOST_REPEATS: usize = 20;
-/// The nth position is asked about this / n times more. On Tic-Tac-Toe that makes some 2,000 answers.
+/// The nth position is repeated `REPEATS_BY_RANK / n` times: some 2,000 answers on Tic-Tac-Toe.
 const REPEATS_BY_RANK: usize = 768;
 /// A batch of fewer positions than this tells little for what a call costs.
 const SMALL_BATCH: usize = 4;
-/// So the nth of those is repeated at most this / n times.
+/// The nth small batch is repeated at most `REPEATS_BY_SMALL_BATCH / n` times.
 const REPEATS_BY_SMALL_BATCH: usize = 48;
 /// So many positions are all asked about again, and after them one in [`THINNING`].
 const ALL_REPEATED: usize = 2048;
@@ -96,7 +96,7 @@ fn drawn(position: &Position) -> Error {
     )
 }
 
-/// What may have a way to be asked by arrays.
+/// A policy or a model that may also take its positions as arrays.
 trait AsArrayPolicy: Send + Sync {
     fn arrays(&self) -> Option<&dyn ArrayPolicy>;
 

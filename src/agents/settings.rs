@@ -41,7 +41,7 @@ impl Setting {
         Self::parse(&format!("{key}={value}"))
     }
 
-    /// The settings that come to these values again.
+    /// The settings that parse back to these values.
     pub(crate) fn of_values(values: &Map<String, Value>) -> Result<Vec<Self>> {
         values.iter().map(|(key, value)| Self::from_pair(key, &Self::spell(value))).collect()
     }

@@ -7,7 +7,7 @@ use crate::support::text;
 
 pub(crate) const OVERFLOW: &str = "overflow: the result does not fit in 64 bits";
 
-/// A fraction is held as this many times its value.
+/// Fractions are in fixed point, and this is 1.
 pub(crate) const WHOLE: i64 = 1 << 32;
 
 fn exact_quotient(dividend: i128, divisor: i64) -> Result<Option<i64>, &'static str> {
@@ -24,7 +24,8 @@ impl Operator {
         matches!(self, Or | And | Equal | Unequal | Less | AtMost | Greater | AtLeast)
     }
 
-    /// Division is Euclid's: the remainder is never negative. The error is the cause.
+    /// Division is Euclidean: the remainder is never negative. An error is a message without its
+    /// place.
     #[inline]
     pub(crate) fn apply(self, a: i64, b: i64) -> Result<i64, &'static str> {
         let truth = |holds: bool| Some(i64::from(holds));

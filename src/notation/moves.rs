@@ -121,7 +121,7 @@ impl<'a> CandidateMoves<'a> {
         self.moves.iter().map(|(_, name)| name.matches(',').count()).max().unwrap_or(0)
     }
 
-    /// The one move that passes the strictest test that any passes.
+    /// The move that matches, trying ever looser comparisons; `None` unless the match is unique.
     fn find(&self, typed: &str) -> Option<Move> {
         fn local(name: &str) -> &str {
             name.split_once(':').map_or(name, |(_, local)| local)

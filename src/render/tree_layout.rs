@@ -113,7 +113,8 @@ fn arrange<'a>(
     wishes.sort_by(|a, b| a.0.total_cmp(&b.0));
     *column = wishes.iter().map(|&(_, slot)| slot).collect();
 
-    // Slots that would overlap are pooled into a block, which moves by their mean wish.
+    // Pool adjacent violators: slots that would overlap form a block, placed at the mean of their
+    // targets.
     let (mut blocks, mut stacked) = (Vec::<(f64, usize)>::new(), 0.0);
     for (wish, slot) in wishes {
         slots[slot].y = stacked + slots[slot].height / 2.0;

@@ -10,8 +10,8 @@ use memmap2::MmapMut;
 
 use super::error::{Error, Result};
 
-/// A thread reports once its own count has moved this far, so that threads do not queue for one
-/// counter, as they do with the counting allocators of other crates.
+/// Each thread counts locally, and adds to the shared counter once per this many bytes. The
+/// counting allocators of other crates contend for one counter on every allocation.
 const STEP: isize = 16 << 10;
 /// What the system's allocator adds to a block, roughly.
 const OVERHEAD: isize = 16;
@@ -39,7 +39,7 @@ pub(crate) fn is_counted() -> bool {
     COUNTING.load(Relaxed)
 }
 
-/// Counts memory that came from elsewhere than the allocator; below 0, its return.
+/// Counts memory that bypasses the allocator, such as a mapping. A negative number frees it.
 pub(crate) fn add(bytes: isize) {
     ALLOCATED.fetch_add(bytes, Relaxed);
 }
@@ -91,7 +91,7 @@ pub fn require_room(bytes: usize) -> Result<()> {
     if has_room { Ok(()) } else { Err(refusal()) }
 }
 
-/// What `ulimit -v` allows. Without it a system kills the process sooner than refuse it memory.
+/// What `ulimit -v` allows. Without that limit, allocations do not fail: the process is killed.
 fn address_limit() -> Option<usize> {
     #[cfg(unix)]
     let soft = rlimit::Resource::AS.get_soft().ok().filter(|&most| most != rlimit::INFINITY);

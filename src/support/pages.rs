@@ -10,7 +10,7 @@ use memmap2::MmapMut;
 use super::error::{Error, Remedy, Result};
 use super::{memory, text};
 
-/// Tables are read all over, so with small pages most of their time goes to faults and lookups.
+/// Tables are accessed at random, so with small pages most time goes to page faults and TLB misses.
 pub(crate) struct Pages<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> Pages<T> {
@@ -41,7 +41,7 @@ impl Pages<u64> {
     }
 }
 
-/// Starts to load memory that the processor would not foresee.
+/// Prefetches a cache line.
 #[inline(always)]
 pub(crate) fn prefetch<T>(_value: &T) {
     #[cfg(target_arch = "x86_64")]

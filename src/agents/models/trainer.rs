@@ -19,7 +19,7 @@ use crate::support::error::{Error, Result};
 
 /// A search looks at a move in proportion to exp(value / this).
 const TEMPERATURE: f64 = 0.3;
-/// A model cannot look at the clock, so it is asked about some so many moves at a time.
+/// A call to a model cannot be interrupted, so a batch holds about this many moves.
 const MOVES_AT_ONCE: f64 = 5e5;
 
 /// A caller's model that has done its training, for play in one seat or in both.

@@ -22,10 +22,10 @@ pub(crate) const KIND: Kind = Kind {
     },
 };
 
-/// A count's bits as an `f32`, without this many at the end, leave its nine leading binary digits.
+/// Dropping this many low bits of a count's `f32` leaves nine significant bits, to index a table.
 const DROPPED_BITS: u32 = 15;
 
-/// The root of the logarithm of each such count from 1 up.
+/// `sqrt(ln(count))` for each count from 1 up, rounded in that way.
 static ROOT_LOGS: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let count = |index: u32| f32::from_bits(1_f32.to_bits() + (index << DROPPED_BITS));
     (0..=64 << (23 - DROPPED_BITS))
@@ -60,8 +60,7 @@ struct Mcts {
 #[derive(Clone, Copy, Default)]
 struct RowVisits {
     visits: i64,
-    /// `c` times the root of their logarithm. It is worked out on the way up, because every step on
-    /// the way down would wait for it.
+    /// UCB1's `c * sqrt(ln(visits))`. It is cached during backup, to keep it out of selection.
     reach: f32,
 }
 
@@ -87,7 +86,7 @@ struct MoveStatistics {
     /// The mean reward for the mover, or the exact one if `proved`.
     mean: f32,
     visits: u32,
-    /// One over the root of `visits`, kept because it is read far more often than it changes.
+    /// `1 / sqrt(visits)`, cached because it is read far more often than it changes.
     doubt: f32,
     proved: bool,
 }
@@ -253,8 +252,8 @@ impl Mcts {
         }
     }
 
-    /// A sure win first. Then plain UCT trusts visits; the solver does not revisit what it has
-    /// proved, so it goes by a cautious value.
+    /// A proved win comes first. Then plain UCT takes the most visited move. MCTS-Solver stops
+    /// visiting what it has proved, so it goes by a pessimistic value instead.
     #[inline]
     fn merit(&self, entry: &MoveStatistics) -> (f32, u32) {
         let merit = match (self.solver, entry.proved) {

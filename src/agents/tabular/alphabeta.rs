@@ -45,7 +45,8 @@ impl Default for AlphaBeta {
 /// A move on a board, in one of that board's states or in any.
 type HistoryKey = (usize, Player, MoveCode, Option<StateId>);
 
-/// For each move, the sum and the number of the signs of its bounds, wherever it has some.
+/// The history heuristic: for each move, the sum of its bounds' signs and their count, over the
+/// rows in which it has been bounded.
 #[derive(Clone, Default)]
 struct HistoryTable(FxHashMap<HistoryKey, (i64, i64)>);
 
@@ -104,8 +105,8 @@ impl HistoryTable {
         }
     }
 
-    /// How well a choice has done on its board as that stands. Until there is evidence of that, it
-    /// goes by the same move in other states.
+    /// A choice's history score in its board's present state, or without one, that of the same move
+    /// in any state.
     fn merit(&self, table: &mut Table<Interval>, row: Row, choice: usize) -> f64 {
         history_keys(table, row, choice).fold(0.0, |guess, key| {
             let (sum, count) = self.0.get(&key).copied().unwrap_or_default();
@@ -165,7 +166,7 @@ impl HistoryTable {
                 match choice.flatten().map(step) {
                     Some(Some((choice, row))) => {
                         (frame.choice, steps) = (choice, steps + 1);
-                        // A player wins just if the opponent cannot avoid a loss.
+                        // A player wins if and only if the opponent cannot avoid a loss.
                         let must_win =
                             frame.must_win == (table.player(row) == table.player(frame.row));
                         self.back_up_all(table, row);

@@ -186,8 +186,7 @@ impl<E: Copy> Table<E> {
         self.stop = self.stop.take().or(apart.stop);
     }
 
-    /// Reads what the next step from a row will need, so that in a large table the waits for memory
-    /// overlap.
+    /// Prefetches what the next step from a row will need, so that cache misses overlap.
     #[inline]
     pub(crate) fn prefetch(&self, row: Row) {
         /// A table with fewer entries stays in the cache.

@@ -13,7 +13,7 @@ use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::random::Random;
 
-/// What a learner's training has cost, over all its sittings.
+/// What a learner's training has cost, including any before it was saved and loaded.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cost {
     pub(crate) episodes: u64,

@@ -30,7 +30,7 @@ const KEYS: [&str; 12] = [
     "rows", "boards", "model",
 ];
 
-/// The settings that give the entries their meaning, and so cannot change between sittings.
+/// The settings that give the entries their meaning, and so cannot change when training resumes.
 const FIXED: [&str; 3] = ["symmetry", "reward", "pretrain"];
 
 /// Read first, since a newer version may have changed all the rest.

@@ -139,7 +139,8 @@ impl Experiment {
     }
 }
 
-/// A claim's boards are not known until it is checked, so there a game's code stands for them.
+/// The digest of each Python learner and board. A claim's boards are not known until it is checked,
+/// so for those the game's source code is hashed instead.
 fn code_digests<'a>(
     agents: &[Agent],
     games: impl Iterator<Item = &'a Game>,

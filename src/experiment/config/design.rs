@@ -158,7 +158,8 @@ impl Design {
         own(agent.episodes, agent.steps).or(own(game.episodes, game.steps)).unwrap_or(shared)
     }
 
-    /// It follows from names, not places, so adding a game or an agent changes no other's runs.
+    /// The seed depends on the names of the game and the agent, not on their indices, so adding a
+    /// game or an agent changes no other's runs.
     pub(crate) fn seed_of(&self, id: RunId) -> u64 {
         let (game, agent) = (&self.games[id.game].game, &self.agents[id.agent].name);
         derive_seed(self.seed, &format!("{game}\n{agent}\n{}", id.run)) % SEEDS

@@ -170,8 +170,8 @@ impl AgentTally {
 }
 
 impl Pairing {
-    /// As in `summary.csv`, it counts only if each verified run has a figure: where sound runs alone
-    /// have one, they would flatter.
+    /// Empty unless each verified run has a figure, as in `summary.csv`. In a large game only sound
+    /// runs have one, so their mean would be biased low.
     fn whole_exploitability(&self) -> ExploitabilityTally {
         let is_whole = self.exploitability.runs == self.counts.verified();
         if is_whole { self.exploitability } else { ExploitabilityTally::default() }

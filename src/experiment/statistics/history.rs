@@ -163,8 +163,8 @@ fn figures(row: &StatsRow) -> Metrics {
     .map(|figure| figure.map_or(f32::NAN, |figure| figure as f32))
 }
 
-/// A run that stopped early keeps its last figures, or the later means would be of the failures alone.
-/// A checkpoint is drawn at the mean cost of the runs that reached it.
+/// The last figures of a run that stopped early are carried forward, or later means would cover
+/// only the runs that failed. A checkpoint lies at the mean cost of the runs that reached it.
 fn curves(runs: &BTreeMap<usize, Vec<CheckpointMetrics>>, unit: CostUnit) -> LearningCurves {
     let mut times = BTreeMap::<u64, Vec<[u64; 2]>>::new();
     for checkpoint in runs.values().flatten() {

@@ -1,7 +1,7 @@
 //! Estimates over runs, with intervals that assume nothing of how the scores are distributed.
 //!
-//! Runs are few, and their scores are mostly tied or infinite, so a resample of them says too little
-//! of the runs that were not seen. Each interval here is built from those of binomial shares.
+//! Runs are few, and their scores are mostly tied or infinite, so bootstrap intervals would be too
+//! narrow. Each interval here is built from those of binomial shares.
 
 pub(crate) mod comparison;
 pub(crate) mod evidence;
@@ -44,16 +44,16 @@ fn binomial(share: f64, trials: usize) -> Estimate {
     }
 }
 
-/// The scores of all games in order, unless there are none. That they are a fixed number from each
-/// game only makes a count of them vary less than a binomial one (Hoeffding, 1956).
+/// The scores of all games, sorted; `None` if there are none. The sample is stratified by game,
+/// which only lowers the variance, so binomial intervals stay valid (Hoeffding, 1956).
 fn pooled(games: &[&[f64]]) -> Option<Vec<f64>> {
     let mut scores = games.concat();
     scores.sort_by(f64::total_cmp);
     (!scores.is_empty()).then_some(scores)
 }
 
-/// For each of so many scores in order, the highest quantile that it is an upper bound of. By
-/// symmetry, the same goes for lower bounds from the other end.
+/// For each order statistic of `count` scores, the highest quantile for which it is an upper
+/// confidence bound. By symmetry, counting from the other end gives the lower bounds.
 fn bounded_quantiles(count: usize) -> impl Iterator<Item = f64> {
     (1..=count).map(move |rank| binomial(rank as f64 / count as f64, count).low)
 }
@@ -100,8 +100,9 @@ pub(super) fn doubled_ranks(scores: &[f64], others: &[f64]) -> Vec<usize> {
 /// The chance that a run of the first setting scores lower than a run of the second on the same
 /// game, a tie counting half, averaged over the games that both have scores for.
 ///
-/// It varies no more than a share of as many trials as there are disjoint pairs of runs (Birnbaum and
-/// Klose, 1957), and it varies just so much where one setting always has the same score.
+/// This is the Mann-Whitney statistic. With m and n runs, its variance is at most that of a
+/// binomial share of min(m, n) trials (Birnbaum and Klose, 1957). The bound is reached where one
+/// setting always has the same score.
 pub(crate) fn chance_of_lower(games: &[[&[f64]; 2]]) -> Option<Estimate> {
     let games = games.iter().filter(|pair| pair.iter().all(|scores| !scores.is_empty()));
     let chances = games.clone().map(|[first, second]| {

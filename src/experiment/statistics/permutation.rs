@@ -6,7 +6,8 @@ use rand::seq::SliceRandom;
 use super::doubled_ranks;
 use crate::support::random::Random;
 
-/// A p-value that rests on so many permutations as good as the data is within about a tenth.
+/// Sampling stops once this many permutations are as extreme as the data. The p-value then has a
+/// relative error of about a tenth.
 const ENOUGH: usize = 100;
 const FEWEST_PERMUTATIONS: usize = 9_999;
 /// So that a p-value can be small even once it is multiplied by the number of agents.
@@ -87,9 +88,9 @@ impl PermutationTest {
         greatest
     }
 
-    /// The share of the ways to deal out each game's runs between the two in which the first does at
-    /// least as well as it did. Drawing stops once [`ENOUGH`] have, as a large share needs no
-    /// precision. Either way the test is exact (Besag and Clifford, 1991).
+    /// The one-sided p-value for a pair, permuting the runs within each game. It is a sequential
+    /// Monte Carlo test, which stays exact although it stops at [`ENOUGH`] (Besag and Clifford,
+    /// 1991).
     fn against(&self, pair: [usize; 2], permutations: usize, random: &mut Random) -> f64 {
         let (mut observed, mut games) = (RunScore::default(), Vec::new());
         for agents in self.0.rows() {

@@ -47,8 +47,8 @@ impl Progress {
     }
 }
 
-/// By trapezoids, level before the first checkpoint. What a run that stopped when sound leaves of
-/// its budget counts as 0.
+/// By the trapezoidal rule, with the curve constant before the first checkpoint. If a run stopped
+/// when sound, the rest of its budget counts as exploitability 0.
 fn area(points: &[Point], budget: u64) -> Option<f64> {
     let known = |point: &Point| Some((point.cost.steps? as f64, point.exploitability?));
     let curve: Vec<_> = points.iter().map(known).collect::<Option<_>>()?;
@@ -56,7 +56,7 @@ fn area(points: &[Point], budget: u64) -> Option<f64> {
     if last.0 == 0.0 {
         return Some(last.1);
     }
-    // The end alone says nothing of the way there.
+    // A single checkpoint at the end gives no curve.
     if curve.len() == 1 && reached >= budget {
         return None;
     }

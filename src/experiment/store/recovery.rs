@@ -1,4 +1,5 @@
-//! Taking jobs back from a complete folder's whole files, so that only the others are done again.
+//! Rebuilding the job log from a finished folder's undamaged files, so that only the jobs of
+//! damaged files are done again.
 
 use std::path::Path;
 

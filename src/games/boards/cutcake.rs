@@ -137,8 +137,8 @@ impl Rules for Cutcake {
 }
 
 impl Formula for Cutcake {
-    /// Each piece is a whole number of spare moves, which halving both of its sides, rounded down,
-    /// does not change. A strip's are plain to count.
+    /// Each piece's value is an integer, which is unchanged by halving both sides and rounding
+    /// down. A strip of n cells is worth n - 1 moves to the player who can cut it.
     fn value(&self, pieces: &Self::State) -> KnownValue {
         let spare_moves = |&[rows, columns]: &Piece| {
             let halvings = rows.min(columns).ilog2();

@@ -82,7 +82,7 @@ pub(crate) fn components(
 /// Both players' cells after `player` takes one more.
 #[inline]
 pub(crate) fn placed(sides: &[Cells; 2], player: Player, cell: MoveCode) -> [Cells; 2] {
-    // Writing through an index would go by way of memory.
+    // A mask keeps both sets in registers, where indexing would spill them.
     let second = (player.index() as Cells) << cell;
     [sides[0] | ((1 << cell) ^ second), sides[1] | second]
 }
@@ -292,7 +292,7 @@ impl Neighbours {
     }
 }
 
-/// A way to lay a grid on itself.
+/// A symmetry of the grid.
 #[derive(Clone, Copy)]
 pub(crate) enum Transform {
     LeftRight,

@@ -108,7 +108,8 @@ impl<W: Word, const LENGTH: usize> Shifts<W, LENGTH> {
         if LENGTH == 0 { self.length } else { LENGTH }
     }
 
-    /// Joins each set to itself shifted, doubling the run that it covers up to a line's length.
+    /// Combines each set with a shifted copy of itself, doubling the length covered until it is a
+    /// line's.
     #[inline(always)]
     fn doubled(self, mut sets: [W; 4], join: impl Fn(W, usize) -> W) -> [W; 4] {
         let mut length = 1;

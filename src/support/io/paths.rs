@@ -7,14 +7,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// The way from the folder `base` to a file.
+/// The relative path from the folder `base` to a file.
 pub(crate) fn relative(path: &Path, base: &Path) -> PathBuf {
     let (path, base) = (real(path), real(base));
     pathdiff::diff_paths(&path, base).unwrap_or_else(|| file_name(&path))
 }
 
-/// The same, if the two lie close. A way from near the root would pass a user's name, as in
-/// `/home/NAME` or `/scratch/NAME`, so then it is the file's name alone.
+/// The relative path, or only the file's name if that path would go up to near the root. There it
+/// could reveal a user's name, as in `../../home/NAME/graph.csv`.
 pub(crate) fn nearby(path: &Path, base: &Path) -> PathBuf {
     let (whole, base) = (real(path), real(base));
     let shared = whole.components().zip(base.components()).take_while(|(a, b)| a == b);
@@ -43,8 +43,8 @@ fn real(path: &Path) -> PathBuf {
 pub(crate) struct Aliases(Vec<(String, String)>);
 
 impl Aliases {
-    /// A file within `base` is named from there. Any other gets the last parts of its path, as few as
-    /// tell it from the rest, which is the same wherever `base` is.
+    /// A file within `base` gets its path from there. Any other gets the shortest suffix that is
+    /// unique, such as `a/p.csv` beside `b/p.csv`, which does not depend on `base`.
     pub(crate) fn new<'a>(paths: impl IntoIterator<Item = &'a Path>, base: &Path) -> Self {
         let (absolute, others): (BTreeSet<_>, BTreeSet<_>) =
             paths.into_iter().partition(|it| it.is_absolute());

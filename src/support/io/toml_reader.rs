@@ -41,7 +41,7 @@ pub(crate) enum Value {
 }
 
 impl Section {
-    /// Reads TOML, forgiving what [`typography`] can mend.
+    /// Reads TOML, forgiving what [`toml_repair`] can mend.
     pub(crate) fn parse(source: &Source) -> Result<Self> {
         let source = &toml_repair::mend(source)?;
         let table = DeTable::parse(source.text()).map_err(|error| {

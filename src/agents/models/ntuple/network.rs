@@ -10,8 +10,8 @@ use crate::support::text;
 /// Weights are in fixed point, so that a sum does not depend on its order. It can then be kept up
 /// move by move, and symmetric moves tie exactly.
 const ONE: f64 = (1 << 24) as f64;
-/// The share of its step that a weight takes however well its errors have cancelled out, since the
-/// play that it learns from keeps changing.
+/// The floor of a weight's temporal-coherence rate. Self-play is non-stationary, so no weight may
+/// stop learning.
 const LEAST_RATE: f32 = 0.05;
 
 /// A table of weights for each tuple and seat, indexed by the digits in the tuple's cells. The first
@@ -143,7 +143,8 @@ impl Accumulator {
         self.cells.copy_from_slice(cells);
     }
 
-    /// The output for other cells. It goes there only if a correction must be looked up.
+    /// The output for other cells. The accumulator moves to them only if a correction must be
+    /// looked up.
     #[inline]
     pub(super) fn output_at(&mut self, network: &Network, cells: &[u8]) -> f64 {
         if !network.corrections.0.is_empty() {
@@ -184,8 +185,8 @@ impl Accumulator {
     }
 }
 
-/// An index after one of its cells has changed by some `digits`, and what that adds to the sum. A
-/// fall wraps round.
+/// An index after one of its cells has changed by `digits`, and what that adds to the sum. A
+/// decrease is given in wrapping arithmetic.
 #[inline]
 fn step(network: &Network, index: u32, stride: u32, digits: u32) -> (u32, i64) {
     let next = index.wrapping_add(stride.wrapping_mul(digits));

@@ -13,8 +13,8 @@ use crate::support::random::Random;
 
 /// A long game is learned from in parts, each of which keeps about this many indices.
 const MOST_INDICES: usize = 1 << 18;
-/// The slope of the tanh, 1 - value², would vanish where a value is sure, and so leave it wrong for
-/// good. It is taken to fall only to this (Fahlman's flat-spot elimination).
+/// The floor of the tanh's slope, 1 - value². Without one, a saturated value that is wrong would
+/// never be corrected (Fahlman's flat-spot elimination).
 const LEAST_SLOPE: f64 = 0.1;
 /// The tanh never reaches a win or a loss, so weights that aimed at one would grow without end.
 const GREATEST_TARGET: f64 = 0.999;

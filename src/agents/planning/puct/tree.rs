@@ -11,7 +11,7 @@ use crate::combined::{CombinedRules, MoveKey, PositionKey};
 use crate::support::error::Result;
 use crate::support::random::Random;
 
-/// How much a move's prior counts against its value.
+/// PUCT's exploration constant: the weight of a move's prior against its value.
 const EXPLORATION: f32 = 2.0;
 /// The share of the prior that is spread evenly, so that a search can overrule its guide.
 const DOUBT: f64 = 0.25;
@@ -33,7 +33,7 @@ struct PuctEdge {
     child: Option<u32>,
     visits: u32,
     prior: f32,
-    /// Its value for the mover until it is tried.
+    /// First-play urgency: its value for the mover until it is tried.
     guess: f32,
 }
 

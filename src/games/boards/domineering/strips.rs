@@ -29,13 +29,14 @@ impl MeanAndTemperature {
         Self { mean: moves * UNIT, temperature: -UNIT }
     }
 
-    /// Moving first, a player stops at the mean or better.
+    /// A player's stop when moving first is at least the mean value.
     #[inline(always)]
     pub(super) fn wins_first(self) -> bool {
         self.mean > 0
     }
 
-    /// Moving second costs no more than the temperature, and in a number nothing.
+    /// When moving second, the stop is at least the mean less the temperature; in a number, the
+    /// mean.
     #[inline(always)]
     pub(super) fn wins_second(self) -> bool {
         self.mean > self.temperature.max(-1)

@@ -7,7 +7,7 @@ use super::{Kalah, Seeds};
 use crate::game::{Cuts, Player};
 use crate::games::{Key, Options};
 
-/// A look ahead gets 2 to such a power of sowings. A shorter one misleads more than it helps.
+/// A look-ahead gets at least 2^12 sowings. A shorter one misleads more than it helps.
 const FEWEST_DOUBLINGS: i32 = 12;
 const MOST_DOUBLINGS: i32 = 20;
 

@@ -12,7 +12,7 @@ pub(super) struct LookAhead<'a> {
 }
 
 impl<'a> LookAhead<'a> {
-    /// The board after the likeliest move, looking deeper until so many sowings are used up.
+    /// The board after the likeliest move, by iterative deepening within a budget of sowings.
     pub(super) fn best_move(
         sowing: &'a Sowing,
         rows: MoverView,
@@ -20,7 +20,8 @@ impl<'a> LookAhead<'a> {
     ) -> Option<MoverView> {
         let (mut search, mut best) = (Self { sowing, sowings_left: sowings }, None::<MoverView>);
         for depth in 1..64 {
-            // The last favourite goes first, so that an unfinished pass can only improve on it.
+            // The best move of the previous iteration goes first, so an unfinished one can only
+            // improve on it.
             let mut alpha =
                 best.map_or(-FAR, |best| -search.value(best.turned(), depth, [-FAR, FAR]));
             search.improve(rows, depth, &mut alpha, &mut best);

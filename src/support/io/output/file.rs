@@ -12,7 +12,7 @@ use crate::support::error::{Error, Remedy, Result};
 /// A path that has been checked, and to which nothing has been written yet.
 pub(crate) struct OutFile {
     path: PathBuf,
-    /// The file that was there, and may make way.
+    /// The existing file, which may be replaced.
     earlier: Option<Metadata>,
     /// Whether that one is of this command's own kind, and so need not be kept.
     is_own: bool,

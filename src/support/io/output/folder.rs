@@ -202,7 +202,7 @@ impl OutFolder {
         open_in_place(&path).map_err(|error| Error::io("write", &path, &error))
     }
 
-    /// Takes a file as it now stands for this command's own, since the caller has checked it.
+    /// Records an existing file as this command's output. The caller has checked its contents.
     pub(crate) fn adopt(&self, name: &str) -> Result<()> {
         let (_, digest) = digest::of_file(&inside(&self.path, name)?, || Ok(()))?;
         self.record().add(name, &digest)
@@ -291,7 +291,7 @@ impl PartialFile<'_> {
 
     pub(crate) fn finish(self) -> Result<()> {
         let Self { folder, name, mut staged } = self;
-        // The jobs are removed once the files at the top are there, so those must outlast a power cut.
+        // Top-level files are synced to disk, since the job log is deleted once they exist.
         let digest = staged.close(!name.contains('/'))?;
         let path = folder.enter(&name, &digest)?;
         if path.exists() && !folder.record().is_unchanged(&name, &path) {

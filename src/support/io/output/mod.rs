@@ -33,8 +33,8 @@ fn unused_name(path: &Path, tag: &str) -> PathBuf {
     (1..).map(tagged).find(|path| path.symlink_metadata().is_err()).expect("the numbers never end")
 }
 
-/// Moves a file out of the way, and gives a warning that says where to. It may stay, to be replaced,
-/// if its `successor` holds all that it does: it is the same, or was only cut short.
+/// Renames a file to keep it, and gives a warning with its new name. A file that is a prefix of its
+/// `successor` is left to be replaced, as nothing is lost.
 fn set_aside(path: &Path, successor: Option<&Path>) -> Result<Option<String>> {
     if successor.is_some_and(|successor| begins_with(successor, path).unwrap_or(false)) {
         return Ok(None);
