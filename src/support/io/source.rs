@@ -192,6 +192,9 @@ impl fmt::Display for Place {
     }
 }
 
+/// encoding_rs reads the byte-order mark and decodes. Without a mark the encoding follows from fixed
+/// rules, as a statistical detector misreads short files: chardetng takes `[…/…/…]` in Windows-1252
+/// for Cyrillic, and knows no UTF-16.
 fn decode(bytes: &[u8]) -> Option<String> {
     let unless_marked = match bytes {
         [0, 1..=255, ..] => UTF_16BE,
@@ -218,9 +221,11 @@ mod tests {
             b"\xe9,1\nb\n".to_vec(),
             wide(u16::to_le_bytes, "\u{feff}é,1\r\nb\r\n"),
             wide(u16::to_be_bytes, "é,1\nb\n"),
+            wide(u16::to_le_bytes, "é,1\nb\n"),
         ] {
             assert_eq!(decode(&bytes).as_deref(), Some("é,1\nb\n"));
         }
+        assert_eq!(decode(b"[\x85/\x85/\x85] p1").as_deref(), Some("[…/…/…] p1"));
         assert_eq!(decode(b"PK\x03\x04\0\0"), None);
         assert_eq!(decode(b"\xef\xbb\xbf\xe9,1"), None);
     }
