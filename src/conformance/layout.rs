@@ -1,10 +1,19 @@
-//! A module uses only those above it in `lib.rs`, so no learner can reach the solver.
+//! A module uses only those above it in `lib.rs`, so no learner can reach the solver. And
+//! only `games` names a game.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use syn::visit::{self, Visit};
+
+use crate::games::catalogue;
+
+/// Names of games that are general terms too, as in a Nim heap, an octal code or the position graph.
+/// `tic` is in the name of a property, the Tic-Tac-Toe Effect.
+const GENERAL_TERMS: [&str; 7] =
+    ["nim", "subtraction", "octal", "divisors", "graph", "loopy", "tic"];
 
 /// The files of the product in a folder, without its tests.
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -18,6 +27,9 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 #[derive(Default)]
 struct Mentions {
     paths: Vec<Vec<String>>,
+    /// The paths of `pub use`, which are not among the others.
+    exports: Vec<Vec<String>>,
+    identifiers: Vec<String>,
     strings: Vec<String>,
     prefix: Vec<String>,
 }
@@ -39,6 +51,18 @@ impl Visit<'_> for Mentions {
         if module.ident != "tests" {
             visit::visit_item_mod(self, module);
         }
+    }
+
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        let first = self.paths.len();
+        visit::visit_item_use(self, item);
+        if matches!(item.vis, syn::Visibility::Public(_)) {
+            self.exports.extend(self.paths.drain(first..));
+        }
+    }
+
+    fn visit_ident(&mut self, identifier: &syn::Ident) {
+        self.identifiers.push(identifier.to_string());
     }
 
     fn visit_attribute(&mut self, _: &syn::Attribute) {}
@@ -88,13 +112,33 @@ fn imports(file: &Path, code: &str) -> (Vec<String>, Vec<Vec<String>>) {
             0 => (path[0] == "crate").then(|| path[1..].to_vec()),
             up => Some([&own[..own.len() - up], &path[up..]].concat()),
         };
-    let paths = Mentions::of(code).paths.into_iter().filter_map(from_root).collect();
+    let Mentions { mut paths, exports, .. } = Mentions::of(code);
+    // A public module may re-export from any other, to keep a path that users know.
+    if !include_str!("../lib.rs").contains(&format!("pub mod {};", own.join("::"))) {
+        paths.extend(exports);
+    }
+    let paths = paths.into_iter().filter_map(from_root).collect();
     (own, paths)
 }
 
 fn modules() -> Vec<&'static str> {
     let declared = include_str!("../lib.rs").lines().map(|line| line.trim_start_matches("pub "));
     declared.filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect()
+}
+
+/// The module that a path from the crate's root leads to, through any re-export.
+fn home(path: &[String]) -> Option<String> {
+    static EXPORTS: LazyLock<BTreeMap<Vec<String>, String>> = LazyLock::new(|| {
+        let of_module = |module: &'static str| {
+            let code = fs::read_to_string(format!("src/{module}/mod.rs")).unwrap_or_default();
+            let exports = Mentions::of(&code).exports.into_iter().filter(|path| path[0] == "crate");
+            exports.map(|path| {
+                (vec![module.to_owned(), path[path.len() - 1].clone()], path[1].clone())
+            })
+        };
+        modules().into_iter().flat_map(of_module).collect()
+    });
+    path.get(..2).and_then(|export| EXPORTS.get(export)).or(path.first()).cloned()
 }
 
 /// The modules below its own that a file uses.
@@ -106,7 +150,7 @@ fn used_below(file: &Path, code: &str) -> Vec<String> {
             .position(|&module| module == name.replace("solve", "solver") || module == name)
     };
     let (own, paths) = imports(file, code);
-    let used = paths.into_iter().filter_map(|path| path.into_iter().next());
+    let used = paths.iter().filter_map(|path| home(path));
     used.filter(|module| rank(module) > rank(&own[0])).collect()
 }
 
@@ -141,6 +185,76 @@ fn a_use_is_seen_however_it_is_written() {
     ] {
         assert_eq!(used_below(Path::new("src/agents/q.rs"), code), [used]);
     }
+}
+
+#[test]
+fn only_a_public_modules_re_export_may_point_below() {
+    let export = "pub use crate::experiment::Plan;";
+    assert!(used_below(Path::new("src/verify/mod.rs"), export).is_empty());
+    for (file, code) in [
+        ("src/verify/mod.rs", "pub(crate) use crate::experiment::Plan;"),
+        ("src/verify/policy.rs", export),
+        ("src/theory/mod.rs", export),
+        ("src/verify/policy.rs", "use super::Plan;"),
+    ] {
+        assert_eq!(used_below(Path::new(file), code), ["experiment"], "{file}: {code}");
+    }
+}
+
+/// The games whose names are a word of an identifier, or begin a string that has no spaces. So an
+/// example in a sentence does not count.
+fn games_named(code: &str) -> Vec<&'static str> {
+    let Mentions { paths, exports, identifiers, strings, .. } = Mentions::of(code);
+    let identifiers = [paths.concat(), exports.concat(), identifiers].concat();
+    let words = identifiers.iter().flat_map(|name| {
+        let spaced =
+            name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
+        [name.to_lowercase(), String::from_iter(spaced).to_lowercase()]
+            .map(|name| format!("_{name}_"))
+    });
+    let words = String::from_iter(words);
+    let heads =
+        strings.iter().filter(|text| !text.contains(' ')).filter_map(|text| text.split('(').next());
+    let names = catalogue::BUILT_IN
+        .iter()
+        .map(|entry| entry.name)
+        .filter(|name| !GENERAL_TERMS.contains(name));
+    names
+        .filter(|name| {
+            words.contains(&format!("_{name}_")) || heads.clone().any(|head| head == *name)
+        })
+        .collect()
+}
+
+#[test]
+fn only_games_names_a_game() {
+    let general = modules().into_iter().filter(|module| !["games", "conformance"].contains(module));
+    let folders = general.map(|module| Path::new("src").join(module)).chain(["python/src".into()]);
+    let named = folders
+        .flat_map(|folder| sources(&folder))
+        .map(|file| (games_named(&fs::read_to_string(&file).unwrap()), file));
+    let named = Vec::from_iter(named.filter(|(games, _)| !games.is_empty()));
+    assert!(named.is_empty(), "{named:?}");
+}
+
+#[test]
+fn a_game_is_seen_in_code_but_not_in_an_example() {
+    for (code, named) in [
+        ("use crate::games::boards::kalah::Seeds;", &["kalah"][..]),
+        ("struct ChessEngine;", &["chess"]),
+        ("const LARGEST_HEX_BOARD: usize = 7;", &["hex"]),
+        ("fn f(name: &str) -> bool { name.starts_with(\"connect(\") }", &["connect"]),
+        ("fn connected() -> &'static str { \"write it as in kayles(n)\" }", &[]),
+    ] {
+        assert_eq!(games_named(code), named, "{code}");
+    }
+}
+
+#[test]
+fn only_one_module_is_called_search() {
+    let is_search = |file: &PathBuf| file.ends_with("search.rs") || file.ends_with("search/mod.rs");
+    let found = Vec::from_iter(sources(Path::new("src")).into_iter().filter(is_search));
+    assert_eq!(found, [Path::new("src/search/mod.rs")]);
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl Entry {
 /// Each with the SHA-256 of its code, if it is written in Python.
 static REGISTERED: RwLock<Vec<(Entry, Option<String>)>> = RwLock::new(Vec::new());
 
-const BUILT_IN: &[Entry] = &[
+pub(crate) const BUILT_IN: &[Entry] = &[
     hexapawn::HEXAPAWN,
     mnk::TICTACTOE,
     subtraction::POISON,

@@ -17,20 +17,20 @@ const MARGIN: f64 = 16.0;
 /// A longer title loses its end.
 const LONGEST_TITLE: usize = 150;
 
-fn hex(RGBColor(red, green, blue): RGBColor) -> String {
+fn css_colour(RGBColor(red, green, blue): RGBColor) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn fill(outcome: Outcome) -> String {
-    hex(palette::tint(palette::outcome(outcome), 0.25))
+    css_colour(palette::tint(palette::outcome(outcome), 0.25))
 }
 
 /// An edge's colour and width.
 fn pen(edge: &TreeEdge) -> (String, f64) {
     match (edge.strategy, edge.best) {
-        (true, _) => (hex(palette::GREEN), 3.5),
-        (_, true) => (hex(palette::INK), 1.0),
-        _ => (hex(palette::GREY), 1.0),
+        (true, _) => (css_colour(palette::GREEN), 3.5),
+        (_, true) => (css_colour(palette::INK), 1.0),
+        _ => (css_colour(palette::GREY), 1.0),
     }
 }
 
@@ -143,7 +143,7 @@ pub(crate) fn svg(tree: &Tree) -> Result<String> {
         format!(
             "<rect x=\"{x:.1}\" y=\"{top:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"4\" fill=\"{}\" stroke=\"{}\"/>{}\n",
             fill(node.outcome),
-            hex(palette::outcome(node.outcome)),
+            css_colour(palette::outcome(node.outcome)),
             svg_text(lines, x + PADDING, top + PADDING)
         )
     });
@@ -155,7 +155,7 @@ pub(crate) fn svg(tree: &Tree) -> Result<String> {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" \
          font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"12\" fill=\"{}\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{}\n<g transform=\"translate({MARGIN} {top})\">\n{}</g>\n</svg>\n",
-        hex(palette::INK),
+        css_colour(palette::INK),
         svg_text(&caption, MARGIN, MARGIN),
         edges.chain(nodes).collect::<String>()
     ))

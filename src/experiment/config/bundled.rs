@@ -8,26 +8,33 @@ use crate::support::io::toml_reader::LARGEST_DOCUMENT;
 use crate::support::text;
 
 macro_rules! bundle {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../experiments/", $name, ".toml")))),*]
+    ($($file:literal),*) => {
+        [$(($file, include_str!(concat!("../../../experiments/", $file)))),*]
     };
 }
 
-const EXPERIMENTS: &[(&str, &str)] =
-    &bundle!["paper", "misled", "learners", "transfer", "chess", "beyond", "sums", "textbook"];
+/// Each file's name and text.
+const EXPERIMENTS: &[(&str, &str)] = &bundle![
+    "paper.toml",
+    "misled.toml",
+    "learners.toml",
+    "transfer.toml",
+    "chess.toml",
+    "beyond.toml",
+    "sums.toml",
+    "textbook.toml"
+];
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    EXPERIMENTS.iter().map(|&(name, _)| name)
+    EXPERIMENTS.iter().map(|&(file, _)| file.trim_end_matches(".toml"))
 }
 
 /// The file at this path, or else the bundled experiment of this name, and whether it is bundled.
 pub(crate) fn experiment(wanted: &Path) -> Result<(Source, bool)> {
     let typed = wanted.to_string_lossy();
-    let bundled = EXPERIMENTS.iter().find(|(name, _)| text::fold(&typed) == *name);
+    let bundled = names().position(|name| text::fold(&typed) == name).map(|at| EXPERIMENTS[at]);
     match bundled {
-        Some((name, text)) if !wanted.is_file() => {
-            Ok((Source::inline(&format!("{name}.toml"), text), true))
-        }
+        Some((file, text)) if !wanted.is_file() => Ok((Source::inline(file, text), true)),
         _ if wanted.exists() || wanted.extension().is_some() => {
             Ok((Source::read(wanted, LARGEST_DOCUMENT)?, false))
         }
