@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::{Real, Whole};
 use crate::agents::{Cause, Episode, Learner, Method, Row, Table};
 use crate::support::random::Random;
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "mcts",
     summary: "Monte Carlo tree search that keeps its statistics",
     presets: &[("default", &[]), ("uct", &[("solver", "false"), ("c", "1.4142135623730951")])],

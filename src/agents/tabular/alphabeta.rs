@@ -7,26 +7,27 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::bounds::{self, Bounds, Interval};
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::Whole;
 use crate::agents::{Cause, Episode, Learner, Method, Row, Table};
 use crate::game::arena::StateId;
 use crate::game::{MoveCode, Player};
 use crate::support::random::Random;
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "alphabeta",
     summary: "proves the same bounds by depth-first search, in far fewer steps",
     presets: &[],
     build: |settings| {
-        let carry = |_: &AlphaBeta, alone: &Interval| bounds::carry(&Bounds::default(), alone);
-        Method::learning(settings.read::<AlphaBeta>()?, Some(carry), settings)
+        let carry =
+            |_: &AlphaBetaLearner, alone: &Interval| bounds::carry(&Bounds::default(), alone);
+        Method::learning(settings.read::<AlphaBetaLearner>()?, Some(carry), settings)
     },
 };
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
-struct AlphaBeta {
+struct AlphaBetaLearner {
     effort: Whole<0, 1_000_000_000>,
     /// The steps of search in this game so far.
     #[serde(skip)]
@@ -36,7 +37,7 @@ struct AlphaBeta {
     history: Option<HistoryTable>,
 }
 
-impl Default for AlphaBeta {
+impl Default for AlphaBetaLearner {
     fn default() -> Self {
         Self { effort: Whole(1000), spent: 0, history: None }
     }
@@ -187,7 +188,7 @@ impl HistoryTable {
     }
 }
 
-impl Learner for AlphaBeta {
+impl Learner for AlphaBetaLearner {
     type Entry = Interval;
 
     fn fresh(&self) -> Interval {

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::Real;
 use crate::agents::{Cause, Episode, Learner, Method, Row, Table};
 use crate::support::random::Random;
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "bounds",
     summary: "keeps a lower and an upper value for each move, and is certain once they meet",
     presets: &[],

@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::exploration::draw;
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::{Whole, whole};
 use crate::agents::{Cause, Episode, Learner, Method, Row, Table};
 use crate::support::random::Random;
 
 const MOST_BEADS: i64 = 1_000_000;
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "menace",
     summary: "boxes of beads, after Michie and Gardner",
     presets: &[("default", &[("starts", "0.5")]), ("michie", MICHIE), ("gardner", GARDNER)],

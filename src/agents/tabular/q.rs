@@ -5,13 +5,13 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::exploration::{ExplorationSchedule, draw};
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::{Real, Settings};
 use crate::agents::{Cause, Episode, Learner, Method, Row, Step, Table};
 use crate::support::error::Result;
 use crate::support::random::Random;
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "q",
     summary: "tabular Q-learning",
     presets: &[

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use unicode_normalization::UnicodeNormalization;
 
-use super::layouts::Layout;
+use super::layouts::EdgeTable;
 use super::spellings;
 use crate::game::BoardResult;
 use crate::games::arguments::Arguments;
@@ -58,7 +58,7 @@ impl EdgeList {
     }
 
     fn parse(source: Source, named_in: &Source) -> Result<Self> {
-        let Layout { sheet, ends, has_weights } = Layout::of(&source)?;
+        let EdgeTable { sheet, ends, has_weights } = EdgeTable::of(&source)?;
         if has_weights {
             let file = Path::new(source.name()).file_name().unwrap_or_default().display();
             named_in.warn(format!("{file}: the `weight` of an edge plays no part in the game"));

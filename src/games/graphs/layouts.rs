@@ -31,14 +31,14 @@ const OTHER_FORMATS: [(&str, &str); 9] = [
 const USAGE: &str = "write a CSV file with the header `from,to` and an edge in each row";
 
 /// A file's table, and the names of its two columns of nodes.
-pub(super) struct Layout<'a> {
+pub(super) struct EdgeTable<'a> {
     pub(super) sheet: CsvReader<'a>,
     pub(super) ends: [&'static str; 2],
     /// Whether its edges have weights, which no game uses.
     pub(super) has_weights: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> EdgeTable<'a> {
     pub(super) fn of(source: &'a Source) -> Result<Self> {
         // pandas numbers the columns that have no names, after that of its index.
         let numbered = source.text().starts_with(",0,1\n").then_some(["0", "1"]);

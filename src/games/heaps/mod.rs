@@ -13,7 +13,7 @@ pub(crate) mod wythoff;
 
 use crate::game::heap_rule::HeapMoves;
 use crate::game::{Board, HeapRule};
-use norepeat::{NoRepeat, Pile};
+use norepeat::{NoRepeat, PileState};
 use octal::Octal;
 use subtraction::Subtraction;
 
@@ -24,7 +24,7 @@ impl HeapRule {
             HeapMoves::Take(amounts) => Subtraction { pile: tokens, amounts }.board(),
             HeapMoves::TakeAnother(amounts) => Board::new(
                 "norepeat",
-                NoRepeat { pile: Pile { tokens, barred: last_take }, amounts },
+                NoRepeat { pile: PileState { tokens, barred: last_take }, amounts },
             ),
             HeapMoves::TakeAndBreak(code) => Octal { heap: tokens, code }.board(),
         }

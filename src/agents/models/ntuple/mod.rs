@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::{Real, Settings};
 use crate::agents::tabular::exploration::ExplorationSchedule;
 use crate::agents::{Method, Model, Trained, Training, TrainingOptions};
@@ -30,7 +30,7 @@ use network::Network;
 use self_play::SelfPlay;
 use tuples::{TupleSettings, Tuples};
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "ntuple",
     summary: "temporal-difference learning over tuples of cells, for games too large for a table",
     presets: &[],
