@@ -1,5 +1,7 @@
 //! One drawing, as SVG, PNG and PDF.
 
+use std::sync::OnceLock;
+
 use plotters::coord::Shift;
 use plotters::drawing::DrawingAreaErrorKind;
 use plotters::prelude::{DrawingArea, IntoDrawingArea, PathElement, SVGBackend, ShapeStyle};
@@ -36,6 +38,8 @@ pub(crate) type Drawn<T = ()> = std::result::Result<T, DrawingAreaErrorKind<std:
 pub(crate) struct Figure {
     size: (u32, u32),
     svg: String,
+    /// The SVG once it is parsed, which the PNG and the PDF share.
+    tree: OnceLock<Tree>,
     sharpness: u32,
     /// The note that there was no room for.
     pub(crate) caption: Option<String>,
@@ -63,7 +67,7 @@ impl Figure {
             |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
         let svg = String::from_iter(parts).replace(unwritable, " ");
         let svg = svg.replacen("<svg", &format!("<svg font-family=\"{}\"", font::FAMILIES), 1);
-        Ok(Self { size, svg, sharpness: SHARPNESS, caption: None })
+        Ok(Self { size, svg, tree: OnceLock::new(), sharpness: SHARPNESS, caption: None })
     }
 
     /// Scales a figure that was drawn on `canvas` to the size that was asked for.
@@ -74,7 +78,8 @@ impl Figure {
         let [from, to] = [self.size, size]
             .map(|(width, height)| format!(r#" width="{width}" height="{height}""#));
         let caption = (!canvas.has_note).then(|| note.to_owned());
-        Self { size, svg: self.svg.replacen(&from, &to, 1), sharpness: SHARPNESS_IN_PRINT, caption }
+        let svg = self.svg.replacen(&from, &to, 1);
+        Self { size, svg, tree: OnceLock::new(), sharpness: SHARPNESS_IN_PRINT, caption }
     }
 
     pub(crate) fn svg(&self) -> Result<String> {
@@ -82,18 +87,22 @@ impl Figure {
     }
 
     /// The drawing with its text laid out in the bundled font.
-    fn tree(&self) -> Result<Tree> {
+    fn tree(&self) -> Result<&Tree> {
+        if let Some(tree) = self.tree.get() {
+            return Ok(tree);
+        }
         let fonts = Resolvers { font: &font::BundledFont, ..Resolvers::default() };
         // The picture is the same, but bands need no layers and cells no antialiasing.
         let svg = self.svg.replace("<polygon opacity", "<polygon fill-opacity");
         let svg = svg.replace("<rect", r#"<rect shape-rendering="crispEdges""#);
         let svg = String::from_iter(svg.chars().map(font::drawn_as));
-        Tree::from_str(&svg, &Options::default(), &fonts).map_err(failed)
+        let tree = Tree::from_str(&svg, &Options::default(), &fonts).map_err(failed)?;
+        Ok(self.tree.get_or_init(|| tree))
     }
 
     /// Its letters are outlines, so it needs no font and has the same bytes on every machine.
     pub(crate) fn pdf(&self) -> Result<Vec<u8>> {
-        pdf::write(&self.tree()?).map_err(failed)
+        pdf::write(self.tree()?).map_err(failed)
     }
 
     pub(crate) fn png(&self) -> Result<Vec<u8>> {
@@ -107,7 +116,7 @@ impl Figure {
         let tree = self.tree()?;
         let mut pixels = Pixmap::new(width, height).ok_or_else(too_large)?;
         resvg::render(
-            &tree,
+            tree,
             Transform::from_scale(scale as f32, scale as f32),
             &mut pixels.as_mut(),
         );
