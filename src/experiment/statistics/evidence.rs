@@ -1,13 +1,13 @@
 //! The sampled evidence on games that are too large to list, gathered over the runs.
 
-use std::ops::Range;
 use std::path::Path;
 
+use ndarray::{Array1, Array2};
 use serde::Serialize;
 
-use super::findings::Findings;
+use crate::experiment::config::design::Design;
 use crate::experiment::store::evidence::EvidenceLine;
-use crate::experiment::store::results;
+use crate::experiment::store::results::{self, NameIndex};
 use crate::support::error::Result;
 use crate::verify::{Evidence, MatchRecord};
 
@@ -51,47 +51,49 @@ pub struct EvidenceSummary {
 
 /// The mean share of wins.
 fn mean_wins<'a>(records: impl IntoIterator<Item = &'a MatchRecord>) -> Option<f64> {
-    ndarray::Array1::from_iter(records.into_iter().map(|record| record.rates.wins)).mean()
+    Array1::from_iter(records.into_iter().map(|record| record.rates.wins)).mean()
 }
 
-impl Findings<'_> {
-    pub(super) fn read_evidence(&mut self, folder: &Path) -> Result<()> {
-        let mut examples = 0;
-        for line in results::evidence(folder)? {
-            let EvidenceLine { game, agent, run, evidence } = line?;
-            let place = [self.index.game(&game.into())?, self.index.agent(&agent.into())?];
-            let runs = self.pairings[place].evidence.get_or_insert_default();
-            runs.against_random.push(evidence.against_random);
-            runs.against_search.extend(evidence.against_search);
-            runs.unsound += usize::from(evidence.unsound);
-            if runs.late_positions.len() < MOST_RUNS_DRAWN {
-                let points = evidence.late_positions.iter().filter_map(|range| {
-                    let middle = (range.depth[0] + range.depth[1]) as f64 / 2.0;
-                    Some((middle, range.accuracy.optimal_share?))
-                });
-                runs.late_positions.push(points.collect());
-            }
-            let is_better = |(_, kept): &(usize, Evidence)| evidence.unsound && !kept.unsound;
-            if runs.example.as_ref().map_or(examples < MOST_EXAMPLES, is_better) {
-                examples += usize::from(runs.example.replace((run, evidence)).is_none());
-            }
+/// By game and agent.
+pub(super) fn read(
+    folder: &Path,
+    design: &Design,
+    index: &NameIndex<'_>,
+) -> Result<Array2<Option<Box<EvidenceTally>>>> {
+    let mut tallies =
+        Array2::<Option<Box<EvidenceTally>>>::default((design.games.len(), design.agents.len()));
+    let mut examples = 0;
+    for line in results::evidence(folder)? {
+        let EvidenceLine { game, agent, run, evidence } = line?;
+        let place = [index.game(&game.into())?, index.agent(&agent.into())?];
+        let runs = tallies[place].get_or_insert_default();
+        runs.against_random.push(evidence.against_random);
+        runs.against_search.extend(evidence.against_search);
+        runs.unsound += usize::from(evidence.unsound);
+        if runs.late_positions.len() < MOST_RUNS_DRAWN {
+            let points = evidence.late_positions.iter().filter_map(|range| {
+                let middle = (range.depth[0] + range.depth[1]) as f64 / 2.0;
+                Some((middle, range.accuracy.optimal_share?))
+            });
+            runs.late_positions.push(points.collect());
         }
-        Ok(())
+        let is_better = |(_, kept): &(usize, Evidence)| evidence.unsound && !kept.unsound;
+        if runs.example.as_ref().map_or(examples < MOST_EXAMPLES, is_better) {
+            examples += usize::from(runs.example.replace((run, evidence)).is_none());
+        }
     }
+    Ok(tallies)
+}
 
-    /// An agent's mean share of wins against the search opponent, in some games.
-    pub(crate) fn search_wins(&self, games: Range<usize>, agent: usize) -> Option<f64> {
-        let tallies = games.filter_map(|game| self.pairings[[game, agent]].evidence.as_ref());
-        mean_wins(tallies.flat_map(|runs| &runs.against_search))
-    }
-
-    pub(crate) fn evidence_summary(&self, agent: usize) -> Option<EvidenceSummary> {
-        let all = || self.pairings.column(agent).into_iter().filter_map(|it| it.evidence.as_ref());
-        Some(EvidenceSummary {
+impl EvidenceSummary {
+    /// `None` if there is no run.
+    pub(super) fn of<'a>(tallies: impl Iterator<Item = &'a EvidenceTally> + Clone) -> Option<Self> {
+        let all = || tallies.clone();
+        Some(Self {
             runs: all().map(|runs| runs.against_random.len()).sum(),
             unsound: all().map(|runs| runs.unsound).sum(),
             random_wins: mean_wins(all().flat_map(|runs| &runs.against_random))?,
-            search_wins: self.search_wins(0..self.truths.len(), agent),
+            search_wins: mean_wins(all().flat_map(|runs| &runs.against_search)),
         })
     }
 }

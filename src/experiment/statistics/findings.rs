@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 use serde::Serialize;
 
-use super::evidence::EvidenceTally;
+use super::evidence::{self, EvidenceSummary, EvidenceTally};
 use super::exploitability::ExploitabilityTally;
-use super::transfer::TransferTally;
+use super::transfer::{self, TransferSummary, TransferTally};
 use crate::combined::Outcome;
 use crate::experiment::config::design::Design;
 use crate::experiment::store::migrations::columns;
@@ -211,8 +211,13 @@ impl<'a> Findings<'a> {
             unit: CostUnit::Steps,
         };
         results::rows(folder)?.try_for_each(|row| findings.add(row?))?;
-        findings.read_evidence(folder)?;
-        findings.read_transfer(folder)?;
+        let evidence = evidence::read(folder, design, &findings.index)?;
+        let transfer = transfer::read(folder, design, &findings.index)?;
+        for (pairing, tallies) in
+            findings.pairings.iter_mut().zip(evidence.into_iter().zip(transfer))
+        {
+            (pairing.evidence, pairing.transfer) = tallies;
+        }
         Ok(findings)
     }
 
@@ -302,6 +307,22 @@ impl<'a> Findings<'a> {
     pub(crate) fn lucky_range(&self, agent: usize) -> Option<[f64; 2]> {
         ExploitabilityTally::total(self.pairings.column(agent).iter().map(|pairing| pairing.lucky))
             .range
+    }
+
+    /// An agent's mean share of wins against the search opponent, in some games.
+    pub(crate) fn search_wins(&self, games: Range<usize>, agent: usize) -> Option<f64> {
+        let tallies = games.filter_map(|game| self.pairings[[game, agent]].evidence.as_deref());
+        EvidenceSummary::of(tallies)?.search_wins
+    }
+
+    pub(crate) fn evidence_summary(&self, agent: usize) -> Option<EvidenceSummary> {
+        EvidenceSummary::of(
+            self.pairings.column(agent).into_iter().filter_map(|it| it.evidence.as_deref()),
+        )
+    }
+
+    pub(crate) fn transfer_summary(&self, agent: usize) -> Option<TransferSummary> {
+        TransferSummary::of(self.pairings.column(agent).into_iter().flat_map(|it| &it.transfer))
     }
 
     /// The units that plots show, the leading one first.

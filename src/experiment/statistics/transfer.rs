@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use ndarray::Array2;
 use serde::Serialize;
 
 use super::exploitability::ExploitabilityTally;
-use super::findings::Findings;
-use crate::experiment::store::results;
+use crate::experiment::config::design::Design;
+use crate::experiment::store::results::{self, NameIndex};
 use crate::experiment::store::rows::{CsvRow, TransferRow};
 use crate::support::error::Result;
 use crate::verify::Verdict;
@@ -49,41 +50,47 @@ pub struct TransferSummary {
     pub random_wins: f64,
 }
 
-impl Findings<'_> {
-    pub(super) fn read_transfer(&mut self, folder: &Path) -> Result<()> {
-        // Each run has a row for each game of its `transfer`, in order.
-        let mut place = 0;
-        for row in results::rows_if_any::<TransferRow>(folder)? {
-            let row = row?;
-            let (game, agent) = (self.index.game(&row.game)?, self.index.agent(&row.agent)?);
-            let targets = &self.design.games[game].transfer;
-            if targets.get(place).is_none_or(|target| target.game != row.judged_on.0) {
-                let path = folder.join(TransferRow::FILE);
-                return Err(results::damaged(&path, &"it has a row out of place"));
-            }
-            let all = &mut self.pairings[[game, agent]].transfer;
-            all.resize(targets.len(), TransferTally::default());
-            let judged = &mut all[place];
-            judged.runs += 1;
-            judged.sound += usize::from(row.verdict == Verdict::Sound);
-            judged.exploitability =
-                judged.exploitability.plus(ExploitabilityTally::of(row.exploitability));
-            judged.random_wins += row.random_wins;
-            place = (place + 1) % targets.len();
+/// By game and agent: a tally for each game of its `transfer`.
+pub(super) fn read(
+    folder: &Path,
+    design: &Design,
+    index: &NameIndex<'_>,
+) -> Result<Array2<Vec<TransferTally>>> {
+    let mut tallies = Array2::<Vec<_>>::default((design.games.len(), design.agents.len()));
+    // Each run has a row for each game of its `transfer`, in order.
+    let mut place = 0;
+    for row in results::rows_if_any::<TransferRow>(folder)? {
+        let row = row?;
+        let (game, agent) = (index.game(&row.game)?, index.agent(&row.agent)?);
+        let targets = &design.games[game].transfer;
+        if targets.get(place).is_none_or(|target| target.game != row.judged_on.0) {
+            let path = folder.join(TransferRow::FILE);
+            return Err(results::damaged(&path, &"it has a row out of place"));
         }
-        Ok(())
+        let all = &mut tallies[[game, agent]];
+        all.resize(targets.len(), TransferTally::default());
+        let judged = &mut all[place];
+        judged.runs += 1;
+        judged.sound += usize::from(row.verdict == Verdict::Sound);
+        judged.exploitability =
+            judged.exploitability.plus(ExploitabilityTally::of(row.exploitability));
+        judged.random_wins += row.random_wins;
+        place = (place + 1) % targets.len();
     }
+    Ok(tallies)
+}
 
-    pub(crate) fn transfer_summary(&self, agent: usize) -> Option<TransferSummary> {
-        let all = || self.pairings.column(agent).into_iter().flat_map(|pairing| &pairing.transfer);
+impl TransferSummary {
+    /// `None` if no run was judged.
+    pub(super) fn of<'a>(tallies: impl Iterator<Item = &'a TransferTally> + Clone) -> Option<Self> {
+        let all = || tallies.clone();
         let judged = Some(all().map(|judged| judged.runs).sum()).filter(|&runs| runs > 0)?;
-        Some(TransferSummary {
+        let exploitability =
+            ExploitabilityTally::total(all().map(TransferTally::whole_exploitability));
+        Some(Self {
             judged,
             sound: all().map(|judged| judged.sound).sum(),
-            exploitability: ExploitabilityTally::total(
-                all().map(TransferTally::whole_exploitability),
-            )
-            .mean(),
+            exploitability: exploitability.mean(),
             random_wins: all().map(|judged| judged.random_wins).sum::<f64>() / judged as f64,
         })
     }
