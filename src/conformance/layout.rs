@@ -179,7 +179,7 @@ fn no_learner_reaches_the_exact_search() {
 fn a_use_is_seen_however_it_is_written() {
     for (code, used) in [
         ("use crate::{games, solver};", "solver"),
-        ("use crate::{\n games::Board,\n verify::{Plan as P},\n};", "verify"),
+        ("use crate::{\n games::Board,\n verify::{Policy as P},\n};", "verify"),
         ("use super::super::solver::*;", "solver"),
         ("fn f() { assert!(crate::solve(1)); }", "solve"),
     ] {
@@ -206,7 +206,8 @@ fn only_a_public_modules_re_export_may_point_below() {
 fn games_named(code: &str) -> Vec<&'static str> {
     let Mentions { paths, exports, identifiers, strings, .. } = Mentions::of(code);
     let identifiers = [paths.concat(), exports.concat(), identifiers].concat();
-    let words = identifiers.iter().flat_map(|name| {
+    // The standard library has a `PoisonError`.
+    let words = identifiers.iter().filter(|&name| name != "PoisonError").flat_map(|name| {
         let spaced =
             name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
         [name.to_lowercase(), String::from_iter(spaced).to_lowercase()]
