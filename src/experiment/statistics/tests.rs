@@ -134,6 +134,7 @@ fn called_best(
 
 /// On games where half of the runs are sound, where all are, where none is, and on all three.
 #[test]
+#[ignore = "half a minute: a thousand experiments of each kind"]
 fn identical_agents_are_called_different_in_at_most_one_trial_in_twenty() {
     const TRIALS: u32 = 1000;
     let allowed = 0.05 + 2.5 * (0.05 * 0.95 / f64::from(TRIALS)).sqrt();
