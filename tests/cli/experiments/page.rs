@@ -211,7 +211,7 @@ fn a_grid_of_agents_has_titles_that_differ_and_no_pile_of_bands() {
 
 #[test]
 fn with_no_verified_run_no_agents_are_compared() {
-    let workspace = Workspace::with("episodes = 2\ngames = [\"hex(8)\"]\nagents = [\"q\"]");
+    let workspace = Workspace::with("episodes = 2\ngames = [\"connect(7,8,4)\"]\nagents = [\"q\"]");
     assert_eq!(workspace.run("out", &["--memory", "40M"])["verdicts"]["unverified"], 1);
     let (page, plots) = (workspace.read("out/report.html"), files(&workspace.path("out/plots")));
     assert_eq!(best(&page), "No learner's run could be verified, so none can be called best.");
