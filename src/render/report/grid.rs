@@ -3,18 +3,24 @@
 use indexmap::IndexSet;
 use ndarray::Array2;
 
-use super::findings::{Findings, Pairing};
+use super::style::PlotStyle;
 use crate::combined::Outcome;
+use crate::experiment::statistics::findings::{Findings, Pairing};
 use crate::render::figure::Figure;
-use crate::render::heat_map::{Cell, HeatMap};
+use crate::render::heat_map::{HeatMap, HeatMapCell};
 use crate::render::legend::Swatch;
 use crate::render::palette;
 use crate::support::error::Result;
 
 const PALE: f64 = 0.35;
 
-pub(super) fn figure(findings: &Findings<'_>, title: &str, games: &[usize]) -> Result<Figure> {
-    let agents = findings.labels.iter().cloned();
+pub(super) fn figure(
+    findings: &Findings<'_>,
+    style: &PlotStyle,
+    title: &str,
+    games: &[usize],
+) -> Result<Figure> {
+    let agents = style.labels.iter().cloned();
     let sources: Vec<String> = ["true".to_owned()].into_iter().chain(agents).collect();
     let cell = |game: usize, source: usize| match source.checked_sub(1) {
         None => Some(plain_cell(findings.truths[game], 1.0)),
@@ -65,7 +71,7 @@ pub(super) fn figure(findings: &Findings<'_>, title: &str, games: &[usize]) -> R
         rows,
         panels,
     }
-    .figure(findings.figure_size)
+    .figure(style.figure_size)
 }
 
 /// An axis over some of the variables: its name, its labels, and each game's place on it.
@@ -101,37 +107,33 @@ fn legend() -> Vec<(Swatch, String)> {
     [Outcome::N, Outcome::D, Outcome::P].map(entry).into_iter().chain(others).collect()
 }
 
-fn plain_cell(outcome: Option<Outcome>, strength: f64) -> Cell {
+fn plain_cell(outcome: Option<Outcome>, strength: f64) -> HeatMapCell {
     let (fill, label) = match outcome {
         Some(outcome) => (palette::tint(palette::outcome(outcome), strength), outcome.to_string()),
         None => (palette::tint(palette::YELLOW, PALE), "?".to_owned()),
     };
-    Cell { fill, label, marked: false }
+    HeatMapCell { fill, label, marked: false }
 }
 
 /// A wrong conclusion is shown even if most runs were right.
-fn learned_cell(pairing: &Pairing, truth: Option<Outcome>) -> Option<Cell> {
+fn learned_cell(pairing: &Pairing, truth: Option<Outcome>) -> Option<HeatMapCell> {
     let (runs, marked) = (pairing.counts.total(), pairing.counts.wrong > 0);
-    let candidates = pairing
-        .conclusions
-        .iter()
-        .filter(|&(&conclusion, _)| !marked || (conclusion.is_some() && conclusion != truth));
-    let (&conclusion, count) = candidates.max_by_key(|&(_, count)| count)?;
+    let (conclusion, count) = pairing.usual_conclusion(truth)?;
     let cell = plain_cell(conclusion, if pairing.counts.sound == runs { 1.0 } else { PALE });
     let label =
         if marked && runs > 1 { format!("{} {count}/{runs}", cell.label) } else { cell.label };
-    Some(Cell { label, marked, ..cell })
+    Some(HeatMapCell { label, marked, ..cell })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::report::findings::Counts;
+    use crate::experiment::statistics::findings::VerdictCounts;
 
     #[test]
     fn one_wrong_run_marks_the_cell() {
         let pairing = Pairing {
-            counts: Counts { sound: 3, wrong: 1, undecided: 1, ..Counts::default() },
+            counts: VerdictCounts { sound: 3, wrong: 1, undecided: 1, ..VerdictCounts::default() },
             conclusions: [(Some(Outcome::D), 3), (Some(Outcome::P), 1), (None, 1)].into(),
             ..Pairing::default()
         };

@@ -2,9 +2,9 @@
 
 use super::lookahead::{Lookahead, estimate};
 use super::network::Network;
-use super::{Rates, highest};
+use super::{LearningSettings, highest};
 use crate::agents::endless_game;
-use crate::agents::training::episodes::Pairing;
+use crate::agents::training::episodes::EpisodeSetup;
 use crate::combined::PositionKey;
 use crate::game::Player;
 use crate::support::budget::Budget;
@@ -13,8 +13,8 @@ use crate::support::random::Random;
 
 /// A long game is learned from in parts, each of which keeps about this many indices.
 const MOST_INDICES: usize = 1 << 18;
-/// The slope of the tanh, 1 - value², would vanish where a value is sure, and so leave it wrong for
-/// good. It is taken to fall only to this (Fahlman's flat-spot elimination).
+/// The floor of the tanh's slope, 1 - value². Without one, a saturated value that is wrong would
+/// never be corrected (Fahlman's flat-spot elimination).
 const LEAST_SLOPE: f64 = 0.1;
 /// The tanh never reaches a win or a loss, so weights that aimed at one would grow without end.
 const GREATEST_TARGET: f64 = 0.999;
@@ -24,7 +24,7 @@ const CORRECTION_RATE: f64 = 0.5;
 pub(super) struct SelfPlay<'a> {
     pub(super) lookahead: Lookahead<'a>,
     pub(super) network: &'a mut Network,
-    pub(super) rates: Rates,
+    pub(super) rates: LearningSettings,
     /// How many of the images learn, counting from the first.
     pub(super) learning: usize,
     /// Whether each position's own weight learns too.
@@ -48,7 +48,7 @@ pub(super) struct Turn {
 
 impl SelfPlay<'_> {
     /// Plays and learns from one game, and gives its margin and its steps.
-    pub(super) fn play(&mut self, pairing: Pairing<'_>) -> Result<(i32, u64)> {
+    pub(super) fn play(&mut self, pairing: EpisodeSetup<'_>) -> Result<(i32, u64)> {
         let (mut position, mut steps) = (self.lookahead.rules.start(), 0);
         if pairing.exploring {
             (position, steps) = self.random_position(position, pairing.random)?;

@@ -1,26 +1,28 @@
 //! What a run folder says about each game and agent, gathered over the runs.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use indexmap::IndexMap;
 use ndarray::Array2;
 use serde::Serialize;
 
-use super::tallies::{Evidences, Exploitability, Judged};
+use super::evidence::{self, EvidenceSummary, EvidenceTally};
+use super::exploitability::ExploitabilityTally;
+use super::transfer::{self, TransferSummary, TransferTally};
 use crate::combined::Outcome;
-use crate::experiment::config::design::{AgentEntry, Design};
-use crate::experiment::store::results::{self, Index};
+use crate::experiment::config::design::Design;
+use crate::experiment::store::migrations::columns;
+use crate::experiment::store::results::{self, NameIndex};
 use crate::experiment::store::rows::{ClaimRow, VerdictRow};
-use crate::render::font;
-use crate::render::size::FigureSize;
 use crate::support::error::Result;
 use crate::verify::Verdict;
 
 /// How many runs got each verdict.
 #[derive(Clone, Debug, Copy, Default, Serialize)]
 #[non_exhaustive]
-pub struct Counts {
+pub struct VerdictCounts {
     /// Right, and secured from each seat that is played.
     pub sound: usize,
     /// Right, but beatable.
@@ -33,7 +35,7 @@ pub struct Counts {
     pub unverified: usize,
 }
 
-impl Counts {
+impl VerdictCounts {
     pub(crate) const NAMES: [&str; 5] = ["sound", "lucky", "wrong", "undecided", "unverified"];
 
     pub(crate) fn listed(self) -> [usize; 5] {
@@ -44,14 +46,18 @@ impl Counts {
         self.listed().iter().sum()
     }
 
-    pub(super) fn plus(self, other: Self) -> Self {
+    pub(crate) fn verified(self) -> usize {
+        self.total() - self.unverified
+    }
+
+    fn plus(self, other: Self) -> Self {
         let (own, others) = (self.listed(), other.listed());
         let [sound, lucky, wrong, undecided, unverified] =
             std::array::from_fn(|at| own[at] + others[at]);
         Self { sound, lucky, wrong, undecided, unverified }
     }
 
-    pub(super) fn get(mut self, verdict: Verdict) -> usize {
+    pub(crate) fn get(mut self, verdict: Verdict) -> usize {
         *self.of(verdict)
     }
 
@@ -69,67 +75,64 @@ impl Counts {
 /// The runs of one agent on one game.
 #[derive(Default)]
 pub(crate) struct Pairing {
-    pub(crate) counts: Counts,
-    pub(super) conclusions: BTreeMap<Option<Outcome>, usize>,
+    pub(crate) counts: VerdictCounts,
+    pub(crate) conclusions: BTreeMap<Option<Outcome>, usize>,
     /// The first run of each verdict that has a fault to show.
-    pub(super) examples: Vec<Example>,
-    pub(super) exploitability: Exploitability,
-    pub(super) lucky: Exploitability,
-    pub(super) evidence: Option<Box<Evidences>>,
+    pub(crate) examples: Vec<FaultyRun>,
+    pub(crate) exploitability: ExploitabilityTally,
+    pub(crate) lucky: ExploitabilityTally,
+    pub(crate) evidence: Option<Box<EvidenceTally>>,
     /// By game of its `transfer`.
-    pub(super) transfer: Vec<Judged>,
+    pub(crate) transfer: Vec<TransferTally>,
 }
 
 /// What a cost of training is counted in.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unit {
+pub(crate) enum CostUnit {
     Steps,
     Games,
 }
 
-impl Unit {
-    pub(super) fn name(self) -> &'static str {
+impl CostUnit {
+    pub(crate) fn name(self) -> &'static str {
         ["steps", "games"][self as usize]
     }
 }
 
-pub(super) struct Example {
-    pub(super) run: usize,
-    pub(super) verdict: Verdict,
-    pub(super) conclusion: Option<Outcome>,
-    pub(super) cause: String,
-    pub(super) guaranteed: [Option<Outcome>; 2],
-    pub(super) seed: u64,
-    pub(super) episodes: u64,
+pub(crate) struct FaultyRun {
+    pub(crate) run: usize,
+    pub(crate) verdict: Verdict,
+    pub(crate) conclusion: Option<Outcome>,
+    pub(crate) cause: String,
+    pub(crate) guaranteed: [Option<Outcome>; 2],
+    pub(crate) seed: u64,
+    pub(crate) episodes: u64,
 }
 
 /// The runs of one agent on all games.
 #[derive(Default)]
-pub(crate) struct Record {
-    pub(crate) counts: Counts,
+pub(crate) struct AgentTally {
+    pub(crate) counts: VerdictCounts,
     /// By unit: how many runs were first sound at each cost, and how many from then on.
-    pub(super) sound_at: [[BTreeMap<u64, usize>; 2]; 2],
+    sound_at: [[BTreeMap<u64, usize>; 2]; 2],
     /// By unit: the greatest cost of a run.
-    pub(super) longest: [u64; 2],
+    longest: [u64; 2],
     /// How many runs have each main cause.
-    pub(super) causes: BTreeMap<String, usize>,
+    pub(crate) causes: BTreeMap<String, usize>,
 }
 
 pub(crate) struct Findings<'a> {
     pub(crate) design: &'a Design,
-    pub(super) index: Index<'a>,
-    /// By agent: its name in plots.
-    pub(super) labels: Vec<String>,
+    pub(crate) index: NameIndex<'a>,
     /// By game.
-    pub(super) truths: Vec<Option<Outcome>>,
+    pub(crate) truths: Vec<Option<Outcome>>,
     /// By game and agent.
     pub(crate) pairings: Array2<Pairing>,
     /// By agent.
-    pub(crate) records: Vec<Record>,
+    pub(crate) records: Vec<AgentTally>,
     pub(crate) claims: Vec<ClaimRow>,
     /// Steps, unless some run has not counted them.
-    pub(super) unit: Unit,
-    pub(super) figure_size: Option<FigureSize>,
+    pub(crate) unit: CostUnit,
 }
 
 /// Higher for a worse verdict; 0 for one with no fault to show.
@@ -142,69 +145,99 @@ fn gravity(verdict: Verdict) -> u8 {
     }
 }
 
-/// A name that a PNG cannot show is given the agent's number and kind, which it can.
-fn label((agent, number): (&AgentEntry, usize)) -> String {
-    match agent.name.chars().any(font::is_missing) {
-        true => format!("{} (agent {number}, {})", agent.name, agent.kind),
-        false => agent.name.clone(),
+impl AgentTally {
+    /// The verified runs that were sound at no checkpoint.
+    pub(crate) fn never_sound(&self) -> usize {
+        self.counts
+            .verified()
+            .saturating_sub(self.sound_at[CostUnit::Games as usize][0].values().sum())
+    }
+
+    /// The corners of a step curve, `(cost, share of the verified runs)`: for `kind` 0 those that have
+    /// been sound, and for 1 those that stay sound. For an agent that does not train, it ends at `f64::MAX`.
+    pub(crate) fn share_sound(&self, unit: CostUnit, kind: usize) -> Vec<(f64, f64)> {
+        let (mut reached, mut points, runs) = (0, vec![(0.0, 0.0)], self.counts.verified() as f64);
+        for (&cost, count) in &self.sound_at[unit as usize][kind] {
+            points.extend(
+                [reached, reached + count].map(|reached| (cost as f64, reached as f64 / runs)),
+            );
+            reached += count;
+        }
+        let longest = self.longest[unit as usize];
+        points.push((if longest == 0 { f64::MAX } else { longest as f64 }, reached as f64 / runs));
+        points
     }
 }
 
 impl Pairing {
-    /// As in `summary.csv`, it counts only if each verified run has a figure: where sound runs alone
-    /// have one, they would flatter.
-    pub(super) fn whole_exploitability(&self) -> Exploitability {
-        let is_whole = self.exploitability.runs == self.counts.total() - self.counts.unverified;
-        if is_whole { self.exploitability } else { Exploitability::default() }
+    /// Empty unless each verified run has a figure, as in `summary.csv`. In a large game only sound
+    /// runs have one, so their mean would be biased low.
+    fn whole_exploitability(&self) -> ExploitabilityTally {
+        let is_whole = self.exploitability.runs == self.counts.verified();
+        if is_whole { self.exploitability } else { ExploitabilityTally::default() }
     }
 
-    pub(super) fn gravity(&self) -> u8 {
+    /// The commonest conclusion, and how many runs came to it. If any run was wrong, only wrong
+    /// conclusions count.
+    pub(crate) fn usual_conclusion(
+        &self,
+        truth: Option<Outcome>,
+    ) -> Option<(Option<Outcome>, usize)> {
+        let all = self.conclusions.iter().map(|(&conclusion, &count)| (conclusion, count));
+        all.filter(|&(conclusion, _)| {
+            self.counts.wrong == 0 || (conclusion.is_some() && conclusion != truth)
+        })
+        .max_by_key(|&(_, count)| count)
+    }
+
+    pub(crate) fn gravity(&self) -> u8 {
         self.examples.iter().map(|example| gravity(example.verdict)).max().unwrap_or(0)
     }
 }
 
 impl<'a> Findings<'a> {
-    pub(crate) fn read(
-        folder: &Path,
-        design: &'a Design,
-        figure_size: Option<FigureSize>,
-    ) -> Result<Self> {
+    pub(crate) fn read(folder: &Path, design: &'a Design) -> Result<Self> {
         let claims = match design.claims.is_empty() {
             true => Vec::new(),
             false => results::rows(folder)?.collect::<Result<_>>()?,
         };
         let mut findings = Self {
             design,
-            index: Index::new(design),
-            labels: design.agents.iter().zip(1..).map(label).collect(),
+            index: NameIndex::new(design),
             truths: vec![None; design.games.len()],
             pairings: Array2::default((design.games.len(), design.agents.len())),
-            records: design.agents.iter().map(|_| Record::default()).collect(),
+            records: design.agents.iter().map(|_| AgentTally::default()).collect(),
             claims,
-            unit: Unit::Steps,
-            figure_size,
+            unit: CostUnit::Steps,
         };
         results::rows(folder)?.try_for_each(|row| findings.add(row?))?;
-        findings.read_evidence(folder)?;
-        findings.read_transfer(folder)?;
+        let evidence = evidence::read(folder, design, &findings.index)?;
+        let transfer = transfer::read(folder, design, &findings.index)?;
+        for (pairing, tallies) in
+            findings.pairings.iter_mut().zip(evidence.into_iter().zip(transfer))
+        {
+            (pairing.evidence, pairing.transfer) = tallies;
+        }
         Ok(findings)
     }
 
     fn add(&mut self, row: VerdictRow) -> Result<()> {
         let (game, agent) = (self.index.game(&row.game)?, self.index.agent(&row.agent)?);
+        let sound_from = columns::sound_from(&row);
         let VerdictRow { run, verdict, conclusion, cause, .. } = row;
         self.truths[game] = self.truths[game].or(row.true_outcome);
         let record = &mut self.records[agent];
         *record.counts.of(verdict) += 1;
         if row.steps.is_none() {
-            self.unit = Unit::Games;
+            self.unit = CostUnit::Games;
         }
-        // An older folder knows when a run was sound from only if it never relapsed.
-        let sound_from =
-            row.sound_from.or(row.first_sound.filter(|_| row.stayed_sound == Some(true)));
         for (unit, cost, sound) in [
-            (Unit::Steps, row.steps.unwrap_or(0), [row.first_sound_steps, row.sound_from_steps]),
-            (Unit::Games, row.episodes, [row.first_sound, sound_from]),
+            (
+                CostUnit::Steps,
+                row.steps.unwrap_or(0),
+                [row.first_sound_steps, row.sound_from_steps],
+            ),
+            (CostUnit::Games, row.episodes, [row.first_sound, sound_from]),
         ] {
             record.longest[unit as usize] = record.longest[unit as usize].max(cost);
             for (counts, cost) in record.sound_at[unit as usize].iter_mut().zip(sound) {
@@ -218,7 +251,7 @@ impl<'a> Findings<'a> {
         *pairing.counts.of(verdict) += 1;
         *pairing.conclusions.entry(conclusion).or_default() += 1;
         let figure =
-            Exploitability::of(row.exploitability.filter(|_| verdict != Verdict::Unverified));
+            ExploitabilityTally::of(row.exploitability.filter(|_| verdict != Verdict::Unverified));
         pairing.exploitability = pairing.exploitability.plus(figure);
         if verdict == Verdict::Lucky {
             pairing.lucky = pairing.lucky.plus(figure);
@@ -226,7 +259,7 @@ impl<'a> Findings<'a> {
         if gravity(verdict) > 0 && pairing.counts.get(verdict) == 1 {
             let (cause, guaranteed) = (cause.0, [row.guaranteed_1, row.guaranteed_2]);
             let (seed, episodes) = (row.seed, row.episodes);
-            pairing.examples.push(Example {
+            pairing.examples.push(FaultyRun {
                 run,
                 verdict,
                 conclusion,
@@ -239,25 +272,62 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    pub(crate) fn totals(&self) -> Counts {
-        self.records.iter().fold(Counts::default(), |sum, record| sum.plus(record.counts))
+    pub(crate) fn totals(&self) -> VerdictCounts {
+        self.records.iter().fold(VerdictCounts::default(), |sum, record| sum.plus(record.counts))
     }
 
     /// An agent's mean and worst exploitability.
     pub(crate) fn exploitability(&self, agent: usize) -> Option<[f64; 2]> {
         let games = self.pairings.column(agent);
-        let all = Exploitability::total(games.iter().map(Pairing::whole_exploitability));
+        let all = ExploitabilityTally::total(games.iter().map(Pairing::whole_exploitability));
         Some([all.mean()?, all.range?[1]])
+    }
+
+    /// An agent's mean exploitability in some games.
+    pub(crate) fn mean_exploitability(&self, games: Range<usize>, agent: usize) -> Option<f64> {
+        let tallies = games.map(|game| self.pairings[[game, agent]].whole_exploitability());
+        ExploitabilityTally::total(tallies).mean()
+    }
+
+    /// The verdicts of all agents on a game.
+    pub(crate) fn game_counts(&self, game: usize) -> VerdictCounts {
+        self.pairings
+            .row(game)
+            .iter()
+            .fold(VerdictCounts::default(), |sum, each| sum.plus(each.counts))
+    }
+
+    /// The least and the worst exploitability of a game's lucky runs.
+    pub(crate) fn game_lucky_range(&self, game: usize) -> Option<[f64; 2]> {
+        ExploitabilityTally::total(self.pairings.row(game).iter().map(|pairing| pairing.lucky))
+            .range
     }
 
     /// The least and the worst exploitability of an agent's lucky runs.
     pub(crate) fn lucky_range(&self, agent: usize) -> Option<[f64; 2]> {
-        Exploitability::total(self.pairings.column(agent).iter().map(|pairing| pairing.lucky)).range
+        ExploitabilityTally::total(self.pairings.column(agent).iter().map(|pairing| pairing.lucky))
+            .range
+    }
+
+    /// An agent's mean share of wins against the search opponent, in some games.
+    pub(crate) fn search_wins(&self, games: Range<usize>, agent: usize) -> Option<f64> {
+        let tallies = games.filter_map(|game| self.pairings[[game, agent]].evidence.as_deref());
+        EvidenceSummary::of(tallies)?.search_wins
+    }
+
+    pub(crate) fn evidence_summary(&self, agent: usize) -> Option<EvidenceSummary> {
+        EvidenceSummary::of(
+            self.pairings.column(agent).into_iter().filter_map(|it| it.evidence.as_deref()),
+        )
+    }
+
+    pub(crate) fn transfer_summary(&self, agent: usize) -> Option<TransferSummary> {
+        TransferSummary::of(self.pairings.column(agent).into_iter().flat_map(|it| &it.transfer))
     }
 
     /// The units that plots show, the leading one first.
-    pub(super) fn units(&self) -> &'static [Unit] {
-        &[Unit::Steps, Unit::Games][self.unit as usize..]
+    pub(crate) fn units(&self) -> &'static [CostUnit] {
+        &[CostUnit::Steps, CostUnit::Games][self.unit as usize..]
     }
 
     /// The games on which some run of the agent concluded wrongly.
@@ -266,7 +336,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The games of each family. Those without variables make one family, whose name is empty.
-    pub(super) fn families(&self) -> IndexMap<&'a str, Vec<usize>> {
+    pub(crate) fn families(&self) -> IndexMap<&'a str, Vec<usize>> {
         let mut families = IndexMap::<_, Vec<_>>::new();
         for (game, entry) in self.design.games.iter().enumerate() {
             let family = if entry.parameters.is_empty() { "" } else { entry.family.as_str() };
@@ -276,7 +346,7 @@ impl<'a> Findings<'a> {
     }
 
     /// For each game, whether it is among the `most` with the gravest verdicts.
-    pub(super) fn gravest(&self, most: usize) -> Vec<bool> {
+    pub(crate) fn gravest(&self, most: usize) -> Vec<bool> {
         let mut games: Vec<usize> = (0..self.truths.len()).collect();
         games.sort_by_cached_key(|&game| {
             std::cmp::Reverse(self.pairings.row(game).iter().map(Pairing::gravity).max())
