@@ -22,3 +22,6 @@ pub use catalogue::{Entry, register};
 
 pub(crate) use heaps::breaking::Hexadecimal;
 pub(crate) use heaps::subtraction::LARGEST_PILE;
+
+/// The game whose size is a number of forced moves.
+pub(crate) const CHAIN: &str = heaps::subtraction::TAKEAWAY.name;

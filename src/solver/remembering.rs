@@ -127,7 +127,7 @@ fn a_second_question_is_answered_from_the_tables_of_the_first() {
         solver.solve(budget).unwrap();
         let (bytes, work) = (solver.bytes(), solver.memory.add_work(0));
         solver.solution(Detail::Margin, budget).unwrap();
-        assert!(bytes > 0 && solver.bytes() <= bytes, "{text}");
+        assert!(bytes > 0 && solver.bytes() <= bytes, "{text}: {bytes}, then {}", solver.bytes());
         assert!(solver.memory.add_work(0) <= work + 200, "{text}");
     }
 }

@@ -166,7 +166,7 @@ proptest! {
         let (game, budget) = (game(&format!("{a} + -({c} + {b})")), Budget::default());
         let ours = solve(&game, Engine::Auto, &budget).unwrap();
         let plain = solve(&game, Engine::Plain, &budget).unwrap();
-        prop_assert_eq!(ours.engine, "values");
+        prop_assert_eq!(ours.engine, if plain.line.is_empty() { "plain" } else { "values" });
         prop_assert_eq!((ours.margin, ours.best_moves, ours.line), (plain.margin, plain.best_moves, plain.line));
     }
 

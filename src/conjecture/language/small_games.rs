@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::game::{Board, MoveCode, Player, Rules, Size};
+use crate::games::CHAIN;
 use crate::notation::domain::{Family, Kind, Measure};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -127,14 +128,16 @@ impl GameInterner {
             1 => "*".to_owned(),
             _ => format!("*{size}"),
         };
-        let chain = |name: &str| name.strip_prefix("takeaway(")?.strip_suffix(')')?.parse().ok();
+        let chain = |name: &str| {
+            name.strip_prefix(CHAIN)?.strip_prefix('(')?.strip_suffix(')')?.parse().ok()
+        };
         let length: Option<usize> = match options[..] {
             ["*"] => Some(1),
             [only] => chain(only),
             _ => None,
         };
         match length {
-            Some(length) => format!("takeaway({})", length + 1),
+            Some(length) => format!("{CHAIN}({})", length + 1),
             None if options.iter().enumerate().all(|(size, name)| *name == nimber(size)) => {
                 nimber(options.len())
             }

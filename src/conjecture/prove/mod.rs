@@ -4,5 +4,4 @@ pub(crate) mod cases;
 pub(crate) mod counterexample;
 pub(crate) mod coverage;
 pub(crate) mod listing;
-mod provers;
 pub(crate) mod regions;

@@ -1,8 +1,10 @@
 //! Chooses how to cover a claim's range, and covers it.
 
+mod provers;
+
+use self::provers::Prover;
 use super::cases::{self, Cases, Tally, Weight};
 use super::counterexample::Counterexample;
-use super::provers::Prover;
 use super::regions::RegionCounts;
 use crate::conjecture::evaluate::{Certificate, Evaluator, ProvedRule, Stop};
 use crate::conjecture::language::case_space::Cut;
@@ -13,13 +15,13 @@ use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::text;
 
 /// Up to this many cases are simply gone through.
-pub(super) const FEW_CASES: u64 = 200_000;
+const FEW_CASES: u64 = 200_000;
 /// The most cases that a proof evaluates, and the most games that are tried before sampling.
-pub(super) const MANY_CASES: u64 = 30_000_000;
+const MANY_CASES: u64 = 30_000_000;
 /// A range with more cases than this is only begun.
 const TOO_MANY_CASES: u64 = 2_000_000_000;
 /// The work spent on an endless range that cannot be proved: a second or two.
-pub(super) const ALLOWANCE: f64 = 1.5e9;
+const ALLOWANCE: f64 = 1.5e9;
 /// Where an endless range is cut off in a sample.
 const SAMPLED_VALUES: i64 = 30;
 /// The same for the [bound](crate::conjecture::language::lists) of a list.
@@ -339,11 +341,11 @@ impl RangeChecker<'_, '_> {
         })
     }
 
-    pub(super) fn count(&mut self, cases: &Cases, most: u64) -> Result<u64> {
+    fn count(&mut self, cases: &Cases, most: u64) -> Result<u64> {
         Ok(cases.count(self.evaluator, most)?.unwrap_or(u64::MAX))
     }
 
-    pub(super) fn has_family(&self) -> bool {
+    fn has_family(&self) -> bool {
         let program = self.evaluator.space.program;
         program.those(|variable| matches!(variable.domain, Domain::Family(_))) != 0
     }

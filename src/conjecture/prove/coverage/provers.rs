@@ -11,11 +11,11 @@
 //! may hold any number of periods. It alone proves claims with `m < n`, `n / 2`, `n % 1000000007`
 //! or any number of boards.
 
-use super::cases::{self, Cases};
-use super::coverage::{ALLOWANCE, FEW_CASES, MANY_CASES, RangeChecker};
-use super::regions::{self, RegionCounts};
+use super::{ALLOWANCE, FEW_CASES, MANY_CASES, RangeChecker};
 use crate::conjecture::evaluate::MANY_BOARDS;
 use crate::conjecture::language::{Domain, Variable, Variables};
+use crate::conjecture::prove::cases::{self, Cases};
+use crate::conjecture::prove::regions::{self, RegionCounts};
 use crate::support::error::Result;
 
 /// A finite range of more values than this is treated like an endless one where that is possible.
