@@ -59,6 +59,8 @@ mod conjecture;
 
 mod experiment;
 
+mod results;
+
 mod render;
 
 pub mod commands;

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use crate::combined::Ending;
-use crate::conjecture::{Claim, Finding, MOST_SAMPLES, Settings, Statement, Verdict, bundled};
+use crate::conjecture::{Claim, MOST_SAMPLES, Settings, Statement, Verdict, bundled};
+use crate::results::{CheckResult, CheckedFiles, FiledFinding};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::io::source::Source;
@@ -74,50 +73,6 @@ impl InlineClaim {
     pub fn new(then: &str) -> Self {
         Self { game: None, variables: Vec::new(), when: None, then: then.to_owned(), expect: None }
     }
-}
-
-/// What [`check`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum CheckResult {
-    /// For an [`InlineClaim`].
-    Claim(Box<Finding>),
-    /// For files.
-    Files(CheckedFiles),
-}
-
-impl CheckResult {
-    /// The finding of each claim.
-    pub fn findings(&self) -> Vec<&Finding> {
-        match self {
-            Self::Claim(finding) => vec![finding],
-            Self::Files(files) => files.claims.iter().map(|claim| &claim.finding).collect(),
-        }
-    }
-}
-
-/// The claims of some files.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct CheckedFiles {
-    /// The worst of the claims' verdicts.
-    pub verdict: Verdict,
-    /// How many of them are [faults](Finding::is_fault).
-    pub faults: usize,
-    /// In the order of the files.
-    pub claims: Vec<FiledFinding>,
-}
-
-/// A claim of a file.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct FiledFinding {
-    /// The file.
-    pub file: String,
-    /// What the claim came to.
-    #[serde(flatten)]
-    pub finding: Finding,
 }
 
 /// Refutes each claim with its smallest counterexample, or proves it for every size.

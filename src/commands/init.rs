@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
+use crate::results::InitResult;
 use crate::support::error::Result;
 use crate::support::io::output::OutFile;
 
@@ -27,18 +26,6 @@ impl InitRequest {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), force: false }
     }
-}
-
-/// What [`init`] wrote.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct InitResult {
-    /// The path of the experiment.
-    pub experiment: String,
-    /// The path of the conjecture.
-    pub conjecture: String,
-    /// The files that were in the way, and their new names.
-    pub warnings: Vec<String>,
 }
 
 /// Writes a commented experiment and conjecture to start from.

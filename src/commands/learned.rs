@@ -4,58 +4,21 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use serde::Serialize;
 
 use crate::conjecture::Settings;
-use crate::conjecture::sweep::{MOST_PARAMETERS, Point, Suggestion, Sweep, SweepRow};
+use crate::conjecture::sweep::{MOST_PARAMETERS, Point, Suggestion, Sweep};
 use crate::experiment::store::integrity;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::results::{Learned, learned};
 use crate::notation::parse_game;
 use crate::render;
+use crate::results::{LabelledRow, LearnedSweep, LearnedSweeps};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::io::file_names::safe_name;
 use crate::support::io::output::{Claim, OutFolder};
 use crate::support::io::source::Source;
 
 pub(super) const CONJECTURE: &str = "conjecture.toml";
-
-/// What a run's learners concluded, by family of games.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct LearnedSweeps {
-    /// One for each family and learner.
-    pub sweeps: Vec<LearnedSweep>,
-    /// Those of all the sweeps, for JSON.
-    rows: Vec<LabelledRow>,
-    /// The limit that left the later sweeps out, and the last one without a rule.
-    #[serde(serialize_with = "Error::serialize_message")]
-    pub stopped: Option<Error>,
-    /// The learners that came to too few conclusions.
-    pub warnings: Vec<String>,
-}
-
-/// What one learner concluded about one family of games.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct LearnedSweep {
-    /// The family, as it was written.
-    pub game: String,
-    /// The learner's name.
-    pub agent: String,
-    /// The simplest rule that fits its conclusions, checked against the truth.
-    pub conjecture: Option<Suggestion>,
-    /// The conclusion of most of its runs at each point.
-    pub rows: Sweep,
-}
-
-#[derive(Debug, Serialize)]
-struct LabelledRow {
-    #[serde(flatten)]
-    row: SweepRow,
-    game: String,
-    agent: String,
-}
 
 pub(super) fn title(agent: &str) -> String {
     format!("Conclusions of {agent}")

@@ -30,7 +30,6 @@ mod positions;
 mod rulesets;
 mod solve;
 mod solve_positions;
-mod subject;
 mod sweep;
 mod train;
 mod train_files;
@@ -42,36 +41,25 @@ mod verify;
 mod verify_positions;
 
 pub use analyze::{AnalyzeRequest, analyze};
-pub use check::{CheckRequest, CheckResult, CheckedFiles, FiledFinding, InlineClaim, check};
-pub use classes::{
-    BoardClass, CheckedCertificate, ClassSequence, ClassesRequest, ClassesResult, RuleCase,
-    check_certificate, classes,
-};
+pub use check::{CheckRequest, InlineClaim, check};
+pub use classes::{ClassesRequest, check_certificate, classes};
 pub use experiments::{
     AgentSummary, ExperimentSummary, MergeRequest, ReportRequest, RunPlan, RunRequest, RunResult,
     ShardSummary, merge, report, run,
 };
-pub use games::{GameDescription, GamesRequest, GamesResult, OperatorDescription, games};
-pub use grundy::{GrundyBalance, GrundyRequest, GrundyResult, GrundySeries, grundy};
-pub use init::{InitRequest, InitResult, init};
-pub use learned::{LearnedSweep, LearnedSweeps};
+pub use games::{GamesRequest, games};
+pub use grundy::{GrundyRequest, grundy};
+pub use init::{InitRequest, init};
 pub use play::{Hint, Match, Opponent, PlayRequest, play};
-pub use positions::{PositionsRequest, PositionsResult, positions};
-pub use solve::{SolveRequest, SolveResult, solve};
-pub use solve_positions::{
-    SolvePositionsRequest, SolvedPosition, SolvedPositions, solve_positions,
-};
-pub use subject::Subject;
-pub use sweep::{ShownSweep, SweepRequest, SweepResult, TrueSweep, sweep};
-pub use train::{AgentChoice, TrainRequest, TrainResult, train};
+pub use positions::{PositionsRequest, positions};
+pub use solve::{SolveRequest, solve};
+pub use solve_positions::{SolvePositionsRequest, solve_positions};
+pub use sweep::{SweepRequest, sweep};
+pub use train::{AgentChoice, TrainRequest, train};
 pub use tree::{TreeRequest, tree};
-pub use values::{
-    CompareRequest, CompareResult, Relation, Thermograph, ValueRequest, ValueResult, compare, value,
-};
-pub use verify::{VerifyRequest, VerifyResult, verify};
-pub use verify_positions::{
-    VerifiedPosition, VerifiedPositions, VerifyPositionsRequest, verify_positions,
-};
+pub use values::{CompareRequest, ValueRequest, compare, value};
+pub use verify::{VerifyRequest, verify};
+pub use verify_positions::{VerifyPositionsRequest, verify_positions};
 
 pub use crate::conjecture::sweep::{Suggestion, Sweep, SweepRow, Value as ClaimValue};
 pub use crate::conjecture::{
@@ -84,6 +72,7 @@ pub use crate::render::report::evidence::EvidenceSummary;
 pub use crate::render::report::findings::Counts as VerdictCounts;
 pub use crate::render::report::transfer::TransferSummary;
 pub use crate::render::size::FigureSize;
+pub use crate::results::*;
 pub use crate::solver::game_tree::{Tree, TreeEdge, TreeNode};
 pub use crate::theory::OutcomeClass;
 pub use crate::theory::balance::Term;

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
-use super::subject::Subject;
 use super::train::AgentChoice;
 use crate::agents::{Amount, SavedLearner};
 use crate::combined::{CombinedRules, Game, Move, Outcome, Position};
 use crate::experiment::run::training::Plan;
 use crate::game::Player;
+use crate::results::Subject;
 use crate::solver::{Detail, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};

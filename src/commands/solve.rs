@@ -1,10 +1,8 @@
 //! `solve`.
 
-use serde::Serialize;
-
-use super::subject::Subject;
 use crate::combined::Game;
-use crate::solver::{Detail, Engine, Solution, Solver};
+use crate::results::SolveResult;
+use crate::solver::{Detail, Engine, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
@@ -27,18 +25,6 @@ impl SolveRequest {
     pub fn new(game: Game) -> Self {
         Self { game, engine: Engine::Auto, margin_only: false, solver: None }
     }
-}
-
-/// What [`solve`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SolveResult {
-    /// The game.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// Its result and best play.
-    #[serde(flatten)]
-    pub solution: Solution,
 }
 
 /// The exact result of a game, every best move, and one best line.

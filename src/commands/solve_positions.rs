@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
-use super::subject::Subject;
-use crate::combined::{Game, Outcome, Position};
+use crate::combined::{Game, Position};
+use crate::results::{SolvedPosition, SolvedPositions, Subject};
 use crate::solver::{Detail, Engine, Solution, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -33,38 +31,6 @@ impl SolvePositionsRequest {
     pub fn new(game: Game, file: impl Into<PathBuf>) -> Self {
         Self { game, file: file.into(), engine: Engine::Auto, best_moves: false, solver: None }
     }
-}
-
-/// What [`solve_positions`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SolvedPositions {
-    /// The game.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// One for each row of the file, in order.
-    pub rows: Vec<SolvedPosition>,
-}
-
-/// The answer for one row.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SolvedPosition {
-    /// The position, as [`Position`] writes it.
-    pub position: String,
-    /// The row's moves, if the file has that column.
-    pub moves: Option<String>,
-    /// Who wins; `None` if a limit came first.
-    pub outcome: Option<Outcome>,
-    /// Player 1's points minus Player 2's, under best play.
-    pub margin: Option<i32>,
-    /// In a game that can loop: see [`Solution::distance`].
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub distance: Option<u32>,
-    /// Every move that keeps the margin, if those were asked for.
-    pub best_moves: Option<Vec<String>>,
-    /// The limit that left it unsolved.
-    pub stopped: Option<String>,
 }
 
 /// The exact result from each position of a file. A row that meets a limit says so, and the others

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Serialize;
-
-use super::learned::{self, CONJECTURE, LearnedSweeps};
+use super::learned::{self, CONJECTURE};
 use crate::combined::Ending;
-use crate::conjecture::sweep::{Suggestion, Sweep, Value};
+use crate::conjecture::sweep::Sweep;
 use crate::conjecture::{Named, Settings, Statement};
 use crate::experiment::store::manifest::Manifest;
 use crate::notation;
 use crate::render;
+use crate::results::{ShownSweep, SweepResult, TrueSweep};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::io::output::{Claim, OutFolder, Outputs};
@@ -77,79 +76,7 @@ impl SweepRequest {
     }
 }
 
-/// What [`sweep`] finds.
-#[derive(Debug, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum SweepResult {
-    /// For a game.
-    True(Box<TrueSweep>),
-    /// For the folder of a run.
-    Learned(LearnedSweeps),
-    /// For an expression.
-    Shown(Box<ShownSweep>),
-}
-
-/// An expression's values over its parameters.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct ShownSweep {
-    /// The expression, as it was written.
-    pub show: String,
-    /// The game that its functions without brackets are about.
-    pub game: Option<String>,
-    /// When a last-move-wins board ends.
-    pub ending: Ending,
-    /// The parameters' names.
-    pub parameters: Vec<String>,
-    /// The simplest rule that fits, if a short one does.
-    pub conjecture: Option<Suggestion>,
-    /// The limit that cut the rows, or the search for a rule, short.
-    #[serde(serialize_with = "Error::serialize_message")]
-    pub stopped: Option<Error>,
-    /// The folder that was written.
-    pub out: Option<String>,
-    /// What in the input may not be as its author meant.
-    pub warnings: Vec<String>,
-    /// Each point's parameters, and then its `value`.
-    pub rows: Vec<Named<Value>>,
-    #[serde(skip)]
-    pub(crate) table: Sweep,
-}
-
-/// A game's true results over its parameters.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct TrueSweep {
-    /// The game, as it was written.
-    pub game: String,
-    /// When a last-move-wins board ends.
-    pub ending: Ending,
-    /// The parameters' names.
-    pub parameters: Vec<String>,
-    /// The simplest rule that fits, if a short one does.
-    pub conjecture: Option<Suggestion>,
-    /// The limit that cut the rows, or the search for a rule, short.
-    #[serde(serialize_with = "Error::serialize_message")]
-    pub stopped: Option<Error>,
-    /// The folder that was written.
-    pub out: Option<String>,
-    /// What in the input may not be as its author meant.
-    pub warnings: Vec<String>,
-    /// The results.
-    pub rows: Sweep,
-}
-
 impl SweepResult {
-    /// The limit that it met, if it has only what was found until then.
-    pub fn stopped(&self) -> Option<&Error> {
-        match self {
-            Self::True(swept) => swept.stopped.as_ref(),
-            Self::Shown(shown) => shown.stopped.as_ref(),
-            Self::Learned(learned) => learned.stopped.as_ref(),
-        }
-    }
-
     /// Each heat map, as SVG.
     ///
     /// # Errors

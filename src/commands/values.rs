@@ -3,16 +3,15 @@
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 use crate::combined::Game;
 use crate::game::Board;
 use crate::notation::files::aliases_in;
 use crate::render;
+use crate::results::{CompareResult, Relation, Thermograph, ValueResult};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::io::output::Claim;
-use crate::theory::{OutcomeClass, Theory, Value};
+use crate::theory::{Theory, Value};
 
 /// What [`value`] is asked.
 #[derive(Clone, Debug)]
@@ -31,39 +30,6 @@ impl ValueRequest {
     pub fn new(game: Game) -> Self {
         Self { game, out: None, force: false }
     }
-}
-
-/// What [`value`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct ValueResult {
-    /// The game, in the notation.
-    pub game: String,
-    /// Its canonical form, which reads back as a game.
-    pub value: String,
-    /// Who wins it.
-    #[serde(rename = "type")]
-    pub class: OutcomeClass,
-    /// The size of the Nim heap that equals it, if one does.
-    pub grundy: Option<u64>,
-    /// What it is worth on average in a sum of many copies: a whole number, or a fraction like `-3/2`.
-    pub mean: String,
-    /// What a move in it is worth, written the same way. That of a number m/2^k is -1/2^k.
-    pub temperature: String,
-    /// Its stops as each move is taxed more, up to its temperature.
-    pub thermograph: Thermograph,
-    /// What in the input may not be as its author meant.
-    pub warnings: Vec<String>,
-}
-
-/// The corners of each wall as `[value, tax]`, from a tax of 0 to where the two meet.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Thermograph {
-    /// When Left starts.
-    pub left: Vec<[f64; 2]>,
-    /// When Right starts.
-    pub right: Vec<[f64; 2]>,
 }
 
 impl ValueResult {
@@ -98,37 +64,6 @@ impl CompareRequest {
     pub fn new(a: Game, b: Game) -> Self {
         Self { a, b }
     }
-}
-
-/// What [`compare`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct CompareResult {
-    /// How `a` stands to `b`.
-    pub relation: Relation,
-    /// The first game's value.
-    pub a: ValueResult,
-    /// The second's.
-    pub b: ValueResult,
-    /// What in the input may not be as its author meant.
-    pub warnings: Vec<String>,
-}
-
-/// How one game stands to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Relation {
-    /// Either can stand for the other in any sum.
-    #[serde(rename = "=")]
-    Equal,
-    /// Left prefers the first.
-    #[serde(rename = ">")]
-    Greater,
-    /// Left prefers the second.
-    #[serde(rename = "<")]
-    Less,
-    /// Whoever starts wins their difference.
-    #[serde(rename = "incomparable")]
-    Incomparable,
 }
 
 /// The canonical form, outcome class, mean and temperature of a last-move-wins game.

@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::subject::Subject;
 use crate::agents::SavedLearner;
 use crate::combined::Game;
 use crate::game::Player;
+use crate::results::{Subject, VerifyResult};
 use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::verify::{Allowance, Policy, Verification, Verifier};
+use crate::verify::{Allowance, Policy, Verifier};
 
 const MOST_EFFORT: u32 = 1000;
 
@@ -89,18 +87,6 @@ impl VerifyRequest {
         };
         self.search.map_or(Ok(policy.clone()), |simulations| policy.with_search(simulations))
     }
-}
-
-/// What [`verify`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct VerifyResult {
-    /// The game.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The policy against the truth.
-    #[serde(flatten)]
-    pub verification: Verification,
 }
 
 /// Judges a policy against the exact truth, and finds a game that beats it.

@@ -2,18 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use super::solve_positions::position;
-use super::subject::Subject;
 use super::verify::VerifyRequest;
 use crate::combined::{Game, Outcome, Position};
+use crate::results::{Subject, VerifiedPosition, VerifiedPositions};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::io::csv_reader::{CsvReader, Record};
 use crate::support::io::source::Source;
 use crate::support::text;
-use crate::verify::{Accuracy, Allowance, Label};
+use crate::verify::{Allowance, Label};
 
 const LABELS: [&str; 4] = ["outcome", "margin", "score", "best_moves"];
 
@@ -33,34 +31,6 @@ impl VerifyPositionsRequest {
     pub fn new(verify: VerifyRequest, file: impl Into<PathBuf>) -> Self {
         Self { verify, file: file.into() }
     }
-}
-
-/// What [`verify_positions`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct VerifiedPositions {
-    /// The game.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The file's columns of labels.
-    pub labels: Vec<String>,
-    /// The simulations that the policy ran for each move; 0 if it was judged without search.
-    pub search: u64,
-    /// Over all rows.
-    #[serde(flatten)]
-    pub accuracy: Accuracy,
-    /// Each row in which the policy is to move, in order.
-    pub rows: Vec<VerifiedPosition>,
-}
-
-/// The answer for one row.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct VerifiedPosition {
-    /// The position, as [`Position`] writes it.
-    pub position: String,
-    /// The chance that the policy's move keeps the outcome; `None` if a limit came first.
-    pub optimal_share: Option<f64>,
 }
 
 /// The share of a policy's moves that keep the outcome, in the positions of a file. What the labels
