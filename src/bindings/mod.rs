@@ -8,14 +8,15 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-pub use crate::cli::{
-    STACK_BYTES, Text, progress_lines, read_memory, read_time, run_arguments, unsolved,
-    write_positions,
-};
+pub use crate::cli::{STACK_BYTES, progress_lines, run_arguments};
 pub use crate::combined::environment::batch::{ArrayPolicy, Batch, Table, weights_of};
 pub use crate::commands::truth::{TruthRequest, truth};
 pub use crate::games::graphs::listed::{Description, list_board};
+pub use crate::render::text::Text;
+pub use crate::render::text::csv_rows::write_positions;
+pub use crate::render::text::solutions::unsolved;
 pub use crate::support::memory::{Reserve, on_refusal, refusal, require_room};
+pub use crate::support::units::{read_memory, read_time};
 pub use crate::verify::truth::{Selection, Truth};
 pub use policies::{Knowledge, Learned};
 pub use recipe::Recipe;
@@ -37,7 +38,7 @@ pub const ENDINGS: &[(&str, Ending)] = &Ending::NAMES;
 /// The names of the engines.
 pub const ENGINES: &[(&str, Engine)] = &Engine::NAMES;
 /// The names of the players.
-pub const PLAYERS: &[(&str, Player)] = &crate::cli::SIDES;
+pub const PLAYERS: &[(&str, Player)] = &Player::NAMES;
 /// The names of a claim's verdicts.
 pub const VERDICTS: &[(&str, ClaimVerdict)] = &ClaimVerdict::NAMES;
 

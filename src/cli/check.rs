@@ -2,12 +2,10 @@
 
 use clap::Args;
 
-use super::output::{self, Status, Text, labelled};
+use super::output::{self, Status};
 use super::shared::{Format, Shared, choice, count};
-use super::text::claims::{details, verdict};
 use crate::commands::{
-    self, CheckRequest, CheckResult, CheckedFiles, ClaimFinding as Finding,
-    ClaimVerdict as Verdict, Failures, InlineClaim,
+    self, CheckRequest, ClaimFinding as Finding, ClaimVerdict as Verdict, InlineClaim,
 };
 use crate::conjecture::MOST_SAMPLES;
 use crate::{Error, Result};
@@ -95,54 +93,5 @@ fn status<'a>(mut findings: impl Iterator<Item = &'a Finding> + Clone) -> Status
         Status::Stopped
     } else {
         Status::Done
-    }
-}
-
-fn counterexamples(finding: &Finding) -> String {
-    let Some(Failures { range, cases, stopped }) = &finding.counterexamples else {
-        return String::new();
-    };
-    let rows = cases.iter().map(|case| vec![case.values.to_string(), case.found.to_string()]);
-    let heading = match stopped {
-        Some(limit) => format!("Only some counterexamples in {range} ({limit})"),
-        None => format!("Every counterexample in {range}"),
-    };
-    format!("\n\n{heading}: {}\n{}", cases.len(), output::table(&Vec::from_iter(rows)))
-}
-
-/// A line for each claim, and then each fault in full.
-fn summary(checked: &CheckedFiles) -> String {
-    let findings = || checked.claims.iter().map(|claim| &claim.finding);
-    let row = |finding: &Finding| {
-        let counterexample = finding.counterexample_text();
-        let evidence = if counterexample.is_empty() { finding.evidence() } else { counterexample };
-        vec![finding.name.clone(), verdict(finding), evidence]
-    };
-    let mut blocks = vec![output::table(&findings().map(row).collect::<Vec<_>>())];
-    let is_detailed = |finding: &&Finding| {
-        finding.is_fault() || finding.counterexamples.is_some() || checked.claims.len() == 1
-    };
-    for finding in findings().filter(is_detailed) {
-        let heading = vec![("name", finding.name.clone()), ("claim", finding.statement.clone())];
-        blocks.push(labelled([heading, details(finding)].concat()) + &counterexamples(finding));
-    }
-    let counts = Verdict::NAMES.iter().filter_map(|&(name, verdict)| {
-        let count = findings().filter(|finding| finding.verdict == verdict).count();
-        (count > 0).then(|| format!("{count} {name}"))
-    });
-    let faults = if checked.faults == 1 { "fault" } else { "faults" };
-    blocks.push(format!("{}; {} {faults}", counts.collect::<Vec<_>>().join(", "), checked.faults));
-    blocks.join("\n\n")
-}
-
-impl Text for CheckResult {
-    fn text(&self) -> String {
-        match self {
-            CheckResult::Claim(finding) => {
-                let rows = [vec![("claim", finding.statement.clone())], details(finding)];
-                labelled(rows.concat()) + &counterexamples(finding)
-            }
-            CheckResult::Files(files) => summary(files),
-        }
     }
 }

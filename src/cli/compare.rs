@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::Shared;
 use crate::Result;
-use crate::commands::{self, CompareRequest, CompareResult, Relation, ValueResult};
+use crate::commands::{self, CompareRequest};
 
 /// Whether one last-move-wins game is equal to another, better for Left, or worse
 #[derive(Args)]
@@ -24,23 +24,4 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let comparison = shared.call(|budget| commands::compare(&request, budget))?;
     output::show(shared, &comparison)?;
     Ok(Status::Done)
-}
-
-impl Text for CompareResult {
-    fn text(&self) -> String {
-        let line = |ValueResult { game, value, .. }: &ValueResult| {
-            if game == value { game.clone() } else { format!("{game} = {value}") }
-        };
-        let relation = match self.relation {
-            Relation::Equal => "A = B (either can stand for the other in any sum)",
-            Relation::Greater => "A > B (Left prefers A)",
-            Relation::Less => "A < B (Left prefers B)",
-            Relation::Incomparable => "incomparable (whoever starts wins A - B)",
-        };
-        output::labelled([
-            ("A", line(&self.a)),
-            ("B", line(&self.b)),
-            ("relation", relation.to_owned()),
-        ])
-    }
 }

@@ -35,13 +35,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::support::error::{Error, ErrorKind, Result};
 use output::Status;
-pub use output::Text;
-pub(crate) use play::SIDES;
-pub use positions::write_csv as write_positions;
 pub use progress::progress_lines;
 use shared::Shared;
-pub use shared::{memory as read_memory, time as read_time};
-pub use solve::unsolved;
 
 /// Nesting is limited, but the deepest that is allowed needs more stack than some systems give.
 pub const STACK_BYTES: usize = 32 << 20;

@@ -13,7 +13,9 @@ use serde_json::json;
 
 use super::interrupt::STOPPED;
 use super::shared::Shared;
-use crate::support::error::{Error, Remedy, Result};
+use crate::render::text::Text;
+use crate::render::text::errors::{hint, in_one_line};
+use crate::support::error::{Error, Result};
 use crate::support::io::source::Place;
 
 /// A longer line is cut down to the part around the mistake.
@@ -26,12 +28,6 @@ pub(super) enum Status {
     FaultFound = 1,
     /// It printed what it had when it met a limit.
     Stopped = STOPPED as isize,
-}
-
-/// A result in words, as its command prints it.
-pub trait Text {
-    /// The text for people.
-    fn text(&self) -> String;
 }
 
 /// [`emit`] for a result that has a text of its own.
@@ -71,29 +67,6 @@ pub(super) fn note(message: &str) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
-/// Rows of cells in aligned columns.
-pub(super) fn table(rows: &[Vec<String>]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    // Tabs and line ends within a cell are hidden from the writer, which would split it there.
-    let hide = |cell: &String| cell.replace('\t', "\u{e009}").replace('\n', "\u{e00a}") + "\t";
-    let show = |line: &str| line.replace('\u{e009}', "\t").replace('\u{e00a}', "\n");
-    let line = |row: &Vec<_>| {
-        String::from_iter(row.iter().map(hide)) + &"\t".repeat(columns - row.len()) + "\n"
-    };
-    let mut aligned = Vec::new();
-    let mut writer = tabwriter::TabWriter::new(&mut aligned).minwidth(0);
-    // Writing to memory cannot fail.
-    let _ =
-        writer.write_all(String::from_iter(rows.iter().map(line)).as_bytes()).and(writer.flush());
-    let aligned = String::from_utf8_lossy(&aligned);
-    Vec::from_iter(aligned.lines().map(|line| show(line).trim_end().to_owned())).join("\n")
-}
-
-/// Labels and what they stand for, in two columns.
-pub(super) fn labelled<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    table(&rows.into_iter().map(|(label, text)| vec![label.to_owned(), text]).collect::<Vec<_>>())
-}
-
 /// Says that `files` were written, if they were.
 pub(super) fn wrote(files: &str, folder: Option<&Path>) {
     folder.iter().for_each(|folder| note(&format!("wrote {files} to {}", folder.display())));
@@ -116,7 +89,7 @@ pub(super) fn error(shared: &Shared, error: &Error) {
         message = format!("{place}: {message}");
     }
     let mut diagnostic = MietteDiagnostic::new(format!("error: {message}"));
-    diagnostic.help = help(error);
+    diagnostic.help = error.advice(hint);
     let report = match place.map(excerpt) {
         Some(place) => {
             let source = NamedSource::new(place.source.name(), place.source.text().to_owned());
@@ -141,35 +114,6 @@ pub(super) fn error(shared: &Shared, error: &Error) {
     }
 }
 
-fn help(error: &Error) -> Option<String> {
-    error.advice(hint)
-}
-
-fn hint(remedy: Remedy) -> &'static str {
-    match remedy {
-        Remedy::MoreMemory => "allow more with --memory",
-        Remedy::LessMemory => "state what there is with --memory",
-        Remedy::MoreTime => "allow more time with --timeout",
-        Remedy::SearchEngine => "keep searching with --engine search and a --timeout",
-        Remedy::SmallerTree => "use a smaller --depth, or --symmetry",
-        Remedy::OtherDestination => "write elsewhere, as with --out",
-        Remedy::Replace => "replace what is there with --force",
-        Remedy::Resume => "keep the finished jobs and do the rest with `cgames run --resume`",
-        Remedy::Ranges => "give each parameter a range, as in --for n=1..30",
-        Remedy::StateClaim => "to check a game, state the claim with --then",
-        Remedy::StartElsewhere => {
-            "leave out the side to move, and say who starts with --from, as in \"[...] [4] P2\""
-        }
-        Remedy::ExportPolicy => {
-            "for a saved learner, `train --load FILE --episodes 0 --out DIR` writes its policy"
-        }
-    }
-}
-
-pub(super) fn in_one_line(error: &Error) -> String {
-    error.in_one_line(hint)
-}
-
 pub(super) fn json_error(message: &str) {
     // The exit code already tells of the failure.
     let _ = stream(|out| writeln!(out, "{:#}", json!({ "error": message })));
@@ -188,14 +132,4 @@ fn excerpt(place: Place) -> Place {
     let last = text.floor_char_boundary(first + WIDEST_EXCERPT).min(line_end);
     let short = crate::support::io::source::Source::inline("excerpt", &text[first..last]);
     short.place(start - first..place.span.end.clamp(start, last) - first)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn columns_stay_aligned_past_short_rows_wide_letters_and_line_ends() {
-        let rows = [&["a", "", "b\n\tc"][..], &["longest"], &["囲碁", "", "d"]];
-        let rows = rows.map(|row| row.iter().map(|&cell| cell.to_owned()).collect());
-        assert_eq!(super::table(&rows), "a          b\n\tc\nlongest\n囲碁       d");
-    }
 }

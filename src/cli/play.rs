@@ -13,9 +13,6 @@ use crate::commands::{self, Opponent, PlayRequest};
 use crate::game::Player;
 use crate::{Error, Result};
 
-pub(crate) const SIDES: [(&str, Player); 4] =
-    [("1", Player::One), ("2", Player::Two), ("first", Player::One), ("second", Player::Two)];
-
 /// Play a game against perfect play, a learner, a saved policy or another person
 #[derive(Args)]
 #[command(
@@ -45,7 +42,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = count(0..=MOST_SIMULATIONS))]
     search: Option<u64>,
     /// The player that you are
-    #[arg(long, default_value = "1", ignore_case = true, value_parser = choice(&SIDES))]
+    #[arg(long, default_value = "1", ignore_case = true, value_parser = choice(&Player::NAMES))]
     side: Player,
 }
 

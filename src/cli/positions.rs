@@ -9,8 +9,8 @@ use super::output::{self, Status};
 use super::shared::{GameArguments, Shared};
 use crate::Result;
 use crate::commands::{self, PositionsRequest, PositionsResult};
-use crate::support::io::csv_reader::{guard, io_error};
-use crate::verify::PositionRow;
+use crate::render::text::csv_rows::write_positions;
+use crate::render::text::errors::in_one_line;
 
 /// Every reachable position and move as CSV, with the true outcome after the move
 #[derive(Args)]
@@ -26,29 +26,14 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         commands::positions(&request, budget).map(|listed| (listed, budget.clone()))
     })?;
     interrupt::cancelling_output(&budget, || {
-        output::stream(
-            |out| if shared.json { write_json(&listed, out) } else { write_csv(&listed, out) },
-        )
+        output::stream(|out| {
+            if shared.json { write_json(&listed, out) } else { write_positions(&listed, out) }
+        })
     })?;
     // Under --json the object is already printed, and a second one must not follow it.
     let Some(limit) = listed.stopped() else { return Ok(Status::Done) };
-    output::note(&format!("error: the list is incomplete: {}", output::in_one_line(limit)));
+    output::note(&format!("error: the list is incomplete: {}", in_one_line(limit)));
     Ok(Status::Stopped)
-}
-
-/// Writes the rows as the command does.
-pub fn write_csv(listed: &PositionsResult, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    let distance = listed.rows().next().and_then(|row| row.distance).map(|_| "distance");
-    out.write_record(
-        ["position", "player", "move", "next", "outcome", "optimal"].into_iter().chain(distance),
-    )
-    .map_err(io_error)?;
-    for row in listed.rows() {
-        out.serialize(PositionRow { name: guard(&row.name).into_owned(), ..row })
-            .map_err(io_error)?;
-    }
-    out.flush()
 }
 
 fn write_json(listed: &PositionsResult, out: &mut dyn Write) -> io::Result<()> {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::{Drawing, Shared};
 use super::text::experiments::summary;
 use crate::Result;
 use crate::commands::{self, ExperimentSummary, ReportRequest};
+use crate::render::text::Text;
 
 /// Draw a run folder's plots and report again, from its CSV files
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::{Drawing, Shared};
 use super::text::experiments::summary;
 use crate::Result;
@@ -12,6 +12,8 @@ use crate::commands::{
     self, ExperimentSummary, IfExists, RunPlan, RunRequest, RunResult, Shard, ShardSummary,
 };
 use crate::experiment::config::bundled;
+use crate::render::text::Text;
+use crate::render::text::columns::labelled;
 
 /// A whole experiment: train, verify, check conjectures, and write the plots and the report
 #[derive(Args)]
@@ -80,7 +82,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
 }
 
 fn describe(plan: &RunPlan) -> String {
-    output::labelled([
+    labelled([
         ("name", plan.name.clone()),
         ("games", plan.games.to_string()),
         ("agents", if plan.agents.is_empty() { "none".to_owned() } else { plan.agents.join(", ") }),

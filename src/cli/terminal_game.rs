@@ -2,11 +2,12 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use super::output;
 use super::shared::Shared;
 use crate::Result;
 use crate::combined::{Move, Outcome};
 use crate::commands::{Hint, Match};
+use crate::render::text::columns::table;
+use crate::render::text::errors::in_one_line;
 use crate::support::text;
 
 const MOST_MOVES_SHOWN: usize = 100;
@@ -86,7 +87,7 @@ fn ask(
             "undo" | "u" => "There is no move to undo.".to_owned(),
             "hint" | "hints" | "h" => match shared.call(|budget| game.hints(budget)) {
                 Ok(found) => hints(&found),
-                Err(error) => format!("No hint: {}", output::in_one_line(&error)),
+                Err(error) => format!("No hint: {}", in_one_line(&error)),
             },
             "" | "help" | "?" => HELP.to_owned(),
             _ => format!("`{}` is not a legal move here. {HELP}", typed.escape_debug()),
@@ -107,9 +108,7 @@ fn menu(moves: &[Move]) -> String {
         shown.push(format!("... {} in all", moves.len()));
     }
     let widest = shown.iter().map(String::len).max().unwrap_or(0);
-    output::table(
-        &shown.chunks((80 / (widest + 2)).max(1)).map(<[String]>::to_vec).collect::<Vec<_>>(),
-    )
+    table(&shown.chunks((80 / (widest + 2)).max(1)).map(<[String]>::to_vec).collect::<Vec<_>>())
 }
 
 fn hints(hints: &[Hint]) -> String {
@@ -129,5 +128,5 @@ fn hints(hints: &[Hint]) -> String {
             .to_owned(),
         ]
     });
-    output::table(&rows.collect::<Vec<_>>())
+    table(&rows.collect::<Vec<_>>())
 }

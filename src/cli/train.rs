@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::{GameArguments, Shared, count};
-use super::text::verdicts;
 use crate::Result;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::agents::{Agent, Method};
-use crate::commands::{self, AgentChoice, TrainRequest, TrainResult};
+use crate::commands::{self, AgentChoice, TrainRequest};
 use crate::experiment::config::design::{Design, plain_text};
+use crate::render::text::errors::in_one_line;
 use crate::support::text;
 
 /// Train one learner, then hold its policy against the exact solver
@@ -109,18 +109,9 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     output::warn(&trained.subject.warnings);
     output::show(shared, &trained)?;
     let Some(limit) = &trained.stopped else { return Ok(Status::Done) };
-    let (limit, games) = (output::in_one_line(limit), text::count(trained.episodes as f64));
+    let (limit, games) = (in_one_line(limit), text::count(trained.episodes as f64));
     output::note(&format!(
         "error: {limit}; the figures are those of the checkpoint after {games} games"
     ));
     Ok(Status::Stopped)
-}
-
-impl Text for TrainResult {
-    fn text(&self) -> String {
-        let files = self.written.0.iter().map(|(kind, path)| (&**kind, path.clone()));
-        let (agent, game, files) = (&self.agent, &self.subject.game, output::labelled(files));
-        let from = self.subject.from.as_ref().map_or(String::new(), |from| format!(" from {from}"));
-        format!("{agent} on {game}{from}\n{}\n\n{files}", verdicts::training(self).trim_end())
-    }
 }

@@ -2,13 +2,11 @@
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::{Destination, GameArguments, Shared, choice, count};
 use crate::Result;
-use crate::commands::{self, Tree, TreeRequest};
-
-/// Lines deeper than this are indented no further.
-const MOST_INDENTS: usize = 40;
+use crate::commands::{self, TreeRequest};
+use crate::render::text::Text;
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -60,45 +58,4 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     };
     output::emit(shared, &tree, || text)?;
     Ok(Status::Done)
-}
-
-/// Each move under the one before it. A position's moves are listed the first time it is met.
-fn outline(tree: &Tree) -> String {
-    let mut text = format!(
-        "{}: {}\n* a best strategy for {}; + other best moves; - mistakes\n\n",
-        tree.title(),
-        tree.nodes[0].label().join(", "),
-        tree.strategist()
-    );
-    let mut listed = vec![false; tree.nodes.len()];
-    let mut stack = vec![tree.leaving(0)];
-    while let Some(untold) = stack.last_mut() {
-        let Some(edge) = untold.next().map(|number| &tree.edges[number]) else {
-            stack.pop();
-            continue;
-        };
-        let mark = match (edge.strategy, edge.best) {
-            (true, _) => '*',
-            (_, true) => '+',
-            _ => '-',
-        };
-        let (below, repeated) =
-            (tree.leaving(edge.to), std::mem::replace(&mut listed[edge.to], true));
-        let (indent, label) = (
-            "  ".repeat((stack.len() - 1).min(MOST_INDENTS)),
-            tree.nodes[edge.to].label().join(", "),
-        );
-        let remark = if repeated && !below.is_empty() { " (as above)" } else { "" };
-        text += &format!("{indent}{mark} {}: {label}{remark}\n", edge.name);
-        if !repeated {
-            stack.push(below);
-        }
-    }
-    text
-}
-
-impl Text for Tree {
-    fn text(&self) -> String {
-        outline(self)
-    }
 }

@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::{Destination, Shared};
 use crate::Result;
-use crate::commands::{self, ValueRequest, ValueResult};
+use crate::commands::{self, ValueRequest};
 
 /// The canonical form, type, mean and temperature of a last-move-wins game; --out draws its thermograph
 #[derive(Args)]
@@ -26,17 +26,4 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     output::wrote("thermograph.svg and thermograph.png", request.out.as_deref());
     output::show(shared, &valued)?;
     Ok(Status::Done)
-}
-
-impl Text for ValueResult {
-    fn text(&self) -> String {
-        let rows = [
-            ("game", self.game.clone()),
-            ("value", self.value.clone()),
-            ("type", format!("{} ({})", self.class, self.class.in_words())),
-        ];
-        let equals = self.grundy.map(|heap| ("equals", format!("nim({heap})")));
-        let heat = [("mean", self.mean.clone()), ("temperature", self.temperature.clone())];
-        output::labelled(rows.into_iter().chain(equals).chain(heat))
-    }
 }

@@ -4,14 +4,11 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::output::{self, Status, Text};
+use super::output::{self, Status};
 use super::shared::{GameArguments, Shared, choice, count};
-use super::text::{evidence, verdicts};
 use crate::Result;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
-use crate::commands::{
-    self, VerifiedPositions, VerifyPositionsRequest, VerifyRequest, VerifyResult,
-};
+use crate::commands::{self, VerifyPositionsRequest, VerifyRequest};
 use crate::game::Player;
 use crate::verify::{Policy, SEATS, Verdict};
 
@@ -78,16 +75,4 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         Verdict::Unverified => Status::Stopped,
         Verdict::Lucky | Verdict::Wrong | Verdict::Undecided => Status::FaultFound,
     })
-}
-
-impl Text for VerifyResult {
-    fn text(&self) -> String {
-        verdicts::verification(&self.verification)
-    }
-}
-
-impl Text for VerifiedPositions {
-    fn text(&self) -> String {
-        evidence::positions(self)
-    }
 }

@@ -1,6 +1,5 @@
 //! `grundy`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::values;
@@ -15,7 +14,7 @@ use crate::render;
 use crate::results::{GrundyBalance, GrundyResult, GrundySeries};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::io::output::{Claim, OutFolder};
+use crate::support::io::output::Claim;
 use crate::support::io::source::Source;
 use crate::support::text;
 use crate::theory::balance;
@@ -102,7 +101,7 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
         warnings: source.warnings(),
     };
     if let Some(folder) = claim.map(Claim::begin).transpose()? {
-        write_csv(&found, &folder)?;
+        render::text::csv_rows::save_grundy(&found, &folder)?;
         found.figure()?.save(&folder, "grundy")?;
         found.warnings.extend(render::font::warning([text]).into_iter().chain(folder.warnings()));
     }
@@ -205,16 +204,4 @@ pub(super) fn sized(game: &GameExpr, variable: &str, size: u64) -> Result<Option
         Err(_) if size == 0 => sized(game, variable, 1).map(|_| None),
         board => board.map(Some),
     }
-}
-
-fn write_csv(series: &GrundySeries, folder: &OutFolder) -> Result<()> {
-    let mut file = folder.create("grundy.csv")?;
-    let rows = |out: &mut dyn Write| {
-        writeln!(out, "heap,grundy,type")?;
-        series.values.iter().enumerate().skip(series.first).try_for_each(|(heap, &value)| {
-            writeln!(out, "{heap},{value},{}", if value == 0 { 'P' } else { 'N' })
-        })
-    };
-    rows(&mut file).map_err(|error| file.failure(&error))?;
-    file.finish()
 }

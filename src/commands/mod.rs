@@ -35,7 +35,6 @@ mod train;
 mod train_files;
 mod tree;
 pub(crate) mod truth;
-mod typeset;
 mod values;
 mod verify;
 mod verify_positions;

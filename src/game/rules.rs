@@ -22,6 +22,9 @@ impl Player {
     }
 
     pub(crate) const BOTH: [Self; 2] = [Self::One, Self::Two];
+    /// The ways in which a user may name a side.
+    pub(crate) const NAMES: [(&str, Self); 4] =
+        [("1", Self::One), ("2", Self::Two), ("first", Self::One), ("second", Self::Two)];
 
     /// The other player.
     #[inline]

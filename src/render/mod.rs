@@ -12,6 +12,7 @@ pub(crate) mod pdf;
 pub(crate) mod report;
 pub(crate) mod size;
 pub(crate) mod sweep;
+pub(crate) mod text;
 pub(crate) mod thermograph;
 pub(crate) mod tree;
 pub(crate) mod tree_layout;

@@ -12,3 +12,4 @@ pub(crate) mod pages;
 pub(crate) mod progress;
 pub(crate) mod random;
 pub(crate) mod text;
+pub(crate) mod units;

@@ -1,8 +1,8 @@
 //! The verdicts of an experiment, in words.
 
-use crate::cli::output;
 use crate::commands::{AgentSummary, ExperimentSummary};
 use crate::render::chart::rough_number;
+use crate::render::text::columns::table;
 use crate::support::text::{self, decimal, percent};
 use crate::verify::UNEXPLOITABLE;
 
@@ -37,7 +37,7 @@ fn by_agent(summary: &ExperimentSummary, columns: &[Column<'_>]) -> Option<Strin
     }
     let left_out = summary.agents.len() - agents.len();
     let more = if left_out > 0 { format!("\nand {left_out} more agents") } else { String::new() };
-    (!columns.is_empty()).then(|| output::table(&rows) + &more)
+    (!columns.is_empty()).then(|| table(&rows) + &more)
 }
 
 fn count(number: usize) -> Option<String> {

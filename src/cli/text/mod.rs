@@ -1,7 +1,3 @@
 //! Results in words, where several commands share them.
 
-pub(super) mod claims;
-pub(super) mod evidence;
 pub(super) mod experiments;
-mod refutation;
-pub(super) mod verdicts;

@@ -1,11 +1,12 @@
 //! Verifications and runs, in words.
 
+use super::Text;
+use super::columns::labelled;
 use super::evidence::{evidence, search};
 use super::refutation::refutation;
 use crate::agents::Cause;
-use crate::cli::output::labelled;
 use crate::combined::Outcome;
-use crate::commands::TrainResult;
+use crate::results::{TrainResult, VerifyResult};
 use crate::support::text::{self, decimal, percent};
 use crate::verify::{Coverage, Diagnosis, Verdict, Verification};
 
@@ -107,12 +108,12 @@ fn lines(found: &Verification) -> Vec<Line> {
     lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
-pub(crate) fn verification(found: &Verification) -> String {
+fn verification(found: &Verification) -> String {
     let parts = [Some(labelled(lines(found))), evidence(found), refutation(found)];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-pub(crate) fn training(trained: &TrainResult) -> String {
+fn training(trained: &TrainResult) -> String {
     let (mut lines, count) = (lines(&trained.verification), |number| text::count(number as f64));
     if trained.policy.is_learned() {
         let steps = trained.steps.map_or("uncounted".to_owned(), count);
@@ -152,4 +153,19 @@ fn diagnosis(diagnosis: &Diagnosis) -> String {
         );
     }
     text
+}
+
+impl Text for TrainResult {
+    fn text(&self) -> String {
+        let files = self.written.0.iter().map(|(kind, path)| (&**kind, path.clone()));
+        let (agent, game, files) = (&self.agent, &self.subject.game, labelled(files));
+        let from = self.subject.from.as_ref().map_or(String::new(), |from| format!(" from {from}"));
+        format!("{agent} on {game}{from}\n{}\n\n{files}", training(self).trim_end())
+    }
+}
+
+impl Text for VerifyResult {
+    fn text(&self) -> String {
+        verification(&self.verification)
+    }
 }

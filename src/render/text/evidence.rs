@@ -1,7 +1,8 @@
 //! The evidence on a policy in a large game, in words.
 
-use crate::cli::output::{labelled, table};
-use crate::commands::VerifiedPositions;
+use super::Text;
+use super::columns::{labelled, table};
+use crate::results::VerifiedPositions;
 use crate::support::text::{self, percent};
 use crate::verify::{
     Accuracy, DepthAccuracy, Evidence, LostGame, MatchRecord, Verdict, Verification,
@@ -74,7 +75,7 @@ fn lost_game(game: &LostGame) -> String {
     format!("{}\n{}", textwrap::fill(&moves, 100), end.join("\n"))
 }
 
-pub(crate) fn positions(verified: &VerifiedPositions) -> String {
+fn positions(verified: &VerifiedPositions) -> String {
     let VerifiedPositions { accuracy, labels, .. } = verified;
     let mistakes = accuracy.optimal_share.zip(accuracy.optimal_interval);
     let mistakes =
@@ -100,5 +101,11 @@ pub(super) fn search(simulations: u64) -> String {
         0 => "none: the policy is judged without search at play time".to_owned(),
         1 => "1 simulation for each move".to_owned(),
         _ => format!("{} simulations for each move", text::count(simulations as f64)),
+    }
+}
+
+impl Text for VerifiedPositions {
+    fn text(&self) -> String {
+        positions(self)
     }
 }

@@ -1,9 +1,9 @@
 //! Results as LaTeX tables and as b-files for the OEIS.
 
-use super::{CheckResult, ClassesResult, GrundyResult, GrundySeries, SweepResult};
 use crate::conjecture::sweep::{Row, Sweep, Value};
 use crate::conjecture::{Failures, Finding, Named};
 use crate::render::typeset::{BETWEEN_TABLES, b_file, code, paragraphs, tabular, text, value};
+use crate::results::{CheckResult, ClassesResult, GrundyResult, GrundySeries, SweepResult};
 use crate::support::error::{Error, Result};
 
 const VALUES_IN_A_ROW: usize = 12;
