@@ -142,6 +142,16 @@ impl Game {
         }
     }
 
+    /// The only board, for a question about its value in sums.
+    pub(crate) fn require_lone(&self) -> Result<&Board> {
+        self.lone().ok_or_else(|| {
+            Error::input(format!(
+                "a combined game has no value: most boards wins {self}, not the last move"
+            ))
+            .with_help("join the boards with `+` for their sum, or use the command `solve`")
+        })
+    }
+
     /// Each board that is still to be played, with its index.
     pub(crate) fn open_boards(&self) -> impl Iterator<Item = (usize, &Board)> + Clone {
         self.boards.iter().enumerate().filter(|(_, board)| !board.is_finished())

@@ -14,9 +14,9 @@ use crate::support::io::output::Claim;
 use crate::support::io::paths;
 use crate::support::io::source::Source;
 use crate::support::io::toml_reader::LARGEST_DOCUMENT;
-use crate::theory::classes::certificate::{Certificate, Repeat};
+use crate::theory::classes::certificate::Certificate;
 use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
-use crate::theory::period::{self, Period};
+use crate::theory::period;
 
 /// The newest version of the certificate file.
 const FORMAT: u64 = 1;
@@ -142,7 +142,7 @@ fn describe(found: &Classes, written: &[ParsedRuleset]) -> ClassesResult {
         .collect();
     let (mut games, mut ranges) = (Vec::new(), Vec::new());
     for (index, game) in written.iter().enumerate() {
-        let repeat = found.repeats[index].map(|repeat| of_fresh_heaps(found, index, repeat));
+        let repeat = found.repeat_of_fresh_heaps(index);
         let end = repeat.map_or(found.reached(index) as u64, |it| it.preperiod + it.period);
         let mut sequence = Vec::new();
         for at in game.first()..end {
@@ -194,12 +194,4 @@ fn describe(found: &Classes, written: &[ParsedRuleset]) -> ClassesResult {
         stopped,
         warnings: Vec::new(),
     }
-}
-
-/// Heaps that remember their last move may take longer to repeat than those that start a game.
-fn of_fresh_heaps(found: &Classes, ruleset: usize, repeat: Repeat) -> Repeat {
-    let known = Period { period: repeat.period as usize, preperiod: repeat.preperiod as usize };
-    let class = |at: usize| found.class(ruleset, at as u64, 0).map_or(0, |class| class as u16 + 1);
-    let Period { period, preperiod } = period::least(known, class);
-    Repeat { preperiod: preperiod.max(1) as u64, period: period as u64 }
 }

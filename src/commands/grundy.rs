@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::values;
 use crate::game::heap_rule::{Code, HeapMoves};
 use crate::game::{Board, HeapRule};
 use crate::games::{Hexadecimal, catalogue};
 use crate::notation;
 use crate::notation::files::aliases_in;
-use crate::notation::scope::{Binding, Scope};
-use crate::notation::tree::{ArgumentExpr, ExprKind, GameExpr, GameKind};
+use crate::notation::scope::Scope;
+use crate::notation::sized_game::{SIZE, lone_board, one_heap, size_variable, sized};
+use crate::notation::tree::GameExpr;
 use crate::render;
 use crate::results::{GrundyBalance, GrundyResult, GrundySeries};
 use crate::support::budget::Budget;
@@ -22,7 +22,6 @@ use crate::theory::heaps::MOST_HEAPS;
 use crate::theory::series::Series;
 use crate::theory::{OutcomeClass, Theory};
 
-const SIZE: &str = "n";
 const FILES: [&str; 3] = ["grundy.csv", "grundy.svg", "grundy.png"];
 
 /// What [`grundy`] is asked.
@@ -147,10 +146,6 @@ fn balance(board: &Board, warnings: Vec<String>, budget: &Budget) -> Result<Grun
     })
 }
 
-fn lone_board(game: &GameExpr, scope: &Scope) -> Result<Board> {
-    values::lone_board(&game.game(scope)?).cloned().map_err(|error| error.at(&game.place))
-}
-
 fn subject(source: &Source) -> Result<Subject> {
     let text = source.text();
     let bare = text.trim_start_matches(|c| matches!(text::plain_char(c), '"' | '\''));
@@ -176,32 +171,4 @@ fn subject(source: &Source) -> Result<Subject> {
     Ok(rule
         .filter(|rule| *rule != HeapRule::any_amount())
         .map_or(Subject::Sized(game, variable), Subject::Heaps))
-}
-
-pub(super) fn size_variable(game: &GameExpr) -> String {
-    // Other bare names are words such as `squares`, and only the size makes a game when it is set.
-    let mut names = game.argument_names();
-    names.sort_by_cached_key(|name| (*name != SIZE, sized(game, name, 1).is_err()));
-    names.first().map_or(SIZE, |name| name).to_owned()
-}
-
-/// A board of the game, if it is a named one whose first argument is the variable and whose others are fixed.
-pub(super) fn one_heap(game: &GameExpr, variable: &str) -> Option<Board> {
-    let mut fixed = game.clone();
-    let GameKind::Named { arguments, .. } = &mut fixed.kind else { return None };
-    let ArgumentExpr::Value(size) = arguments.first_mut()? else { return None };
-    matches!(&size.kind, ExprKind::Name(name) if name == variable).then_some(())?;
-    // A game that has no size 0 is not simply a heap of n.
-    size.kind = ExprKind::Number(0);
-    lone_board(&fixed, &Scope::default()).ok()
-}
-
-/// `None` for size 0 of a game that starts at size 1.
-pub(super) fn sized(game: &GameExpr, variable: &str, size: u64) -> Result<Option<Board>> {
-    let mut scope = Scope::default();
-    scope.set(variable, Binding::Number(size as i64));
-    match lone_board(game, &scope) {
-        Err(_) if size == 0 => sized(game, variable, 1).map(|_| None),
-        board => board.map(Some),
-    }
 }

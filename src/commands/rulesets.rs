@@ -1,13 +1,12 @@
 //! Reads the games that `classes` is asked about.
 
-use super::grundy::{one_heap, size_variable, sized};
-use super::values::lone_board;
 use crate::conjecture::family_boards;
 use crate::game::Board;
 use crate::games::catalogue;
 use crate::notation;
 use crate::notation::domain::{DomainExpr, parse_domain};
 use crate::notation::scope::Scope;
+use crate::notation::sized_game::{one_heap, size_variable, sized};
 use crate::notation::tree::{GameExpr, GameKind};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -97,7 +96,7 @@ pub(super) fn read(
 fn one(game: GameExpr, up_to: Option<u64>, finite: bool, budget: &Budget) -> Result<ParsedRuleset> {
     let text = game.place.text().to_owned();
     if let Ok(fixed) = game.game(&Scope::default()) {
-        let board = lone_board(&fixed).map_err(|_| game.place.error("name each board once"))?;
+        let board = fixed.require_lone().map_err(|_| game.place.error("name each board once"))?;
         let ruleset = Ruleset::Boards(vec![board.clone()]);
         return Ok(ParsedRuleset { text, ruleset, sized: None, is_cut: false });
     }

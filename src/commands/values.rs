@@ -4,12 +4,11 @@ use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use crate::combined::Game;
-use crate::game::Board;
 use crate::notation::files::aliases_in;
 use crate::render;
 use crate::results::{CompareResult, Relation, Thermograph, ValueResult};
 use crate::support::budget::Budget;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::io::output::Claim;
 use crate::theory::{Theory, Value};
 
@@ -103,7 +102,7 @@ pub fn compare(request: &CompareRequest, budget: &Budget) -> Result<CompareResul
 }
 
 fn valued(game: &Game, theory: &mut Theory) -> Result<(ValueResult, Value)> {
-    let value = theory.value(lone_board(game)?)?;
+    let value = theory.value(game.require_lone()?)?;
     let cooled = theory.values.thermograph(value)?;
     let [left, right] = cooled.corners();
     let result = ValueResult {
@@ -117,14 +116,4 @@ fn valued(game: &Game, theory: &mut Theory) -> Result<(ValueResult, Value)> {
         warnings: game.warnings().to_vec(),
     };
     Ok((result, value))
-}
-
-/// The board of a game that must have only one.
-pub(super) fn lone_board(game: &Game) -> Result<&Board> {
-    game.lone().ok_or_else(|| {
-        Error::input(format!(
-            "a combined game has no value: most boards wins {game}, not the last move"
-        ))
-        .with_help("join the boards with `+` for their sum, or use the command `solve`")
-    })
 }

@@ -10,6 +10,7 @@ pub(crate) mod moves;
 mod position;
 pub(crate) mod range;
 pub(crate) mod scope;
+pub(crate) mod sized_game;
 #[cfg(test)]
 mod tests;
 mod tokens;

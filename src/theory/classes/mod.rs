@@ -12,6 +12,7 @@ mod tests;
 pub(crate) use ruleset::Ruleset;
 
 use super::dag::{DagCompiler, GameNode};
+use super::period::{self, Period};
 use crate::combined::Ending;
 use crate::support::error::Error;
 use certificate::{Case, Certificate, Repeat};
@@ -91,6 +92,17 @@ impl Classes {
             _ => at,
         };
         self.partition.class_of.get(&self.listed[ruleset].get(at as usize)?[phase]).copied()
+    }
+
+    /// The least period and preperiod of the heaps that start a game. Heaps that remember their
+    /// last move may take longer to repeat, and `repeats` covers those too.
+    pub(crate) fn repeat_of_fresh_heaps(&self, ruleset: usize) -> Option<Repeat> {
+        let repeat = self.repeats[ruleset]?;
+        let known = Period { period: repeat.period as usize, preperiod: repeat.preperiod as usize };
+        let class =
+            |at: usize| self.class(ruleset, at as u64, 0).map_or(0, |class| class as u16 + 1);
+        let Period { period, preperiod } = period::least(known, class);
+        Some(Repeat { preperiod: preperiod.max(1) as u64, period: period as u64 })
     }
 
     /// How many of a ruleset's heaps or boards, from the first on, have been sorted.
