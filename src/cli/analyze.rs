@@ -2,22 +2,22 @@
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{GameArguments, Shared};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, SharedOptions};
 use crate::Result;
 use crate::commands::{self, AnalyzeRequest};
 
 /// The paper's properties of a game: its effects, its paths, and whether it is pre-determined
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames analyze hexapawn")]
-pub(super) struct Arguments {
+pub(super) struct AnalyzeArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &AnalyzeArguments, shared: &SharedOptions) -> Result<Exit> {
     let request = AnalyzeRequest::new(arguments.game.read(shared)?);
     let analysis = shared.call(|budget| commands::analyze(&request, budget))?;
     output::show(shared, &analysis)?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }

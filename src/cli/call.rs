@@ -2,13 +2,13 @@
 
 use std::sync::PoisonError;
 
-use super::output::{self, Status};
-use super::shared::Shared;
+use super::output::{self, Exit};
+use super::shared::SharedOptions;
 use super::{interrupt, progress, watchdog};
 use crate::combined::Game;
 use crate::{Budget, Limits, Result};
 
-impl Shared {
+impl SharedOptions {
     /// A budget with the time counted from now, or from the start of reading the arguments.
     fn budget(&self) -> Budget {
         self.begun.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| {
@@ -26,7 +26,7 @@ impl Shared {
         watchdog::keep_less_freed_memory(budget.memory() / rayon::current_num_threads() as u64);
         let end = |error| {
             output::error(self, &error);
-            std::process::exit(Status::Stopped as i32)
+            std::process::exit(Exit::Stopped as i32)
         };
         let shown = || progress::shown(budget, || call(budget));
         interrupt::cancelling(budget, || watchdog::guarded(budget, end, shown))

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Format, Shared, choice, count};
+use super::output::{self, Exit};
+use super::shared::{Format, SharedOptions, choice, count};
 use crate::commands::{
     self, CheckRequest, ClaimFinding as Finding, ClaimVerdict as Verdict, InlineClaim,
 };
@@ -16,7 +16,7 @@ use crate::{Error, Result};
     cgames check \"hexapawn & poison(n)\" --for n=1.. --then \"outcome == D\"\n  \
     cgames check --for \"g=impartial(day 3)\" --then \"grundy(g + g) == 0\"\n  \
     cgames check paper")]
-pub(super) struct Arguments {
+pub(super) struct CheckArguments {
     /// With --then, the claim's game. Otherwise conjecture files, folders of them, or the bundled
     /// `paper`, `beyond`, `textbook` or `sums`
     #[arg(value_name = "GAME|FILE", required_unless_present = "then", allow_hyphen_values = true)]
@@ -50,7 +50,7 @@ pub(super) struct Arguments {
     format: Format,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &CheckArguments, shared: &SharedOptions) -> Result<Exit> {
     let mut request = match &arguments.then {
         None => {
             CheckRequest::of_files(arguments.input.iter().chain(&arguments.more).cloned().collect())
@@ -81,17 +81,17 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     Ok(status(checked.findings().into_iter()))
 }
 
-fn status<'a>(mut findings: impl Iterator<Item = &'a Finding> + Clone) -> Status {
+fn status<'a>(mut findings: impl Iterator<Item = &'a Finding> + Clone) -> Exit {
     let cut_short = |finding: &Finding| {
         finding.counterexamples.as_ref().is_some_and(|list| list.stopped.is_some())
             || finding.verdict == Verdict::Unfinished
                 && finding.expected != Some(Verdict::Unfinished)
     };
     if findings.clone().any(Finding::is_fault) {
-        Status::FaultFound
+        Exit::FaultFound
     } else if findings.any(cut_short) {
-        Status::Stopped
+        Exit::Stopped
     } else {
-        Status::Done
+        Exit::Done
     }
 }

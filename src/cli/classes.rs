@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Destination, Format, Shared, choice, count};
+use super::output::{self, Exit};
+use super::shared::{Format, OutOptions, SharedOptions, choice, count};
 use crate::Result;
 use crate::commands::{self, ClassesRequest, LAST_HEAP, MOST_BESIDE};
 
@@ -16,7 +16,7 @@ use crate::commands::{self, ClassesRequest, LAST_HEAP, MOST_BESIDE};
     cgames classes --check proof/certificate.json\n  \
     cgames classes \"takeaway(n)\" \"misere(takeaway(n))\"\n  \
     cgames classes \"impartial(nodes 5)\" --beside 2")]
-pub(super) struct Arguments {
+pub(super) struct ClassesArguments {
     /// Impartial games in n, single boards, or families such as "impartial(day 3)"
     #[arg(value_name = "GAME", required_unless_present = "check")]
     games: Vec<String>,
@@ -33,16 +33,22 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "text", ignore_case = true, value_parser = choice(&Format::TABLES))]
     format: Format,
     #[command(flatten)]
-    destination: Destination,
+    out_options: OutOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
-    let Arguments { games, up_to, beside, check, format, destination: Destination { out, force } } =
-        arguments.clone();
+pub(super) fn run(arguments: &ClassesArguments, shared: &SharedOptions) -> Result<Exit> {
+    let ClassesArguments {
+        games,
+        up_to,
+        beside,
+        check,
+        format,
+        out_options: OutOptions { out, force },
+    } = arguments.clone();
     if let Some(file) = check {
         let checked = shared.call(|budget| commands::check_certificate(&file, budget))?;
         output::show(shared, &checked)?;
-        return Ok(if checked.accepted { Status::Done } else { Status::FaultFound });
+        return Ok(if checked.accepted { Exit::Done } else { Exit::FaultFound });
     }
     let request = ClassesRequest { games, up_to, beside, out, force };
     let found = shared.call(|budget| commands::classes(&request, budget))?;
@@ -51,5 +57,5 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         Format::Text => output::show(shared, &found),
         _ => output::emit(shared, &found, || found.latex()),
     }?;
-    Ok(if found.stopped.is_some() { Status::Stopped } else { Status::Done })
+    Ok(if found.stopped.is_some() { Exit::Stopped } else { Exit::Done })
 }

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Destination, Format, Shared, choice, count};
+use super::output::{self, Exit};
+use super::shared::{Format, OutOptions, SharedOptions, choice, count};
 use crate::Result;
 use crate::commands::{self, GrundyRequest, GrundyResult, GrundySeries};
 use crate::render::text::errors::in_one_line;
@@ -15,7 +15,7 @@ use crate::theory::heaps::MOST_HEAPS;
     after_help = "Example:\n  cgames grundy 0.77\n  cgames grundy \"subtraction(n, [1,3,4])\" \
     --up-to 50\n  cgames grundy \"nim(3) + nim(5) + nim(9)\""
 )]
-pub(super) struct Arguments {
+pub(super) struct GrundyArguments {
     /// An octal code, a game in n, or one impartial game
     #[arg(allow_hyphen_values = true)]
     rule: String,
@@ -26,11 +26,11 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "text", ignore_case = true, value_parser = choice(&Format::SEQUENCES))]
     format: Format,
     #[command(flatten)]
-    destination: Destination,
+    out_options: OutOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
-    let Arguments { rule, up_to, format, destination: Destination { out, force } } =
+pub(super) fn run(arguments: &GrundyArguments, shared: &SharedOptions) -> Result<Exit> {
+    let GrundyArguments { rule, up_to, format, out_options: OutOptions { out, force } } =
         arguments.clone();
     let request = GrundyRequest { rule, up_to, out, force };
     let found = shared.call(|budget| commands::grundy(&request, budget))?;
@@ -45,8 +45,8 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         Format::BFile => found.b_file().and_then(|file| output::emit(shared, &found, || file)),
     }?;
     let GrundyResult::Series(GrundySeries { stopped: Some(limit), up_to, .. }) = &found else {
-        return Ok(Status::Done);
+        return Ok(Exit::Done);
     };
     output::note(&format!("stopped after heap {up_to}: {}", in_one_line(limit)));
-    Ok(Status::Stopped)
+    Ok(Exit::Stopped)
 }

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::Shared;
+use super::output::{self, Exit};
+use super::shared::SharedOptions;
 use crate::Result;
 use crate::commands::{self, InitRequest, InitResult};
 
 /// Write a commented experiment and conjecture to start from
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames init my-study")]
-pub(super) struct Arguments {
+pub(super) struct InitArguments {
     /// The folder for experiment.toml and conjecture.toml [default: this one]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     force: bool,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &InitArguments, shared: &SharedOptions) -> Result<Exit> {
     let folder = arguments.folder.clone().or(arguments.out.clone()).unwrap_or_default();
     let written = commands::init(&InitRequest { folder, force: arguments.force })?;
     let InitResult { experiment, conjecture, warnings } = &written;
@@ -35,5 +35,5 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
             cgames check {conjecture}\n  cgames run {experiment}"
         )
     })?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }

@@ -13,16 +13,16 @@ pub(super) const STOPPED: i32 = 3;
 const LAST_WRITE: Duration = Duration::from_millis(400);
 
 #[derive(Clone)]
-struct Running {
+struct RunningCall {
     budget: Budget,
     is_output: bool,
 }
 
 /// A signal belongs to the process, so its handler must find the call here.
-static RUNNING: Mutex<Option<Running>> = Mutex::new(None);
+static RUNNING: Mutex<Option<RunningCall>> = Mutex::new(None);
 static RECEIVED: AtomicBool = AtomicBool::new(false);
 
-fn set_running(running: Option<Running>) {
+fn set_running(running: Option<RunningCall>) {
     *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = running;
 }
 
@@ -37,7 +37,7 @@ fn handle() {
     let is_second = RECEIVED.swap(true, Ordering::SeqCst);
     let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let running = running.filter(|running| !is_second || running.budget.has_unsaved_work());
-    let Some(Running { budget, is_output }) = running else { exit() };
+    let Some(RunningCall { budget, is_output }) = running else { exit() };
     budget.cancel();
     if is_output {
         std::thread::sleep(LAST_WRITE);
@@ -63,15 +63,15 @@ pub(super) fn was_received() -> bool {
 
 /// Does `work`, during which a signal cancels `budget`.
 pub(super) fn cancelling<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
-    during(Running { budget: budget.clone(), is_output: false }, work)
+    during(RunningCall { budget: budget.clone(), is_output: false }, work)
 }
 
 /// The same for writing rows, which then end with a whole one if their reader is still reading.
 pub(super) fn cancelling_output<T>(budget: &Budget, write: impl FnOnce() -> T) -> T {
-    during(Running { budget: budget.clone(), is_output: true }, write)
+    during(RunningCall { budget: budget.clone(), is_output: true }, write)
 }
 
-fn during<T>(running: Running, work: impl FnOnce() -> T) -> T {
+fn during<T>(running: RunningCall, work: impl FnOnce() -> T) -> T {
     let budget = running.budget.clone();
     set_running(Some(running));
     // The call before may have ended without seeing the signal.

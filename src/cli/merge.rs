@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Drawing, Shared};
+use super::output::{self, Exit};
+use super::shared::{PlotOptions, SharedOptions};
 use crate::Result;
 use crate::commands::{self, MergeRequest};
 
 /// Join the shards of an experiment into the folder that a single run would have made
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames merge data/runs/paper-shard-* --out data/runs/paper")]
-pub(super) struct Arguments {
+pub(super) struct MergeArguments {
     /// The folders that `run --shard` wrote, in any order
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
@@ -23,20 +23,20 @@ pub(super) struct Arguments {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    drawing: Drawing,
+    plot_options: PlotOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &MergeArguments, shared: &SharedOptions) -> Result<Exit> {
     let (shards, out) = (arguments.shards.clone(), arguments.out.clone());
     let request = MergeRequest {
         shards,
         out,
         force: arguments.force,
-        plots: arguments.drawing.plots,
-        figure_size: arguments.drawing.figure_size,
+        plots: arguments.plot_options.plots,
+        figure_size: arguments.plot_options.figure_size,
     };
     let merged = shared.call(|budget| commands::merge(&request, budget))?;
     output::warn(&merged.warnings);
     output::show(shared, &merged)?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }

@@ -34,9 +34,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::support::error::{Error, ErrorKind, Result};
-use output::Status;
+use output::Exit;
 pub use progress::progress_lines;
-use shared::Shared;
+use shared::SharedOptions;
 
 /// Nesting is limited, but the deepest that is allowed needs more stack than some systems give.
 pub const STACK_BYTES: usize = 32 << 20;
@@ -50,30 +50,30 @@ struct CommandLine {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedOptions,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Arguments),
-    Train(train::Arguments),
-    Report(report::Arguments),
-    Merge(merge::Arguments),
-    Solve(solve::Arguments),
-    Verify(verify::Arguments),
-    Positions(positions::Arguments),
-    Check(check::Arguments),
-    Sweep(sweep::Arguments),
-    Classes(classes::Arguments),
-    Analyze(analyze::Arguments),
-    Grundy(grundy::Arguments),
-    Value(value::Arguments),
-    Compare(compare::Arguments),
-    Tree(tree::Arguments),
-    Games(games::Arguments),
-    Play(play::Arguments),
-    Init(init::Arguments),
-    Completions(completions::Arguments),
+    Run(run::RunArguments),
+    Train(train::TrainArguments),
+    Report(report::ReportArguments),
+    Merge(merge::MergeArguments),
+    Solve(solve::SolveArguments),
+    Verify(verify::VerifyArguments),
+    Positions(positions::PositionsArguments),
+    Check(check::CheckArguments),
+    Sweep(sweep::SweepArguments),
+    Classes(classes::ClassesArguments),
+    Analyze(analyze::AnalyzeArguments),
+    Grundy(grundy::GrundyArguments),
+    Value(value::ValueArguments),
+    Compare(compare::CompareArguments),
+    Tree(tree::TreeArguments),
+    Games(games::GamesArguments),
+    Play(play::PlayArguments),
+    Init(init::InitArguments),
+    Completions(completions::CompletionsArguments),
 }
 
 /// The whole of the `cgames` binary. Not part of the library's interface.
@@ -103,7 +103,7 @@ pub fn run_arguments(arguments: &[OsString]) -> u8 {
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     match result {
-        Ok(_) if interrupt::was_received() => Status::Stopped as u8,
+        Ok(_) if interrupt::was_received() => Exit::Stopped as u8,
         Ok(status) => status as u8,
         Err(error) => {
             output::error(&shared, &error);
@@ -112,7 +112,7 @@ pub fn run_arguments(arguments: &[OsString]) -> u8 {
     }
 }
 
-fn run(command: &Command, shared: &Shared) -> Result<Status> {
+fn run(command: &Command, shared: &SharedOptions) -> Result<Exit> {
     match command {
         Command::Run(arguments) => run::run(arguments, shared),
         Command::Train(arguments) => train::run(arguments, shared),

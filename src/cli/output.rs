@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::interrupt::STOPPED;
-use super::shared::Shared;
+use super::shared::SharedOptions;
 use crate::render::text::Text;
 use crate::render::text::errors::{hint, in_one_line};
 use crate::support::error::{Error, Result};
@@ -23,7 +23,7 @@ const WIDEST_EXCERPT: usize = 120;
 
 /// How a command that met no error ended; the value is the exit code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Status {
+pub(super) enum Exit {
     Done = 0,
     FaultFound = 1,
     /// It printed what it had when it met a limit.
@@ -31,13 +31,13 @@ pub(super) enum Status {
 }
 
 /// [`emit`] for a result that has a text of its own.
-pub(super) fn show(shared: &Shared, result: &(impl Serialize + Text)) -> Result<()> {
+pub(super) fn show(shared: &SharedOptions, result: &(impl Serialize + Text)) -> Result<()> {
     emit(shared, result, || result.text())
 }
 
 /// Prints `value` under `--json`, and otherwise the text for people.
 pub(super) fn emit(
-    shared: &Shared,
+    shared: &SharedOptions,
     value: &impl Serialize,
     text: impl FnOnce() -> String,
 ) -> Result<()> {
@@ -82,7 +82,7 @@ pub(super) fn warn(warnings: &[String]) {
         .for_each(|warning| note(&format!("warning: {warning}")));
 }
 
-pub(super) fn error(shared: &Shared, error: &Error) {
+pub(super) fn error(shared: &SharedOptions, error: &Error) {
     let place = error.place().map(Place::outermost);
     let mut message = error.message().to_owned();
     if let Some(place) = place.as_ref().filter(|place| place.source.text().contains('\n')) {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{GameArguments, Shared, choice, count};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, SharedOptions, choice, count};
 use super::terminal_game;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::commands::{self, Opponent, PlayRequest};
@@ -19,9 +19,9 @@ use crate::{Error, Result};
     after_help = "Example:\n  cgames play \"hexapawn & poison(5)\" --agent menace --side 2\n\n\
     Type a move or its number; `hint` gives the true value of every move, and there are `undo` and `quit`."
 )]
-pub(super) struct Arguments {
+pub(super) struct PlayArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
     /// The opponent: perfect, random, follow, a learner to train first, or human
     #[arg(long, default_value = "perfect", value_name = "KIND")]
     agent: String,
@@ -46,7 +46,7 @@ pub(super) struct Arguments {
     side: Player,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &PlayArguments, shared: &SharedOptions) -> Result<Exit> {
     let opponent = match (&arguments.policy, &arguments.load) {
         (Some(path), _) => Opponent::File(path.clone()),
         (_, Some(path)) => Opponent::Learner(path.clone()),
@@ -68,11 +68,11 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         if shared.json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
     match terminal_game::hold(&mut game, shared, &mut std::io::stdin().lock(), &mut screen) {
         Ok(played) => played?,
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => return Ok(Status::Done),
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => return Ok(Exit::Done),
         Err(error) => return Err(Error::io("use", Path::new("the terminal"), &error)),
     }
     if shared.json {
         output::emit(shared, &game, String::new)?;
     }
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Drawing, Shared};
+use super::output::{self, Exit};
+use super::shared::{PlotOptions, SharedOptions};
 use super::text::experiments::summary;
 use crate::Result;
 use crate::commands::{self, ExperimentSummary, ReportRequest};
@@ -14,24 +14,24 @@ use crate::render::text::Text;
 /// Draw a run folder's plots and report again, from its CSV files
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames report data/runs/paper")]
-pub(super) struct Arguments {
+pub(super) struct ReportArguments {
     /// The folder that `run`, `merge` or `train --out` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
-    drawing: Drawing,
+    plot_options: PlotOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &ReportArguments, shared: &SharedOptions) -> Result<Exit> {
     let request = ReportRequest {
         folder: arguments.folder.clone(),
-        plots: arguments.drawing.plots,
-        figure_size: arguments.drawing.figure_size,
+        plots: arguments.plot_options.plots,
+        figure_size: arguments.plot_options.figure_size,
     };
     let reported = shared.call(|budget| commands::report(&request, budget))?;
     output::warn(&reported.warnings);
     output::show(shared, &reported)?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }
 
 impl Text for ExperimentSummary {

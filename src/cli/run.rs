@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Drawing, Shared};
+use super::output::{self, Exit};
+use super::shared::{PlotOptions, SharedOptions};
 use super::text::experiments::summary;
 use crate::Result;
 use crate::commands::{
@@ -20,7 +20,7 @@ use crate::render::text::columns::labelled;
 #[command(
     after_help = "Examples:\n  cgames run paper\n  cgames run experiment.toml --out results --resume"
 )]
-pub(super) struct Arguments {
+pub(super) struct RunArguments {
     #[arg(value_name = "FILE-or-NAME", help = experiment_help())]
     experiment: PathBuf,
     /// The folder for the results [default: data/runs/NAME]
@@ -39,7 +39,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    drawing: Drawing,
+    plot_options: PlotOptions,
 }
 
 fn experiment_help() -> String {
@@ -49,7 +49,7 @@ fn experiment_help() -> String {
     )
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &RunArguments, shared: &SharedOptions) -> Result<Exit> {
     let request = RunRequest {
         experiment: arguments.experiment.clone(),
         text: None,
@@ -61,8 +61,8 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         },
         shard: arguments.shard,
         dry_run: arguments.dry_run,
-        plots: arguments.drawing.plots,
-        figure_size: arguments.drawing.figure_size,
+        plots: arguments.plot_options.plots,
+        figure_size: arguments.plot_options.figure_size,
         seed: shared.seed,
         ending: shared.ending,
     };
@@ -78,7 +78,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         | RunResult::Finished(ExperimentSummary { warnings, .. }) => warnings,
     });
     output::show(shared, &ran)?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }
 
 fn describe(plan: &RunPlan) -> String {

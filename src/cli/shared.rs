@@ -19,7 +19,7 @@ use crate::support::units::{read_memory, read_time};
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
-pub(super) struct Shared {
+pub(super) struct SharedOptions {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub(super) json: bool,
@@ -61,7 +61,7 @@ impl Format {
         [Self::TABLES[0], Self::TABLES[1], ("bfile", Self::BFile)];
 }
 
-impl Shared {
+impl SharedOptions {
     pub(super) fn open_cache(&self) -> Result<()> {
         let cache = self.cache_folder.as_deref().map(Cache::open).transpose()?;
         cache.into_iter().for_each(|cache| _ = self.cache.set(cache));
@@ -76,7 +76,7 @@ impl Shared {
 }
 
 #[derive(Args)]
-pub(super) struct GameArguments {
+pub(super) struct GameOptions {
     /// The game, in the notation that `cgames games` shows
     #[arg(allow_hyphen_values = true)]
     game: String,
@@ -88,8 +88,8 @@ pub(super) struct GameArguments {
     after: Option<String>,
 }
 
-impl GameArguments {
-    pub(super) fn read(&self, shared: &Shared) -> Result<Game> {
+impl GameOptions {
+    pub(super) fn read(&self, shared: &SharedOptions) -> Result<Game> {
         let game = shared.game(&self.game)?.with_ending(shared.ending.unwrap_or_default());
         shared.call(|budget| {
             // The command gets what is left of the budget.
@@ -100,7 +100,7 @@ impl GameArguments {
 }
 
 #[derive(Args, Clone)]
-pub(super) struct Destination {
+pub(super) struct OutOptions {
     /// Write the files to this folder
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
@@ -110,7 +110,7 @@ pub(super) struct Destination {
 }
 
 #[derive(Args)]
-pub(super) struct Drawing {
+pub(super) struct PlotOptions {
     /// The most games that get plots of their own; those with the gravest verdicts come first
     #[arg(long, value_name = "N", default_value_t = PLOTS, value_parser = count(0..=usize::MAX))]
     pub(super) plots: usize,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{GameArguments, Shared, choice};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, SharedOptions, choice};
 use crate::Result;
 use crate::commands::{self, SolvePositionsRequest, SolveRequest};
 use crate::render::text::csv_rows::write_solved;
@@ -18,9 +18,9 @@ use crate::support::io::csv_reader::io_error;
 #[command(after_help = "Examples:\n  cgames solve \"hexapawn & tictactoe\"\n  \
     cgames solve tictactoe --after \"a1, b1\"\n  \
     cgames solve \"connect(6,7,4)\" --positions endings.csv")]
-pub(super) struct Arguments {
+pub(super) struct SolveArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
     /// How to solve it
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = choice(&Engine::NAMES))]
     engine: Engine,
@@ -35,14 +35,14 @@ pub(super) struct Arguments {
     margin_only: bool,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &SolveArguments, shared: &SharedOptions) -> Result<Exit> {
     let (game, engine) = (arguments.game.read(shared)?, arguments.engine);
     let Some(file) = arguments.positions.clone() else {
         let request =
             SolveRequest { game, engine, margin_only: arguments.margin_only, solver: None };
         let solved = shared.call(|budget| commands::solve(&request, budget))?;
         output::show(shared, &solved)?;
-        return Ok(Status::Done);
+        return Ok(Exit::Done);
     };
     let request = SolvePositionsRequest {
         game,
@@ -59,7 +59,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
             output::stream(|out| write_solved(&solved, request.best_moves, out).map_err(io_error))
         }
     }?;
-    let Some(unsolved) = unsolved(&solved) else { return Ok(Status::Done) };
+    let Some(unsolved) = unsolved(&solved) else { return Ok(Exit::Done) };
     output::note(&unsolved);
-    Ok(Status::Stopped)
+    Ok(Exit::Stopped)
 }

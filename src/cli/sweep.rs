@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Destination, Format, Shared, choice};
+use super::output::{self, Exit};
+use super::shared::{Format, OutOptions, SharedOptions, choice};
 use crate::Result;
 use crate::commands::{self, SweepRequest, SweepResult};
 use crate::render::text::errors::in_one_line;
@@ -14,7 +14,7 @@ use crate::render::text::errors::in_one_line;
     cgames sweep \"cupcake(m) & cupcake(n)\" --for m=1..12 --for n=1..12\n  \
     cgames sweep --for n=0..30 --show \"grundy(kayles(n))\" --format bfile\n  \
     cgames sweep data/runs/paper")]
-pub(super) struct Arguments {
+pub(super) struct SweepArguments {
     /// The game; or the folder of a run, to infer the rule from its learners' conclusions
     #[arg(value_name = "GAME|DIR", required_unless_present = "show", allow_hyphen_values = true)]
     game: Option<String>,
@@ -28,11 +28,11 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "text", ignore_case = true, value_parser = choice(&Format::SEQUENCES))]
     format: Format,
     #[command(flatten)]
-    destination: Destination,
+    out_options: OutOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
-    let Arguments { game, variables, show, format, destination: Destination { out, force } } =
+pub(super) fn run(arguments: &SweepArguments, shared: &SharedOptions) -> Result<Exit> {
+    let SweepArguments { game, variables, show, format, out_options: OutOptions { out, force } } =
         arguments.clone();
     let game = game.unwrap_or_default();
     let request = SweepRequest {
@@ -55,7 +55,7 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         Format::Latex => output::emit(shared, &swept, || swept.latex()),
         Format::BFile => swept.b_file().and_then(|file| output::emit(shared, &swept, || file)),
     }?;
-    let Some(limit) = swept.stopped() else { return Ok(Status::Done) };
+    let Some(limit) = swept.stopped() else { return Ok(Exit::Done) };
     output::note(&format!("error: {}; this is what was found until then", in_one_line(limit)));
-    Ok(Status::Stopped)
+    Ok(Exit::Stopped)
 }

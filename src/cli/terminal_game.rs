@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use super::shared::Shared;
+use super::shared::SharedOptions;
 use crate::Result;
 use crate::combined::{Move, Outcome};
 use crate::commands::{Hint, Match};
@@ -14,7 +14,7 @@ const MOST_MOVES_SHOWN: usize = 100;
 const LONGEST_ANSWER: u64 = 1 << 20;
 const HELP: &str = "Type a move or its number, or hint, undo or quit.";
 
-enum Answer {
+enum PlayerInput {
     Move(Move),
     Undo,
     Quit,
@@ -23,7 +23,7 @@ enum Answer {
 /// Plays until the game ends or the person leaves. The inner error is the game's own.
 pub(super) fn hold(
     game: &mut Match,
-    shared: &Shared,
+    shared: &SharedOptions,
     input: &mut dyn BufRead,
     screen: &mut dyn Write,
 ) -> io::Result<Result<()>> {
@@ -38,9 +38,9 @@ pub(super) fn hold(
         }
         let played = match game.position().as_game().check_width() {
             Ok(()) if game.awaits_person() => match ask(game, shared, input, screen)? {
-                Answer::Move(played) => Ok(played),
-                Answer::Undo => continue,
-                Answer::Quit => return writeln!(screen, "Left unfinished.").map(Ok),
+                PlayerInput::Move(played) => Ok(played),
+                PlayerInput::Undo => continue,
+                PlayerInput::Quit => return writeln!(screen, "Left unfinished.").map(Ok),
             },
             checked => checked.and_then(|()| shared.call(|budget| game.reply(budget))),
         };
@@ -56,10 +56,10 @@ pub(super) fn hold(
 
 fn ask(
     game: &mut Match,
-    shared: &Shared,
+    shared: &SharedOptions,
     input: &mut dyn BufRead,
     screen: &mut dyn Write,
-) -> io::Result<Answer> {
+) -> io::Result<PlayerInput> {
     let position = game.position().clone();
     let moves = if position.is_wide() { Vec::new() } else { position.move_keys() };
     let moves = Vec::from_iter(moves.into_iter().map(|key| position.move_of(key)));
@@ -79,11 +79,11 @@ fn ask(
             Err(_) => position.parse_move(typed).ok(),
         };
         if let Some(played) = chosen {
-            return Ok(Answer::Move(played));
+            return Ok(PlayerInput::Move(played));
         }
         let response = match typed.to_lowercase().as_str() {
             "quit" | "q" | "exit" => break,
-            "undo" | "u" if game.undo() => return Ok(Answer::Undo),
+            "undo" | "u" if game.undo() => return Ok(PlayerInput::Undo),
             "undo" | "u" => "There is no move to undo.".to_owned(),
             "hint" | "hints" | "h" => match shared.call(|budget| game.hints(budget)) {
                 Ok(found) => hints(&found),
@@ -94,7 +94,7 @@ fn ask(
         };
         writeln!(screen, "{response}")?;
     }
-    Ok(Answer::Quit)
+    Ok(PlayerInput::Quit)
 }
 
 fn menu(moves: &[Move]) -> String {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{GameArguments, Shared, count};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, SharedOptions, count};
 use crate::Result;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::agents::{Agent, Method};
@@ -20,9 +20,9 @@ use crate::support::text;
     after_help = "Examples:\n  cgames train \"hexapawn & poison(4)\" --agent menace --episodes 5000\n  \
     cgames train tictactoe --agent q --set epsilon=0.1 --stop-when-sound --out results"
 )]
-pub(super) struct Arguments {
+pub(super) struct TrainArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
     #[arg(long, value_name = "KIND", required_unless_present = "load", help = agent_help())]
     agent: Option<String>,
     /// The games to play, such as 50000 or 1e6; with --load, the further games
@@ -85,7 +85,7 @@ fn settings_help() -> String {
     )
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &TrainArguments, shared: &SharedOptions) -> Result<Exit> {
     let opponent = arguments.opponent.iter().map(|who| format!("opponent={who}"));
     let stop = arguments.stop_when_sound.then(|| "stop=sound".to_owned());
     let search = arguments.search.map(|simulations| format!("search={simulations}"));
@@ -108,10 +108,10 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     let trained = shared.call(|budget| commands::train(&request, budget))?;
     output::warn(&trained.subject.warnings);
     output::show(shared, &trained)?;
-    let Some(limit) = &trained.stopped else { return Ok(Status::Done) };
+    let Some(limit) = &trained.stopped else { return Ok(Exit::Done) };
     let (limit, games) = (in_one_line(limit), text::count(trained.episodes as f64));
     output::note(&format!(
         "error: {limit}; the figures are those of the checkpoint after {games} games"
     ));
-    Ok(Status::Stopped)
+    Ok(Exit::Stopped)
 }

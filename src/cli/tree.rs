@@ -2,28 +2,28 @@
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Destination, GameArguments, Shared, choice, count};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, OutOptions, SharedOptions, choice, count};
 use crate::Result;
 use crate::commands::{self, TreeRequest};
 use crate::render::text::Text;
 
 #[derive(Clone, Copy)]
-enum Format {
+enum TreeFormat {
     Text,
     Dot,
     Svg,
 }
 
-const FORMATS: [(&str, Format); 3] =
-    [("text", Format::Text), ("dot", Format::Dot), ("svg", Format::Svg)];
+const FORMATS: [(&str, TreeFormat); 3] =
+    [("text", TreeFormat::Text), ("dot", TreeFormat::Dot), ("svg", TreeFormat::Svg)];
 
 /// A game's graph with each position's outcome and a best strategy; --out writes tree.dot and tree.svg
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames tree hexapawn --depth 3 --format svg > hexapawn.svg")]
-pub(super) struct Arguments {
+pub(super) struct TreeArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
     /// How many moves from the start to show [default: as deep as 60 moves allow]
     #[arg(long, value_name = "N", value_parser = count(0..=usize::MAX))]
     depth: Option<usize>,
@@ -32,14 +32,14 @@ pub(super) struct Arguments {
     symmetry: bool,
     /// What to print
     #[arg(long, default_value = "text", ignore_case = true, value_parser = choice(&FORMATS))]
-    format: Format,
+    format: TreeFormat,
     #[command(flatten)]
-    destination: Destination,
+    out_options: OutOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
-    let (game, Destination { out, force }) =
-        (arguments.game.read(shared)?, arguments.destination.clone());
+pub(super) fn run(arguments: &TreeArguments, shared: &SharedOptions) -> Result<Exit> {
+    let (game, OutOptions { out, force }) =
+        (arguments.game.read(shared)?, arguments.out_options.clone());
     let request = TreeRequest {
         game,
         depth: arguments.depth,
@@ -52,10 +52,10 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
     output::warn(&tree.warnings);
     output::wrote("tree.dot and tree.svg", request.out.as_deref());
     let text = match arguments.format {
-        Format::Text => tree.text(),
-        Format::Dot => tree.dot(),
-        Format::Svg => tree.svg()?,
+        TreeFormat::Text => tree.text(),
+        TreeFormat::Dot => tree.dot(),
+        TreeFormat::Svg => tree.svg()?,
     };
     output::emit(shared, &tree, || text)?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }

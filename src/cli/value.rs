@@ -2,28 +2,28 @@
 
 use clap::Args;
 
-use super::output::{self, Status};
-use super::shared::{Destination, Shared};
+use super::output::{self, Exit};
+use super::shared::{OutOptions, SharedOptions};
 use crate::Result;
 use crate::commands::{self, ValueRequest};
 
 /// The canonical form, type, mean and temperature of a last-move-wins game; --out draws its thermograph
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames value \"domineering(3,4) + {1|-1}\"")]
-pub(super) struct Arguments {
+pub(super) struct ValueArguments {
     /// The game, in the notation that `cgames games` shows
     #[arg(allow_hyphen_values = true)]
     game: String,
     #[command(flatten)]
-    destination: Destination,
+    out_options: OutOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
-    let Destination { out, force } = arguments.destination.clone();
+pub(super) fn run(arguments: &ValueArguments, shared: &SharedOptions) -> Result<Exit> {
+    let OutOptions { out, force } = arguments.out_options.clone();
     let request = ValueRequest { game: shared.game(&arguments.game)?, out, force };
     let valued = shared.call(|budget| commands::value(&request, budget))?;
     output::warn(&valued.warnings);
     output::wrote("thermograph.svg and thermograph.png", request.out.as_deref());
     output::show(shared, &valued)?;
-    Ok(Status::Done)
+    Ok(Exit::Done)
 }

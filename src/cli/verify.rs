@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::output::{self, Status};
-use super::shared::{GameArguments, Shared, choice, count};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, SharedOptions, choice, count};
 use crate::Result;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::commands::{self, VerifyPositionsRequest, VerifyRequest};
@@ -18,9 +18,9 @@ use crate::verify::{Policy, SEATS, Verdict};
 #[command(after_help = "Examples:\n  cgames verify tictactoe --agent random\n  \
     cgames verify \"connect(6,7,4)\" --load mine.json --search 400 --positions endings.csv\n\n\
     Exit codes: 0 sound; 1 lucky, wrong or undecided; 3 unverified.")]
-pub(super) struct Arguments {
+pub(super) struct VerifyArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
     /// A CSV file of position,move,weight, spelled as by `cgames positions`
     #[arg(long, group = "subject", value_name = "FILE")]
     policy: Option<PathBuf>,
@@ -50,7 +50,7 @@ pub(super) struct Arguments {
     search_only: bool,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &VerifyArguments, shared: &SharedOptions) -> Result<Exit> {
     let game = arguments.game.read(shared)?;
     let mut request = match (&arguments.policy, &arguments.load) {
         (Some(path), _) => VerifyRequest::of_file(game, path),
@@ -65,14 +65,14 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         let verified = shared.call(|budget| commands::verify_positions(&request, budget))?;
         output::warn(&verified.subject.warnings);
         output::show(shared, &verified)?;
-        return Ok(if verified.accuracy.unsolved == 0 { Status::Done } else { Status::Stopped });
+        return Ok(if verified.accuracy.unsolved == 0 { Exit::Done } else { Exit::Stopped });
     }
     let verified = shared.call(|budget| commands::verify(&request, budget))?;
     output::warn(&verified.subject.warnings);
     output::show(shared, &verified)?;
     Ok(match verified.verification.verdict {
-        Verdict::Sound => Status::Done,
-        Verdict::Unverified => Status::Stopped,
-        Verdict::Lucky | Verdict::Wrong | Verdict::Undecided => Status::FaultFound,
+        Verdict::Sound => Exit::Done,
+        Verdict::Unverified => Exit::Stopped,
+        Verdict::Lucky | Verdict::Wrong | Verdict::Undecided => Exit::FaultFound,
     })
 }

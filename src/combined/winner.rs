@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Outcome;
 
 #[derive(Serialize, Deserialize)]
-struct Keys {
+struct OutcomeKeys {
     outcome: Outcome,
     #[serde(skip_deserializing)]
     winner: Option<u8>,
@@ -19,9 +19,9 @@ pub(crate) fn serialize<S: Serializer>(&outcome: &Outcome, out: S) -> Result<S::
         Outcome::D => None,
         Outcome::P => Some(2),
     };
-    Keys { outcome, winner }.serialize(out)
+    OutcomeKeys { outcome, winner }.serialize(out)
 }
 
 pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Outcome, D::Error> {
-    Keys::deserialize(input).map(|keys| keys.outcome)
+    OutcomeKeys::deserialize(input).map(|keys| keys.outcome)
 }

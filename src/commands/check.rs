@@ -14,7 +14,7 @@ use crate::support::io::toml_reader::LARGEST_DOCUMENT;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    claims: Claims,
+    claims: ClaimSource,
     /// Where to cut off an endless range that cannot be proved; by default, after a second or two.
     pub up_to: Option<i64>,
     /// How many cases to draw where there are too many games.
@@ -28,7 +28,7 @@ pub struct CheckRequest {
 }
 
 #[derive(Clone, Debug)]
-enum Claims {
+enum ClaimSource {
     Inline(InlineClaim),
     Files(Vec<String>),
 }
@@ -36,13 +36,13 @@ enum Claims {
 impl CheckRequest {
     /// The request with its defaults.
     pub fn new(claim: InlineClaim) -> Self {
-        Self { claims: Claims::Inline(claim), ..Self::of_files(Vec::new()) }
+        Self { claims: ClaimSource::Inline(claim), ..Self::of_files(Vec::new()) }
     }
 
     /// The same for conjecture files, folders of them, and the names of bundled ones.
     pub fn of_files(files: Vec<String>) -> Self {
         Self {
-            claims: Claims::Files(files),
+            claims: ClaimSource::Files(files),
             up_to: None,
             samples: None,
             all: false,
@@ -91,8 +91,8 @@ pub fn check(request: &CheckRequest, budget: &Budget) -> Result<CheckResult> {
         claim.check(&Settings { ending: request.ending, seed: request.seed, budget })
     };
     let inputs = match &request.claims {
-        Claims::Inline(claim) => return Ok(CheckResult::Claim(check(claim.read()?)?.into())),
-        Claims::Files(inputs) => inputs,
+        ClaimSource::Inline(claim) => return Ok(CheckResult::Claim(check(claim.read()?)?.into())),
+        ClaimSource::Files(inputs) => inputs,
     };
     // Every file is read first, so that a mistake in the last does not wait for the others.
     let mut claims = Vec::new();

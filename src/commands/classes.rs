@@ -14,7 +14,7 @@ use crate::support::io::output::Claim;
 use crate::support::io::paths;
 use crate::support::io::source::Source;
 use crate::support::io::toml_reader::LARGEST_DOCUMENT;
-use crate::theory::classes::certificate::Certificate;
+use crate::theory::classes::certificate::ClassCertificate;
 use crate::theory::classes::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
 use crate::theory::period;
 
@@ -54,7 +54,7 @@ struct CertificateFile {
     format: u64,
     games: Vec<String>,
     up_to: Option<u64>,
-    proof: Certificate,
+    proof: ClassCertificate,
 }
 
 /// The boards that no combination of them tells apart, and a proved rule for any number of them.

@@ -46,7 +46,7 @@ impl GrundyRequest {
 }
 
 /// What the argument turns out to be.
-enum Subject {
+enum ParsedRule {
     Heaps(HeapRule),
     /// A game, and the variable that is its size.
     Sized(GameExpr, String),
@@ -65,19 +65,19 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
     }
     let source = Source::inline("rule", text);
     let claim = Claim::if_asked(request.out.as_deref(), &FILES, request.force, budget)?;
-    let (first, series) = match subject(&source)? {
-        Subject::Heaps(rule) => (0, Series::of_rule(&rule, request.up_to, budget)?),
-        Subject::Sized(game, variable) => {
+    let (first, series) = match parse_rule(&source)? {
+        ParsedRule::Heaps(rule) => (0, Series::of_rule(&rule, request.up_to, budget)?),
+        ParsedRule::Sized(game, variable) => {
             let board = |size| sized(&game, &variable, size);
             (usize::from(board(0)?.is_none()), Series::of_boards(board, request.up_to, budget)?)
         }
-        Subject::Position(_) if request.up_to.is_some() || request.out.is_some() => {
+        ParsedRule::Position(_) if request.up_to.is_some() || request.out.is_some() => {
             let cause = format!(
                 "a last heap and files need a game in `{SIZE}`, and {text} is one position"
             );
             return Err(Error::input(cause).with_help("write the size as n, as in kayles(n)"));
         }
-        Subject::Position(board) => {
+        ParsedRule::Position(board) => {
             return balance(&board, source.warnings(), budget).map(GrundyResult::Balance);
         }
     };
@@ -146,7 +146,7 @@ fn balance(board: &Board, warnings: Vec<String>, budget: &Budget) -> Result<Grun
     })
 }
 
-fn subject(source: &Source) -> Result<Subject> {
+fn parse_rule(source: &Source) -> Result<ParsedRule> {
     let text = source.text();
     let bare = text.trim_start_matches(|c| matches!(text::plain_char(c), '"' | '\''));
     let is_code = bare.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -154,21 +154,23 @@ fn subject(source: &Source) -> Result<Subject> {
         is_code.strip_prefix(['c', 'C']).filter(|it| it.starts_with('.')).unwrap_or(is_code);
     if is_code.starts_with(['.', '·', ',']) || is_code.is_empty() {
         if Hexadecimal::is_meant(text) {
-            return subject(&Source::inline("rule", &Hexadecimal::game(&source.whole(), SIZE)?));
+            return parse_rule(&Source::inline("rule", &Hexadecimal::game(&source.whole(), SIZE)?));
         }
-        return Ok(Subject::Heaps(HeapRule(HeapMoves::TakeAndBreak(Code::read(&source.whole())?))));
+        return Ok(ParsedRule::Heaps(HeapRule(HeapMoves::TakeAndBreak(Code::read(
+            &source.whole(),
+        )?))));
     }
     if let Some(entry) = catalogue::find(text).filter(|entry| entry.forms[0].ends_with("(n)")) {
-        return subject(&Source::inline("rule", entry.forms[0]));
+        return parse_rule(&Source::inline("rule", entry.forms[0]));
     }
     let game = notation::parse_game(source)?;
     if let Ok(board) = lone_board(&game, &Scope::default()) {
-        return Ok(Subject::Position(board));
+        return Ok(ParsedRule::Position(board));
     }
     let variable = size_variable(&game);
     let heap = one_heap(&game, &variable).filter(Board::is_normal);
     let rule = heap.and_then(|board| board.instance.heaps()).map(|heaps| heaps.rule);
     Ok(rule
         .filter(|rule| *rule != HeapRule::any_amount())
-        .map_or(Subject::Sized(game, variable), Subject::Heaps))
+        .map_or(ParsedRule::Sized(game, variable), ParsedRule::Heaps))
 }

@@ -74,7 +74,7 @@ pub use crate::render::size::FigureSize;
 pub use crate::results::*;
 pub use crate::solver::game_tree::{Tree, TreeEdge, TreeNode};
 pub use crate::theory::OutcomeClass;
-pub use crate::theory::balance::Term;
+pub use crate::theory::balance::BalanceTerm as Term;
 pub use crate::theory::period::Cycle;
 pub use crate::theory::properties::{Analysis, Skip, Skipping};
 

@@ -301,7 +301,7 @@ fn game_over() -> Error {
 impl Serialize for Match {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Record {
+        struct MatchJson {
             #[serde(flatten)]
             subject: Subject,
             moves: Vec<String>,
@@ -313,6 +313,6 @@ impl Serialize for Match {
         let outcome = self.position().result();
         let moves = self.moves.iter().map(Move::to_string).collect();
         let margin = outcome.map(|_| self.position().lead());
-        Record { subject, moves, outcome, margin }.serialize(serializer)
+        MatchJson { subject, moves, outcome, margin }.serialize(serializer)
     }
 }

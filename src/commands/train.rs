@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::train_files::{Files, Inputs};
+use super::train_files::{TrainInputs, TrainOutputs};
 use crate::agents::{Agent, Amount, Method, SavedLearner, Setting};
 use crate::combined::Game;
 use crate::conjecture::Named;
@@ -169,8 +169,8 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     if !request.checkpoints_at.is_empty() {
         design.checkpoints = Checkpoints::At(request.checkpoints_at.clone());
     }
-    let inputs = Inputs { learner: request.load.as_deref(), opponent: agent.opponent_file() };
-    let mut files = Files::claim(
+    let inputs = TrainInputs { learner: request.load.as_deref(), opponent: agent.opponent_file() };
+    let mut files = TrainOutputs::claim(
         request.save.as_deref(),
         request.out.as_deref(),
         request.force,

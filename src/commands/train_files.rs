@@ -22,13 +22,13 @@ const ONLY_RUN: RunId = RunId { game: 0, agent: 0, run: 0 };
 
 /// The files that training reads.
 #[derive(Clone, Copy)]
-pub(super) struct Inputs<'a> {
+pub(super) struct TrainInputs<'a> {
     pub(super) learner: Option<&'a Path>,
     pub(super) opponent: Option<&'a Path>,
 }
 
-pub(super) struct Files<'a> {
-    inputs: Inputs<'a>,
+pub(super) struct TrainOutputs<'a> {
+    inputs: TrainInputs<'a>,
     /// Until it is written.
     save: Option<OutFile>,
     claim: Option<Claim>,
@@ -39,13 +39,13 @@ pub(super) struct Files<'a> {
     pub(super) warnings: Vec<String>,
 }
 
-impl<'a> Files<'a> {
+impl<'a> TrainOutputs<'a> {
     /// Finds at the start what would fail only after training.
     pub(super) fn claim(
         save: Option<&Path>,
         out: Option<&Path>,
         force: bool,
-        inputs: Inputs<'a>,
+        inputs: TrainInputs<'a>,
         design: &Design,
         budget: &Budget,
     ) -> Result<Self> {

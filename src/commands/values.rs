@@ -10,7 +10,7 @@ use crate::results::{CompareResult, Relation, Thermograph, ValueResult};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::io::output::Claim;
-use crate::theory::{Theory, Value};
+use crate::theory::{CanonicalForm, Theory};
 
 /// What [`value`] is asked.
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ pub fn compare(request: &CompareRequest, budget: &Budget) -> Result<CompareResul
     Ok(CompareResult { relation, a, b, warnings })
 }
 
-fn valued(game: &Game, theory: &mut Theory) -> Result<(ValueResult, Value)> {
+fn valued(game: &Game, theory: &mut Theory) -> Result<(ValueResult, CanonicalForm)> {
     let value = theory.value(game.require_lone()?)?;
     let cooled = theory.values.thermograph(value)?;
     let [left, right] = cooled.corners();

@@ -19,7 +19,7 @@ const MOST_EFFORT: u32 = 1000;
 pub struct VerifyRequest {
     /// The game, from any position.
     pub game: Game,
-    policy: Judged,
+    policy: PolicySource,
     /// It matters only in a game too large to list, where games are sampled.
     pub seed: u64,
     /// The only seat to judge. By default each that the policy plays.
@@ -37,7 +37,7 @@ pub struct VerifyRequest {
 }
 
 #[derive(Clone, Debug)]
-enum Judged {
+enum PolicySource {
     Policy(Policy),
     File(PathBuf),
     Learner(PathBuf),
@@ -46,20 +46,20 @@ enum Judged {
 impl VerifyRequest {
     /// The request with its defaults.
     pub fn new(game: Game, policy: Policy) -> Self {
-        Self::of(game, Judged::Policy(policy))
+        Self::of(game, PolicySource::Policy(policy))
     }
 
     /// The same for a CSV file of `position,move,weight`.
     pub fn of_file(game: Game, file: impl Into<PathBuf>) -> Self {
-        Self::of(game, Judged::File(file.into()))
+        Self::of(game, PolicySource::File(file.into()))
     }
 
     /// The same for a learner that [`train`](super::train) has saved.
     pub fn of_learner(game: Game, file: impl Into<PathBuf>) -> Self {
-        Self::of(game, Judged::Learner(file.into()))
+        Self::of(game, PolicySource::Learner(file.into()))
     }
 
-    fn of(game: Game, policy: Judged) -> Self {
+    fn of(game: Game, policy: PolicySource) -> Self {
         Self {
             game,
             policy,
@@ -78,9 +78,9 @@ impl VerifyRequest {
 
     pub(super) fn policy(&self, budget: &Budget) -> Result<Policy> {
         let policy = match &self.policy {
-            Judged::Policy(policy) => policy.clone(),
-            Judged::File(path) => Policy::read_within(path, budget)?,
-            Judged::Learner(path) => {
+            PolicySource::Policy(policy) => policy.clone(),
+            PolicySource::File(path) => Policy::read_within(path, budget)?,
+            PolicySource::Learner(path) => {
                 let saved = SavedLearner::read(path, budget)?;
                 Verifier::unsolved(&self.game)?.saved_policy(&saved, budget)?
             }
@@ -107,7 +107,7 @@ pub fn verify(request: &VerifyRequest, budget: &Budget) -> Result<VerifyResult> 
     let verification = verifier.verify_seat(&policy, request.seat, request.seed, budget)?;
     let mut subject = Subject::from(&request.game);
     subject.warnings.extend_from_slice(&verification.warnings);
-    if matches!(request.policy, Judged::File(_))
+    if matches!(request.policy, PolicySource::File(_))
         && verification.reason.is_some()
         && !request.search_only
     {

@@ -116,9 +116,9 @@ const SHORT_LISTS: usize = 64;
 
 /// A state hashes all that it holds, so this measures it.
 #[derive(Default)]
-struct Length(usize);
+struct ByteCounter(usize);
 
-impl Hasher for Length {
+impl Hasher for ByteCounter {
     fn write(&mut self, bytes: &[u8]) {
         self.0 += bytes.len();
     }
@@ -154,7 +154,7 @@ impl<R: Rules> TypedArena<R> {
     fn intern(&mut self, state: R::State) -> StateId {
         let (index, is_new) = self.kept.insert_full(state);
         if is_new && std::mem::needs_drop::<R::State>() {
-            let mut length = Length::default();
+            let mut length = ByteCounter::default();
             self.kept[index].hash(&mut length);
             // A list may have room for as much again.
             self.bytes_in_lists += 2 * length.0.saturating_sub(SHORT_LISTS);

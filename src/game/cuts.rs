@@ -94,24 +94,24 @@ pub trait Cuts: Rules {
     #[doc(hidden)]
     fn root(&self, state: &Self::State, player: Player, result: BoardResult) -> Root<'_> {
         let target = player.sign() * result.points() - self.lead(state, player);
-        Root::new(Alone { game: self, state: state.clone(), player }, target)
+        Root::new(LoneBoardTree { game: self, state: state.clone(), player }, target)
     }
 }
 
 /// A board that is played alone.
-struct Alone<'a, G: Cuts + ?Sized> {
+struct LoneBoardTree<'a, G: Cuts + ?Sized> {
     game: &'a G,
     state: G::State,
     player: Player,
 }
 
-impl<G: Cuts + ?Sized> Clone for Alone<'_, G> {
+impl<G: Cuts + ?Sized> Clone for LoneBoardTree<'_, G> {
     fn clone(&self) -> Self {
         Self { state: self.state.clone(), ..*self }
     }
 }
 
-impl<G: Cuts + ?Sized> Tree for Alone<'_, G> {
+impl<G: Cuts + ?Sized> Tree for LoneBoardTree<'_, G> {
     type Move = G::State;
 
     #[inline(always)]

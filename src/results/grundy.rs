@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::support::error::Error;
 use crate::theory::OutcomeClass;
-use crate::theory::balance::Term;
+use crate::theory::balance::BalanceTerm;
 
 /// What [`grundy`](crate::commands::grundy) finds.
 #[derive(Clone, Debug, Serialize)]
@@ -56,7 +56,7 @@ pub struct GrundyBalance {
     #[serde(rename = "type")]
     pub class: OutcomeClass,
     /// Each term, with the move that balances the sum.
-    pub terms: Vec<Term>,
+    pub terms: Vec<BalanceTerm>,
     /// Each term's value.
     pub values: Vec<u64>,
     /// What in the input may not be as its author meant.

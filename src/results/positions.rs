@@ -15,10 +15,10 @@ pub struct PositionsResult {
     /// The game.
     #[serde(flatten)]
     pub subject: Subject,
-    rows: Rows,
+    rows: LazyRows,
 }
 
-struct Rows {
+struct LazyRows {
     verifier: Verifier,
     budget: Budget,
     stopped: OnceLock<Error>,
@@ -27,7 +27,10 @@ struct Rows {
 impl PositionsResult {
     /// `verifier` has listed the positions already.
     pub(crate) fn new(subject: Subject, verifier: Verifier, budget: &Budget) -> Self {
-        Self { subject, rows: Rows { verifier, budget: budget.clone(), stopped: OnceLock::new() } }
+        Self {
+            subject,
+            rows: LazyRows { verifier, budget: budget.clone(), stopped: OnceLock::new() },
+        }
     }
 
     /// Every move of every reachable position, those of the start first. They end early if the
@@ -42,7 +45,7 @@ impl PositionsResult {
     }
 }
 
-impl Rows {
+impl LazyRows {
     fn iter(&self) -> impl Iterator<Item = PositionRow> {
         let in_time = |_: &_| self.budget.check().map_err(|error| self.stopped.set(error)).is_ok();
         // `positions` has listed them, and the verifier keeps the list.
@@ -50,7 +53,7 @@ impl Rows {
     }
 }
 
-impl Serialize for Rows {
+impl Serialize for LazyRows {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
     }

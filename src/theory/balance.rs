@@ -13,7 +13,7 @@ use crate::support::error::Result;
 /// One term of a sum of impartial games.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Term {
+pub struct BalanceTerm {
     /// The term, in the notation.
     pub game: String,
     /// Its Grundy value.
@@ -23,7 +23,7 @@ pub struct Term {
 }
 
 /// A board that is no sum is its own only term.
-pub(crate) fn terms(board: &Board, theory: &mut Theory) -> Result<Vec<Term>> {
+pub(crate) fn terms(board: &Board, theory: &mut Theory) -> Result<Vec<BalanceTerm>> {
     let (boards, is_sum) = match board.operator() {
         Some(Operator::Sum(terms)) if board.is_normal() => (terms, true),
         _ => (vec![board.clone()], false),
@@ -39,7 +39,7 @@ pub(crate) fn terms(board: &Board, theory: &mut Theory) -> Result<Vec<Term>> {
         let name = SumPosition::of(board, theory)?.find(wanted, theory)?.names.pop();
         let balancing_move =
             name.map(|name| if is_sum { Sum::name_in_term(index, &name) } else { name });
-        Ok(Term { game: board.to_string(), grundy, balancing_move })
+        Ok(BalanceTerm { game: board.to_string(), grundy, balancing_move })
     };
     boards.iter().zip(values).enumerate().map(term).collect()
 }

@@ -174,10 +174,10 @@ fn hash_of<'a>(lists: impl Iterator<Item = &'a [GameEdge]>) -> u64 {
 pub(crate) struct DagCompiler {
     pub(crate) dag: GameDag,
     ending: Ending,
-    families: Vec<Family>,
+    families: Vec<CompiledStates>,
 }
 
-struct Family {
+struct CompiledStates {
     board: Board,
     cache: BoardStateCache,
     /// By canonical id.
@@ -203,7 +203,7 @@ impl DagCompiler {
         })?;
         let known = self.families.iter().rposition(|family| family.board.same_rules(board));
         let index = known.unwrap_or_else(|| {
-            self.families.push(Family {
+            self.families.push(CompiledStates {
                 board: board.clone(),
                 cache: BoardStateCache::new(board, self.ending),
                 nodes: Vec::new(),
@@ -250,7 +250,7 @@ impl DagCompiler {
     }
 }
 
-impl Family {
+impl CompiledStates {
     fn node(&self, id: StateId) -> GameNode {
         match id {
             StateId::FINISHED => GameNode::FINISHED,
@@ -261,7 +261,7 @@ impl Family {
 
 /// The work of compiling one board.
 struct Compilation<'a> {
-    family: &'a mut Family,
+    family: &'a mut CompiledStates,
     dag: &'a mut GameDag,
     board: &'a Board,
     budget: &'a Budget,

@@ -25,7 +25,8 @@ pub(crate) struct Reduced {
 impl Reduced {
     /// Compares about `effort` pairs of options at most.
     pub(crate) fn new(original: &GameDag, effort: usize) -> Self {
-        let mut order = Order { dag: GameDag::default(), leads: FxHashMap::default(), effort };
+        let mut order =
+            DominanceOrder { dag: GameDag::default(), leads: FxHashMap::default(), effort };
         let mut images = Vec::<GameNode>::with_capacity(original.len());
         let mut options = [Vec::new(), Vec::new()];
         for node in original.all() {
@@ -75,13 +76,13 @@ impl Reduced {
     }
 }
 
-struct Order {
+struct DominanceOrder {
     dag: GameDag,
     leads: FxHashMap<(GameNode, GameNode), i8>,
     effort: usize,
 }
 
-impl Order {
+impl DominanceOrder {
     fn prune(&mut self, player: Player, steps: &mut Vec<GameEdge>) {
         steps.sort_unstable();
         steps.dedup();

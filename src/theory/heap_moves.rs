@@ -3,7 +3,7 @@
 use super::Theory;
 use super::heaps::Sequence;
 use super::sum_value::{MoveQuery, SumValue};
-use super::values::Values;
+use super::values::CanonicalForms;
 use crate::game::heap_rule::{Amounts, Code, HeapMoves};
 use crate::game::instance::Heaps;
 use crate::game::{Board, MoveCode};
@@ -66,7 +66,7 @@ fn splits(
     size: u64,
     sequence: &Sequence,
     wanted: MoveQuery,
-    values: &mut Values,
+    values: &mut CanonicalForms,
 ) -> Result<Vec<Take>> {
     // Once both parts are in the cycle, a whole period without a find means no more finds.
     let (settled, period) =

@@ -1,6 +1,6 @@
 //! The value of any last-move-wins game, from the values of all of its states or their parts.
 
-use super::values::{Options, Value, Values};
+use super::values::{CanonicalForm, CanonicalForms, OptionList};
 use crate::combined::graph::Induction;
 use crate::game::arena::{StateArena, StateId};
 use crate::game::{Board, Player};
@@ -9,20 +9,24 @@ use crate::support::progress::Task;
 use crate::support::text;
 
 /// The states of all boards with the same rules.
-pub(crate) struct Family {
+pub(crate) struct ValuedStates {
     pub(crate) board: Board,
     arena: Box<dyn StateArena>,
     /// By id.
-    known: Vec<Option<Value>>,
+    known: Vec<Option<CanonicalForm>>,
 }
 
-impl Family {
+impl ValuedStates {
     pub(crate) fn new(board: &Board) -> Self {
         Self { board: board.clone(), arena: board.arena(), known: Vec::new() }
     }
 
     /// The value of an open board of this family.
-    pub(crate) fn value(&mut self, board: &Board, values: &mut Values) -> Result<Value> {
+    pub(crate) fn value(
+        &mut self,
+        board: &Board,
+        values: &mut CanonicalForms,
+    ) -> Result<CanonicalForm> {
         // Symmetry can save a factor of eight, and the estimates run high. Parts are far fewer.
         let states = if board.instance.splits() { 0.0 } else { board.size().states };
         values.budget.fit(states * 100.0 / 16.0, || {
@@ -37,27 +41,27 @@ impl Family {
     }
 
     #[inline]
-    fn known(&self, id: StateId) -> Option<Value> {
+    fn known(&self, id: StateId) -> Option<CanonicalForm> {
         self.known.get(id.index()).copied().flatten()
     }
 
-    fn keep(&mut self, id: StateId, value: Value) {
+    fn keep(&mut self, id: StateId, value: CanonicalForm) {
         self.known.resize(self.arena.kept(), None);
         self.known[id.index()] = Some(value);
     }
 }
 
 struct Valuation<'a> {
-    family: &'a mut Family,
-    values: &'a mut Values,
+    family: &'a mut ValuedStates,
+    values: &'a mut CanonicalForms,
     task: Task,
 }
 
 impl Valuation<'_> {
     #[inline]
-    fn sum(&mut self, parts: &[StateId]) -> Result<Value> {
+    fn sum(&mut self, parts: &[StateId]) -> Result<CanonicalForm> {
         let mut values = parts.iter().filter_map(|&part| self.family.known(part));
-        let first = values.next().unwrap_or(Value::ZERO);
+        let first = values.next().unwrap_or(CanonicalForm::ZERO);
         values.try_fold(first, |total, value| self.values.sum(total, value))
     }
 }
@@ -80,7 +84,7 @@ impl Induction for Valuation<'_> {
     }
 
     fn value(&mut self, id: StateId, edges: [&[StateId]; 2]) -> Result<()> {
-        let mut options = [Options::new(), Options::new()];
+        let mut options = [OptionList::new(), OptionList::new()];
         for (options, edges) in options.iter_mut().zip(edges) {
             for parts in edges.split_inclusive(|&part| part == StateId::FINISHED) {
                 let option = self.sum(parts)?;
@@ -100,7 +104,7 @@ impl Induction for Valuation<'_> {
     }
 
     fn fit(&mut self, stack_bytes: usize) -> Result<()> {
-        let Family { arena, known, .. } = &self.family;
+        let ValuedStates { arena, known, .. } = &self.family;
         self.task.set(known.len() as u64);
         self.values.fit_beside(arena.bytes() + 8 * known.capacity() + stack_bytes)
     }

@@ -20,8 +20,8 @@ pub(crate) mod values;
 
 pub(crate) use sum_position::has_formula;
 pub(crate) use valuation::Theory;
+pub(crate) use values::CanonicalForm;
 pub use values::OutcomeClass;
-pub(crate) use values::Value;
 
 /// The least value that is missing.
 pub(crate) fn mex(mut values: Vec<u32>) -> u32 {

@@ -21,12 +21,12 @@ pub(crate) struct Series {
     pub(crate) values: Vec<u64>,
     /// How a period of this game can be proved, if it can.
     pub(crate) argument: Option<Argument>,
-    pub(crate) proof: Option<Proof>,
+    pub(crate) proof: Option<PeriodProof>,
     /// The limit that cut the values short.
     pub(crate) stopped: Option<Error>,
 }
 
-pub(crate) struct Proof {
+pub(crate) struct PeriodProof {
     pub(crate) period: Period,
     /// The last heap that the argument needs.
     pub(crate) last_heap: usize,
@@ -50,7 +50,7 @@ impl Series {
         }
         sequence.look_for_period();
         let proof = sequence.period().zip(sequence.argument.zip(sequence.cycle));
-        let proof = proof.map(|(period, (argument, cycle))| Proof {
+        let proof = proof.map(|(period, (argument, cycle))| PeriodProof {
             period,
             last_heap: argument.terms_needed(cycle) - 1,
         });
@@ -98,7 +98,8 @@ impl Series {
     /// What is known of the period, as a sentence.
     pub(crate) fn period_in_words(&self) -> String {
         let count = |number: usize| text::count(number as f64);
-        let Some(Proof { period: Period { period, preperiod }, last_heap }) = self.proof else {
+        let Some(PeriodProof { period: Period { period, preperiod }, last_heap }) = self.proof
+        else {
             return match self.argument {
                 Some(_) => format!(
                     "No period was found and proved up to heap {}.",

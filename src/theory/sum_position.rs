@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Theory;
 use super::sum_value::{MoveQuery, SumValue};
-use super::values::Options;
+use super::values::OptionList;
 use crate::game::{Board, KnownValue, MoveCode, Player};
 use crate::games::operators::Operator;
 use crate::games::operators::numeral::Numeral;
@@ -15,11 +15,11 @@ use crate::support::error::Result;
 #[derive(Clone)]
 pub(crate) struct SumPosition {
     pub(crate) value: SumValue,
-    shape: Shape,
+    shape: SumShape,
 }
 
 #[derive(Clone)]
-enum Shape {
+enum SumShape {
     Over,
     Board(Board),
     /// Braces before any move, and where each move code leads.
@@ -30,7 +30,7 @@ enum Shape {
 
 /// Moves, with the names and in the order that the rules give them.
 #[derive(Default)]
-pub(crate) struct Found {
+pub(crate) struct FoundMoves {
     pub(crate) names: Vec<String>,
     /// Where the first of them leads.
     pub(crate) next: Option<SumPosition>,
@@ -39,7 +39,7 @@ pub(crate) struct Found {
 impl SumPosition {
     pub(crate) fn of(board: &Board, theory: &mut Theory) -> Result<Self> {
         if board.is_over() {
-            return Ok(Self { value: SumValue::ZERO, shape: Shape::Over });
+            return Ok(Self { value: SumValue::ZERO, shape: SumShape::Over });
         }
         let mut all = |boards: Vec<Board>| -> Result<Rc<[Self]>> {
             boards.iter().map(|board| Self::of(board, theory)).collect()
@@ -59,17 +59,20 @@ impl SumPosition {
                 (None, None) => SumValue::of(theory.value_by_listing(board)?, &mut theory.values),
             },
         };
-        Ok(Self { value, shape: Shape::Board(board.clone()) })
+        Ok(Self { value, shape: SumShape::Board(board.clone()) })
     }
 
     fn sum(terms: Rc<[Self]>, theory: &mut Theory) -> Result<Self> {
         let add = |total: SumValue, term: &Self| total.plus(term.value, &mut theory.values);
-        Ok(Self { value: terms.iter().try_fold(SumValue::ZERO, add)?, shape: Shape::Terms(terms) })
+        Ok(Self {
+            value: terms.iter().try_fold(SumValue::ZERO, add)?,
+            shape: SumShape::Terms(terms),
+        })
     }
 
     fn negative(self, theory: &mut Theory) -> Result<Self> {
         let value = self.value.negative(&mut theory.values)?;
-        Ok(Self { value, shape: Shape::Negative(Rc::new(self)) })
+        Ok(Self { value, shape: SumShape::Negative(Rc::new(self)) })
     }
 
     fn braces(board: &Board, options: Rc<[Self]>, theory: &mut Theory) -> Result<Self> {
@@ -78,23 +81,23 @@ impl SumPosition {
             let codes = board.instance.moves(player).into_iter();
             codes
                 .map(|code| options[code as usize].value.value(values))
-                .collect::<Result<Options>>()
+                .collect::<Result<OptionList>>()
         });
         let value = SumValue::of(values.with_options([left?, right?])?, values);
-        Ok(Self { value, shape: Shape::Options(board.clone(), options) })
+        Ok(Self { value, shape: SumShape::Options(board.clone(), options) })
     }
 
-    pub(crate) fn find(&self, wanted: MoveQuery, theory: &mut Theory) -> Result<Found> {
+    pub(crate) fn find(&self, wanted: MoveQuery, theory: &mut Theory) -> Result<FoundMoves> {
         let (board, options) = match &self.shape {
-            Shape::Over => return Ok(Found::default()),
-            Shape::Terms(terms) => return Self::find_in_terms(terms, wanted, theory),
-            Shape::Negative(inner) => {
+            SumShape::Over => return Ok(FoundMoves::default()),
+            SumShape::Terms(terms) => return Self::find_in_terms(terms, wanted, theory),
+            SumShape::Negative(inner) => {
                 let found = inner.find(wanted.negative(&mut theory.values)?, theory)?;
                 let next = found.next.map(|next| next.negative(theory)).transpose()?;
-                return Ok(Found { next, ..found });
+                return Ok(FoundMoves { next, ..found });
             }
-            Shape::Board(board) => (board, None),
-            Shape::Options(board, options) => (board, Some(options)),
+            SumShape::Board(board) => (board, None),
+            SumShape::Options(board, options) => (board, Some(options)),
         };
         let after = |code: MoveCode, theory: &mut Theory| match options {
             Some(options) => Ok(options[code as usize].clone()),
@@ -112,7 +115,7 @@ impl SumPosition {
                 wanted.accepts(after(code, theory)?.value, &mut theory.values)
             })?,
         };
-        Ok(Found {
+        Ok(FoundMoves {
             names: codes
                 .iter()
                 .map(|&code| board.instance.move_name(wanted.player, code))
@@ -121,12 +124,12 @@ impl SumPosition {
         })
     }
 
-    fn find_in_terms(terms: &[Self], wanted: MoveQuery, theory: &mut Theory) -> Result<Found> {
+    fn find_in_terms(terms: &[Self], wanted: MoveQuery, theory: &mut Theory) -> Result<FoundMoves> {
         let mut later = vec![SumValue::ZERO; terms.len()];
         for index in (1..terms.len()).rev() {
             later[index - 1] = later[index].plus(terms[index].value, &mut theory.values)?;
         }
-        let (mut found, mut earlier) = (Found::default(), wanted);
+        let (mut found, mut earlier) = (FoundMoves::default(), wanted);
         for (index, term) in terms.iter().enumerate() {
             let most = wanted.most - found.names.len();
             if most == 0 {

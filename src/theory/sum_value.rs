@@ -1,6 +1,6 @@
 //! What a term adds to a sum, and which moves in it win the sum.
 
-use super::values::{Value, Values};
+use super::values::{CanonicalForm, CanonicalForms};
 use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
@@ -9,7 +9,7 @@ use crate::support::error::Result;
 /// hard, while telling who wins their sum is easy.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SumValue {
-    game: Value,
+    game: CanonicalForm,
     heap: u64,
 }
 
@@ -17,41 +17,41 @@ impl SumValue {
     pub(crate) const ZERO: Self = Self::heap(0);
 
     pub(crate) const fn heap(heap: u64) -> Self {
-        Self { game: Value::ZERO, heap }
+        Self { game: CanonicalForm::ZERO, heap }
     }
 
-    pub(crate) fn of_numeral(numeral: Numeral, values: &mut Values) -> Self {
+    pub(crate) fn of_numeral(numeral: Numeral, values: &mut CanonicalForms) -> Self {
         Self { game: values.numeral(Numeral { nimber: 0, ..numeral }), heap: numeral.nimber }
     }
 
-    pub(crate) fn of(value: Value, values: &mut Values) -> Self {
+    pub(crate) fn of(value: CanonicalForm, values: &mut CanonicalForms) -> Self {
         match values.as_numeral(value) {
             Some(numeral) => Self::of_numeral(numeral, values),
             None => Self { game: value, heap: 0 },
         }
     }
 
-    pub(crate) fn plus(self, other: Self, values: &mut Values) -> Result<Self> {
+    pub(crate) fn plus(self, other: Self, values: &mut CanonicalForms) -> Result<Self> {
         Ok(Self { game: values.sum(self.game, other.game)?, heap: self.heap ^ other.heap })
     }
 
-    pub(crate) fn negative(self, values: &mut Values) -> Result<Self> {
+    pub(crate) fn negative(self, values: &mut CanonicalForms) -> Result<Self> {
         Ok(Self { game: values.negative(self.game)?, ..self })
     }
 
-    pub(crate) fn value(self, values: &mut Values) -> Result<Value> {
+    pub(crate) fn value(self, values: &mut CanonicalForms) -> Result<CanonicalForm> {
         let heap = self.heap_value(values);
         values.sum(self.game, heap)
     }
 
-    fn heap_value(self, values: &mut Values) -> Value {
+    fn heap_value(self, values: &mut CanonicalForms) -> CanonicalForm {
         values.numeral(Numeral { nimber: self.heap, ..Numeral::default() })
     }
 
     /// Whether `player` wins when the opponent is to move.
     #[inline]
-    pub(crate) fn is_safe_for(self, player: Player, values: &mut Values) -> Result<bool> {
-        if self.game == Value::ZERO {
+    pub(crate) fn is_safe_for(self, player: Player, values: &mut CanonicalForms) -> Result<bool> {
+        if self.game == CanonicalForm::ZERO {
             return Ok(self.heap == 0);
         }
         let heap = Self::heap(self.heap.min(values.remote_nimber(self.game))).heap_value(values);
@@ -70,7 +70,7 @@ pub(crate) struct MoveQuery {
 
 impl MoveQuery {
     /// The same question about a part of the term, when its other parts are worth `others`.
-    pub(crate) fn within(self, others: SumValue, values: &mut Values) -> Result<Self> {
+    pub(crate) fn within(self, others: SumValue, values: &mut CanonicalForms) -> Result<Self> {
         Ok(Self {
             beside: self.beside.map(|beside| beside.plus(others, values)).transpose()?,
             ..self
@@ -78,14 +78,14 @@ impl MoveQuery {
     }
 
     /// The same question about the term's negative.
-    pub(crate) fn negative(self, values: &mut Values) -> Result<Self> {
+    pub(crate) fn negative(self, values: &mut CanonicalForms) -> Result<Self> {
         let beside = self.beside.map(|beside| beside.negative(values)).transpose()?;
         Ok(Self { player: self.player.opponent(), beside, ..self })
     }
 
     /// Whether a move that leaves the term worth `after` is wanted.
     #[inline]
-    pub(crate) fn accepts(self, after: SumValue, values: &mut Values) -> Result<bool> {
+    pub(crate) fn accepts(self, after: SumValue, values: &mut CanonicalForms) -> Result<bool> {
         values.budget.check()?;
         let Some(beside) = self.beside else { return Ok(true) };
         beside.plus(after, values)?.is_safe_for(self.player, values)
@@ -109,7 +109,7 @@ impl MoveQuery {
         self,
         heap: u64,
         upwards: bool,
-        values: &mut Values,
+        values: &mut CanonicalForms,
     ) -> Result<Vec<u64>> {
         let mut sizes: Box<dyn DoubleEndedIterator<Item = u64>> = Box::new(0..heap);
         if let Some(beside) = self.beside {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::heaps::Sequence;
-use super::{OutcomeClass, Theory, Value};
+use super::{CanonicalForm, OutcomeClass, Theory};
 use crate::combined::{Game, Outcome};
 use crate::game::{Board, HeapRule, Player};
 use crate::solver::Engine;
@@ -26,18 +26,22 @@ fn theory() -> Theory {
     Theory::new(&Budget::default())
 }
 
-fn value(theory: &mut Theory, text: &str) -> Value {
+fn value(theory: &mut Theory, text: &str) -> CanonicalForm {
     theory.value(&board(text)).unwrap()
 }
 
 /// The value from every position of the whole board, with no shortcut and no splitting.
-fn listed_value(theory: &mut Theory, text: &str) -> Value {
-    fn recurse(board: &Board, theory: &mut Theory, known: &mut HashMap<u128, Value>) -> Value {
+fn listed_value(theory: &mut Theory, text: &str) -> CanonicalForm {
+    fn recurse(
+        board: &Board,
+        theory: &mut Theory,
+        known: &mut HashMap<u128, CanonicalForm>,
+    ) -> CanonicalForm {
         let mut arena = board.arena();
         let id = arena.insert(board);
         let key = arena.fingerprint(id);
         if board.is_over() || known.contains_key(&key) {
-            return known.get(&key).copied().unwrap_or(Value::ZERO);
+            return known.get(&key).copied().unwrap_or(CanonicalForm::ZERO);
         }
         let options = Player::BOTH.map(|player| {
             let codes = board.instance.moves(player).into_iter();
@@ -103,7 +107,7 @@ proptest! {
 
     #[test]
     fn a_game_and_its_negative_cancel(g in partisan()) {
-        prop_assert_eq!(value(&mut theory(), &format!("{g} + -({g})")), Value::ZERO);
+        prop_assert_eq!(value(&mut theory(), &format!("{g} + -({g})")), CanonicalForm::ZERO);
     }
 
     #[test]

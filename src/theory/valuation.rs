@@ -1,9 +1,9 @@
 //! The values of boards, with everything that has been worked out on the way.
 
 use super::heaps::Sequence;
-use super::listing::Family;
+use super::listing::ValuedStates;
 use super::sum_position::SumPosition;
-use super::values::{Value, Values};
+use super::values::{CanonicalForm, CanonicalForms};
 use crate::game::{Board, HeapRule};
 use crate::games::operators::part::Part;
 use crate::support::budget::Budget;
@@ -11,19 +11,19 @@ use crate::support::error::{Error, Result};
 
 /// Keep one for many questions: boards with the same rules share their work.
 pub(crate) struct Theory {
-    pub(crate) values: Values,
+    pub(crate) values: CanonicalForms,
     sequences: Vec<(HeapRule, Sequence)>,
     /// For each kind of board that has no formula, the values of its states.
-    families: Vec<Family>,
+    families: Vec<ValuedStates>,
 }
 
 impl Theory {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { values: Values::new(budget), sequences: Vec::new(), families: Vec::new() }
+        Self { values: CanonicalForms::new(budget), sequences: Vec::new(), families: Vec::new() }
     }
 
     /// Fails with bad input unless the last move wins the board.
-    pub(crate) fn value(&mut self, board: &Board) -> Result<Value> {
+    pub(crate) fn value(&mut self, board: &Board) -> Result<CanonicalForm> {
         if !board.is_normal() {
             Part::normal(board.clone(), "given a value")?;
         }
@@ -41,10 +41,10 @@ impl Theory {
         })
     }
 
-    pub(crate) fn value_by_listing(&mut self, board: &Board) -> Result<Value> {
+    pub(crate) fn value_by_listing(&mut self, board: &Board) -> Result<CanonicalForm> {
         let known = self.families.iter().position(|family| family.board.same_rules(board));
         let index = known.unwrap_or_else(|| {
-            self.families.push(Family::new(board));
+            self.families.push(ValuedStates::new(board));
             self.families.len() - 1
         });
         self.families[index].value(board, &mut self.values)
@@ -55,7 +55,7 @@ impl Theory {
         &mut self,
         rule: &HeapRule,
         last: u64,
-    ) -> Result<(&Sequence, &mut Values)> {
+    ) -> Result<(&Sequence, &mut CanonicalForms)> {
         let index =
             self.sequences.iter().position(|(known, _)| known == rule).unwrap_or_else(|| {
                 self.sequences.push((rule.clone(), Sequence::new(rule)));

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use super::state_numbering::Listing;
+use super::state_numbering::StateNumbering;
 use crate::game::arena::{StateArena, StateId};
 use crate::game::instance::AnyInstance;
 use crate::game::{Board, Layout, MoveCode, Player};
@@ -14,15 +14,15 @@ use crate::support::error::Result;
 pub(crate) struct Encoder {
     /// The board that it was made for, which may be larger than the one that it is used on.
     board: Board,
-    method: Method,
+    method: EncoderKind,
     /// Finding this may take long, and learners without actions never ask.
     action_count: Arc<std::sync::OnceLock<u64>>,
 }
 
 #[derive(Clone)]
-enum Method {
+enum EncoderKind {
     Own(Layout),
-    Listed(Arc<Listing>),
+    Listed(Arc<StateNumbering>),
     /// Side by side. A smaller sum may have fewer.
     Terms(Vec<Encoder>),
     /// What the opponent would see of the game under the minus sign.
@@ -45,12 +45,12 @@ fn type_of(board: &Board) -> TypeId {
 impl Encoder {
     pub(crate) fn new(board: &Board) -> Result<Self> {
         let method = match (board.instance.layout(), board.operator()) {
-            (Some(layout), _) => Method::Own(layout),
+            (Some(layout), _) => EncoderKind::Own(layout),
             (_, Some(Operator::Sum(terms))) => {
-                Method::Terms(terms.iter().map(Self::new).collect::<Result<_>>()?)
+                EncoderKind::Terms(terms.iter().map(Self::new).collect::<Result<_>>()?)
             }
-            (_, Some(Operator::Negative(of))) => Method::Negative(Box::new(Self::new(&of)?)),
-            _ => Method::Listed(Arc::new(Listing::new(board)?)),
+            (_, Some(Operator::Negative(of))) => EncoderKind::Negative(Box::new(Self::new(&of)?)),
+            _ => EncoderKind::Listed(Arc::new(StateNumbering::new(board)?)),
         };
         Ok(Self { board: board.clone(), method, action_count: Arc::default() })
     }
@@ -59,34 +59,34 @@ impl Encoder {
     pub(crate) fn adapted_to(&self, board: &Board) -> Option<Self> {
         let same_type = type_of(board) == type_of(&self.board);
         let method = match &self.method {
-            Method::Own(layout) => {
+            EncoderKind::Own(layout) => {
                 let is_own = board.instance.same_rules(self.board.instance.as_ref());
                 let fits = (is_own || same_type && layout.is_shared)
                     && layout.holds(board.instance.layout()?);
-                Method::Own(fits.then_some(*layout)?)
+                EncoderKind::Own(fits.then_some(*layout)?)
             }
-            Method::Listed(listing) if listing.number(&board.instance).is_some() => {
-                Method::Listed(Arc::clone(listing))
+            EncoderKind::Listed(listing) if listing.number(&board.instance).is_some() => {
+                EncoderKind::Listed(Arc::clone(listing))
             }
             // Boards that were read twice from one text have no states in common.
-            Method::Listed(listing) if same_type && board.name() == self.board.name() => {
-                Method::Listed(Arc::new(
-                    Listing::new(board).ok().filter(|own| own.is_like(listing))?,
+            EncoderKind::Listed(listing) if same_type && board.name() == self.board.name() => {
+                EncoderKind::Listed(Arc::new(
+                    StateNumbering::new(board).ok().filter(|own| own.is_like(listing))?,
                 ))
             }
-            Method::Listed(_) => return None,
-            Method::Terms(encoders) => {
+            EncoderKind::Listed(_) => return None,
+            EncoderKind::Terms(encoders) => {
                 let terms = if same_type { terms(board) } else { vec![board.clone()] };
                 let mut adapted = encoders.clone();
                 for (index, term) in terms.iter().enumerate() {
                     adapted[index] = encoders.get(index)?.adapted_to(term)?;
                 }
-                Method::Terms(adapted)
+                EncoderKind::Terms(adapted)
             }
-            Method::Negative(of) if same_type => {
-                Method::Negative(Box::new(of.adapted_to(&terms(board)[0])?))
+            EncoderKind::Negative(of) if same_type => {
+                EncoderKind::Negative(Box::new(of.adapted_to(&terms(board)[0])?))
             }
-            Method::Negative(_) => return None,
+            EncoderKind::Negative(_) => return None,
         };
         Some(Self { method, ..self.clone() })
     }
@@ -94,12 +94,12 @@ impl Encoder {
     /// Whether it can be used on a board as it is.
     pub(crate) fn holds(&self, board: &Board) -> bool {
         match &self.method {
-            Method::Own(_) => self.adapted_to(board).is_some(),
-            Method::Listed(listing) => listing.number(&board.instance).is_some(),
-            Method::Terms(encoders) if type_of(board) != type_of(&self.board) => {
+            EncoderKind::Own(_) => self.adapted_to(board).is_some(),
+            EncoderKind::Listed(listing) => listing.number(&board.instance).is_some(),
+            EncoderKind::Terms(encoders) if type_of(board) != type_of(&self.board) => {
                 encoders[0].holds(board)
             }
-            Method::Terms(_) | Method::Negative(_) => {
+            EncoderKind::Terms(_) | EncoderKind::Negative(_) => {
                 let (encoders, terms) = (self.inner(Player::One).0, terms(board));
                 type_of(board) == type_of(&self.board)
                     && terms.len() <= encoders.len()
@@ -111,28 +111,28 @@ impl Encoder {
     /// The grids that make up its observation, in order.
     pub(crate) fn layouts(&self) -> Vec<Layout> {
         match &self.method {
-            Method::Own(layout) => vec![*layout],
-            Method::Listed(listing) => vec![listing.layout()],
-            Method::Terms(encoders) => encoders.iter().flat_map(Self::layouts).collect(),
-            Method::Negative(of) => of.layouts(),
+            EncoderKind::Own(layout) => vec![*layout],
+            EncoderKind::Listed(listing) => vec![listing.layout()],
+            EncoderKind::Terms(encoders) => encoders.iter().flat_map(Self::layouts).collect(),
+            EncoderKind::Negative(of) => of.layouts(),
         }
     }
 
     fn cell_count(&self) -> usize {
         match &self.method {
-            Method::Own(layout) => layout.cells(),
+            EncoderKind::Own(layout) => layout.cells(),
             _ => self.layouts().into_iter().map(Layout::cells).sum(),
         }
     }
 
     pub(crate) fn action_count(&self) -> u64 {
         *self.action_count.get_or_init(|| match &self.method {
-            Method::Own(_) => self.board.instance.action_count(),
-            Method::Listed(listing) => listing.action_count(),
-            Method::Terms(encoders) => {
+            EncoderKind::Own(_) => self.board.instance.action_count(),
+            EncoderKind::Listed(listing) => listing.action_count(),
+            EncoderKind::Terms(encoders) => {
                 encoders.iter().map(Self::action_count).fold(0, u64::saturating_add)
             }
-            Method::Negative(of) => of.action_count(),
+            EncoderKind::Negative(of) => of.action_count(),
         })
     }
 
@@ -150,18 +150,18 @@ impl Encoder {
     /// The encoders of its terms, and whose side of them `player` has.
     fn inner(&self, player: Player) -> (&[Self], Player) {
         match &self.method {
-            Method::Terms(encoders) => (encoders, player),
-            Method::Negative(of) => (std::slice::from_ref(of), player.opponent()),
-            Method::Own(_) | Method::Listed(_) => (&[], player),
+            EncoderKind::Terms(encoders) => (encoders, player),
+            EncoderKind::Negative(of) => (std::slice::from_ref(of), player.opponent()),
+            EncoderKind::Own(_) | EncoderKind::Listed(_) => (&[], player),
         }
     }
 
     /// See [`Observable::observe`](crate::game::observation::Observable::observe).
     pub(crate) fn observe(&self, state: &Arc<dyn AnyInstance>, player: Player, cells: &mut [u8]) {
         match &self.method {
-            Method::Own(layout) => state.observe(player, *layout, cells),
-            Method::Listed(listing) => listing.observe(state, cells),
-            Method::Terms(_) | Method::Negative(_) => {
+            EncoderKind::Own(layout) => state.observe(player, *layout, cells),
+            EncoderKind::Listed(listing) => listing.observe(state, cells),
+            EncoderKind::Terms(_) | EncoderKind::Negative(_) => {
                 let ((encoders, player), mut rest) = (self.inner(player), cells);
                 for (encoder, term) in self.each(encoders, state) {
                     let own;
@@ -181,9 +181,9 @@ impl Encoder {
         actions: &mut Vec<usize>,
     ) {
         match &self.method {
-            Method::Own(layout) => state.actions(player, *layout, moves, actions),
-            Method::Listed(listing) => listing.actions(state.as_ref(), player, moves, actions),
-            Method::Terms(_) | Method::Negative(_) => {
+            EncoderKind::Own(layout) => state.actions(player, *layout, moves, actions),
+            EncoderKind::Listed(listing) => listing.actions(state.as_ref(), player, moves, actions),
+            EncoderKind::Terms(_) | EncoderKind::Negative(_) => {
                 let ((encoders, player), mut earlier) = (self.inner(player), 0);
                 for (encoder, term) in self.each(encoders, state) {
                     let (first, count) = (actions.len(), encoder.action_count() as usize);
@@ -210,7 +210,7 @@ impl Encoder {
         cells: &mut [u8],
     ) {
         match self.method {
-            Method::Own(layout) => arena.observe(id, player, layout, cells),
+            EncoderKind::Own(layout) => arena.observe(id, player, layout, cells),
             _ => self.observe(&arena.instance(id), player, cells),
         }
     }
@@ -226,7 +226,7 @@ impl Encoder {
         actions: &mut Vec<usize>,
     ) {
         match self.method {
-            Method::Own(layout) => arena.actions(id, player, layout, moves, actions),
+            EncoderKind::Own(layout) => arena.actions(id, player, layout, moves, actions),
             _ => self.actions(&arena.instance(id), player, moves, actions),
         }
     }
@@ -235,7 +235,7 @@ impl Encoder {
     /// board.
     pub(crate) fn symmetries(&self, state: &Arc<dyn AnyInstance>) -> Vec<Vec<Vec<usize>>> {
         let mut all = match &self.method {
-            Method::Own(layout) => vec![state.symmetries(*layout)],
+            EncoderKind::Own(layout) => vec![state.symmetries(*layout)],
             _ => {
                 let terms = self.each(self.inner(Player::One).0, state);
                 terms.flat_map(|(encoder, term)| encoder.symmetries(&term.instance)).collect()

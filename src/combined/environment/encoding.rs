@@ -40,12 +40,12 @@ const BLOCK: usize = 4096;
 /// # Ok::<(), combined_games::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Encoding(Arc<Parts>);
+pub struct Encoding(Arc<EncodingData>);
 
-struct Parts {
+struct EncodingData {
     game: Game,
     /// One for each board of the game whose encoding this is, which may have more.
-    slots: Vec<Slot>,
+    slots: Vec<BoardSlot>,
     /// The slot of each board.
     places: Vec<usize>,
     grids: Vec<Layout>,
@@ -54,7 +54,7 @@ struct Parts {
 }
 
 #[derive(Clone)]
-struct Slot {
+struct BoardSlot {
     name: String,
     encoder: Encoder,
     cells: Range<usize>,
@@ -85,7 +85,7 @@ impl Encoding {
     /// If an observation would have over a million numbers, or a board that is not
     /// [`Observable`](crate::game::Observable) has over a million states.
     pub fn new(game: &Game) -> Result<Self> {
-        let (mut slots, mut grids) = (Vec::<Slot>::new(), Vec::<Layout>::new());
+        let (mut slots, mut grids) = (Vec::<BoardSlot>::new(), Vec::<Layout>::new());
         for (index, board) in game.boards().iter().enumerate() {
             let is_twin = |other: &crate::game::Board| {
                 other.same_rules(board) && other.instance.same_state(board.instance.as_ref())
@@ -106,10 +106,16 @@ impl Encoding {
                 )));
             }
             let cells = first..first + layouts.iter().map(|grid| grid.cells()).sum::<usize>();
-            slots.push(Slot { name: board.name().to_owned(), encoder, cells });
+            slots.push(BoardSlot { name: board.name().to_owned(), encoder, cells });
         }
         let (game, places) = (game.clone(), (0..slots.len()).collect());
-        Ok(Self(Arc::new(Parts { game, slots, places, grids, first_actions: OnceLock::new() })))
+        Ok(Self(Arc::new(EncodingData {
+            game,
+            slots,
+            places,
+            grids,
+            first_actions: OnceLock::new(),
+        })))
     }
 
     /// The same shapes and actions for a smaller game, so that one model plays both. Each of its
@@ -141,7 +147,13 @@ impl Encoding {
             places.push(place);
         }
         let (game, grids) = (game.clone(), self.0.grids.clone());
-        Ok(Self(Arc::new(Parts { game, slots, places, grids, first_actions: OnceLock::new() })))
+        Ok(Self(Arc::new(EncodingData {
+            game,
+            slots,
+            places,
+            grids,
+            first_actions: OnceLock::new(),
+        })))
     }
 
     /// The game whose positions it takes.
@@ -177,7 +189,7 @@ impl Encoding {
     fn first_actions(&self) -> Result<&[usize]> {
         let count = || {
             let mut firsts = vec![0];
-            for Slot { name, encoder, .. } in &self.0.slots {
+            for BoardSlot { name, encoder, .. } in &self.0.slots {
                 let end = encoder.action_count().saturating_add(firsts[firsts.len() - 1] as u64);
                 if end > MOST_ACTIONS {
                     let (game, most) = (self.game(), text::count(MOST_ACTIONS as f64));
@@ -252,8 +264,9 @@ impl Encoding {
 
     fn admit(&self, position: &Position) -> Result<()> {
         let (boards, game) = (position.as_game().boards(), self.game());
-        let fits =
-            |(slot, board): (&Slot, Option<_>)| board.is_none_or(|board| slot.encoder.holds(board));
+        let fits = |(slot, board): (&BoardSlot, Option<_>)| {
+            board.is_none_or(|board| slot.encoder.holds(board))
+        };
         if boards.len() == game.boards().len()
             && self.slots().zip(position.shown_boards()).all(fits)
         {
@@ -264,7 +277,7 @@ impl Encoding {
 
     /// The slot of each board.
     #[inline]
-    fn slots(&self) -> impl Iterator<Item = &Slot> {
+    fn slots(&self) -> impl Iterator<Item = &BoardSlot> {
         self.0.places.iter().map(|&place| &self.0.slots[place])
     }
 
@@ -300,7 +313,7 @@ impl Encoding {
 
     /// For each grid, the turns and mirror images of its cells that change nothing.
     pub(crate) fn symmetries(&self) -> Vec<Vec<Vec<usize>>> {
-        let of_slot = |(place, slot): (usize, &Slot)| match self
+        let of_slot = |(place, slot): (usize, &BoardSlot)| match self
             .0
             .places
             .iter()

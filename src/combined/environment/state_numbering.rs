@@ -16,31 +16,31 @@ const MOST_MOVES: usize = 10_000_000;
 /// With up to this many, each state has a cell of its own and each name of a move an action.
 const FEW: usize = 1024;
 
-pub(crate) struct Listing {
+pub(crate) struct StateNumbering {
     /// Breadth first.
-    states: IndexSet<State, FxBuildHasher>,
+    states: IndexSet<HashedState, FxBuildHasher>,
     /// In the order met, until there are too many.
     names: IndexSet<String>,
     most_moves: usize,
 }
 
-struct State(Arc<dyn AnyInstance>);
+struct HashedState(Arc<dyn AnyInstance>);
 
-impl PartialEq for State {
+impl PartialEq for HashedState {
     fn eq(&self, other: &Self) -> bool {
         self.0.same_state(other.0.as_ref())
     }
 }
 
-impl Eq for State {}
+impl Eq for HashedState {}
 
-impl Hash for State {
+impl Hash for HashedState {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.0.hash_state(hasher);
     }
 }
 
-impl Listing {
+impl StateNumbering {
     pub(crate) fn new(board: &Board) -> Result<Self> {
         let too_large = || {
             let [states, moves] = [MOST_STATES, MOST_MOVES].map(|most| text::count(most as f64));
@@ -53,7 +53,7 @@ impl Listing {
         }
         let (states, names) = Default::default();
         let mut listing = Self { states, names, most_moves: 0 };
-        listing.states.insert(State(Arc::clone(&board.instance)));
+        listing.states.insert(HashedState(Arc::clone(&board.instance)));
         // Whether a move can leave the state open, which may depend on who made it.
         let mut open = vec![!board.is_over()];
         let (mut pending, mut moves) = (std::collections::VecDeque::from([0]), 0);
@@ -68,7 +68,7 @@ impl Listing {
                     }
                     let next = state.play(player, code);
                     let goes_on = next.result(player).is_none();
-                    let (next, _) = listing.states.insert_full(State(next));
+                    let (next, _) = listing.states.insert_full(HashedState(next));
                     open.resize(listing.states.len(), false);
                     if goes_on && !std::mem::replace(&mut open[next], true) {
                         pending.push_back(next);
@@ -85,7 +85,7 @@ impl Listing {
 
     pub(crate) fn number(&self, state: &Arc<dyn AnyInstance>) -> Option<usize> {
         let is_known = state.same_rules(self.states[0].0.as_ref());
-        self.states.get_index_of(&State(Arc::clone(state))).filter(|_| is_known)
+        self.states.get_index_of(&HashedState(Arc::clone(state))).filter(|_| is_known)
     }
 
     /// Whether the two were made from equal boards.

@@ -31,7 +31,7 @@ impl Row {
 }
 
 #[derive(Clone, Copy)]
-struct Head {
+struct RowHeader {
     first: u32,
     end: u32,
     lead: i16,
@@ -41,7 +41,7 @@ struct Head {
 /// Rows, and an edge for each of their choices, in flat arrays.
 #[derive(Default)]
 pub(crate) struct Adjacency {
-    heads: Vec<Head>,
+    heads: Vec<RowHeader>,
     links: Vec<Row>,
     copies: Vec<u32>,
 }
@@ -126,7 +126,7 @@ impl Adjacency {
         generator.list(image, &mut self.copies);
         self.links.resize(self.copies.len(), Row::UNKNOWN);
         let (end, lead) = (self.links.len() as u32, image.lead as i16);
-        self.heads.push(Head { first, end, lead, player: image.player });
+        self.heads.push(RowHeader { first, end, lead, player: image.player });
         Row::from_index(self.len() - 1)
     }
 

@@ -31,7 +31,7 @@ struct Choice {
 
 /// What has been worked out about one state of a board.
 #[derive(Clone, Default)]
-struct State {
+struct CachedState {
     /// Each player's choices.
     choices: [Option<Range<u32>>; 2],
     image: Option<StateId>,
@@ -49,7 +49,7 @@ pub(crate) struct MoveGenerator {
     /// For each board, the nearest earlier one with the same rules.
     twins: Vec<Option<usize>>,
     /// By kind of board, then by id.
-    states: Vec<Vec<State>>,
+    states: Vec<Vec<CachedState>>,
     choices: Vec<Choice>,
     small_boards: bool,
     looks_up_playouts: bool,
@@ -111,7 +111,7 @@ impl MoveGenerator {
         match (self.small_boards || self.direct, self.symmetry) {
             (true, _) => 0,
             (false, false) => size_of::<Choice>(),
-            (false, true) => size_of::<Choice>() + size_of::<State>() + 80,
+            (false, true) => size_of::<Choice>() + size_of::<CachedState>() + 80,
         }
     }
 
@@ -384,10 +384,10 @@ impl MoveGenerator {
     }
 
     #[inline]
-    fn state(&mut self, board: usize, id: StateId) -> &mut State {
+    fn state(&mut self, board: usize, id: StateId) -> &mut CachedState {
         let states = &mut self.states[self.rules.kind_of(board)];
         if id.index() >= states.len() {
-            states.resize_with(id.index() + 1, State::default);
+            states.resize_with(id.index() + 1, CachedState::default);
         }
         &mut states[id.index()]
     }

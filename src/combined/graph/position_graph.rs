@@ -9,7 +9,7 @@ use crate::support::random::Random;
 
 /// How a row was first reached.
 #[derive(Clone, Copy)]
-pub(crate) struct Origin {
+pub(crate) struct ParentEdge {
     pub(crate) parent: Row,
     pub(crate) choice: u32,
     /// Moves from the start.
@@ -21,7 +21,7 @@ pub(crate) struct PositionGraph {
     pub(crate) generator: MoveGenerator,
     pub(crate) adjacency: Adjacency,
     positions: PositionSet,
-    origins: Vec<Origin>,
+    origins: Vec<ParentEdge>,
 }
 
 impl PositionGraph {
@@ -41,7 +41,7 @@ impl PositionGraph {
         let start = self.generator.start();
         self.adjacency = Adjacency::default();
         let parent = self.adjacency.push(&mut self.generator, &start);
-        self.origins = vec![Origin { parent, choice: 0, depth: 0 }];
+        self.origins = vec![ParentEdge { parent, choice: 0, depth: 0 }];
         self.positions = PositionSet::default();
         self.positions.insert(start);
     }
@@ -89,7 +89,7 @@ impl PositionGraph {
     }
 
     #[inline]
-    pub(crate) fn origin(&self, row: Row) -> Origin {
+    pub(crate) fn origin(&self, row: Row) -> ParentEdge {
         self.origins[row.index()]
     }
 
@@ -127,7 +127,7 @@ impl PositionGraph {
         if new {
             self.adjacency.push(&mut self.generator, self.positions.key(index));
             let depth = self.origin(row).depth + 1;
-            self.origins.push(Origin { parent: row, choice: choice as u32, depth });
+            self.origins.push(ParentEdge { parent: row, choice: choice as u32, depth });
         }
         self.adjacency.join(row, choice, Row::from_index(index));
         Row::from_index(index)

@@ -10,7 +10,7 @@ use crate::results::{TrainResult, VerifyResult};
 use crate::support::text::{self, decimal, percent};
 use crate::verify::{Coverage, Diagnosis, Verdict, Verification};
 
-type Line = (&'static str, String);
+type LabelledLine = (&'static str, String);
 
 fn named(outcome: Outcome) -> String {
     format!("{outcome} ({})", outcome.in_words())
@@ -29,7 +29,7 @@ fn coverage(Coverage { rows, rows_used, uniform_share }: Coverage) -> String {
     )
 }
 
-fn lines(found: &Verification) -> Vec<Line> {
+fn lines(found: &Verification) -> Vec<LabelledLine> {
     let is_unsound = found.evidence.as_ref().is_some_and(|evidence| evidence.unsound);
     let meaning = match found.verdict {
         Verdict::Sound if found.seat.is_some() => "the policy secures the true outcome in its seat",

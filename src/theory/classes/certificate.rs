@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// A rule for the margin of any number of impartial boards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Certificate {
+pub(crate) struct ClassCertificate {
     /// By ruleset: how its heaps' classes repeat, or `None` for a finite set of boards.
     pub(crate) repeats: Vec<Option<Repeat>>,
     /// By class: the kinds of position in it.
@@ -23,11 +23,11 @@ pub(crate) struct Repeat {
 }
 
 /// The options of a position, sorted and without repeats.
-pub(crate) type Kind = Vec<Move>;
+pub(crate) type Kind = Vec<ClassMove>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Move {
+pub(crate) enum ClassMove {
     /// It finishes the board, and the mover gains this many points.
     Gain(i8),
     /// It leaves a position of this class.

@@ -15,7 +15,7 @@ use super::dag::{DagCompiler, GameNode};
 use super::period::{self, Period};
 use crate::combined::Ending;
 use crate::support::error::Error;
-use certificate::{Case, Certificate, Repeat};
+use certificate::{Case, ClassCertificate, Repeat};
 use finder::Partition;
 
 /// The steps that a search may take unless it is given fewer: several seconds' worth.
@@ -36,7 +36,7 @@ pub(crate) struct Classes {
 
 pub(crate) enum Status {
     Proved {
-        certificate: Certificate,
+        certificate: ClassCertificate,
         /// How many the checker looked at.
         cones: u64,
     },

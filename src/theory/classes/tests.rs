@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::certificate::{Case, Certificate, Condition, Move, Test};
+use super::certificate::{Case, ClassCertificate, ClassMove, Condition, Test};
 use super::{Classes, MOST_STEPS, Ruleset, Status, checker, rule};
 use crate::combined::Game;
 use crate::game::Board;
@@ -20,13 +20,13 @@ fn find(games: &[String], steps: f64) -> Classes {
     Classes::find(games.iter().map(ruleset).collect(), steps, &Budget::default()).unwrap()
 }
 
-fn proved(game: &str) -> (Certificate, Vec<Ruleset>) {
+fn proved(game: &str) -> (ClassCertificate, Vec<Ruleset>) {
     let found = find(&[game.to_owned()], MOST_STEPS);
     let Status::Proved { certificate, .. } = found.status else { panic!("no rule for {game}") };
     (certificate, found.rulesets)
 }
 
-fn fault(certificate: &Certificate, rulesets: &[Ruleset]) -> Option<String> {
+fn fault(certificate: &ClassCertificate, rulesets: &[Ruleset]) -> Option<String> {
     let checked = checker::check(certificate, rulesets, u64::MAX, &Budget::default());
     checked.unwrap().err().map(|fault| fault.reason)
 }
@@ -140,8 +140,8 @@ fn a_rule_that_first_fails_at_700_boards_is_rejected() {
     };
     let rulesets = [Ruleset::Boards(vec![board("*")])];
     let cases = vec![case(Condition::Even, 0), case(Condition::Odd, 1)];
-    let classes = vec![vec![vec![Move::Gain(1)]]];
-    let mut certificate = Certificate { repeats: vec![None], classes, cases };
+    let classes = vec![vec![vec![ClassMove::Gain(1)]]];
+    let mut certificate = ClassCertificate { repeats: vec![None], classes, cases };
     assert_eq!(fault(&certificate, &rulesets), None);
     let early = case(Condition::AtMost(699), 0).when;
     certificate.cases.iter_mut().for_each(|case| case.when.insert(0, early[0].clone()));

@@ -20,13 +20,13 @@ const MOST_HOPEFUL_WORK: u64 = 20_000_000_000;
 /// What a heap costs besides its options, counted in options.
 const WORK_FOR_A_HEAP: u64 = 100;
 
-enum Method {
+enum GrundyAlgorithm {
     Sparse(Sparse),
     Subtracting(Subtracting),
 }
 
 pub(crate) struct Sequence {
-    method: Method,
+    method: GrundyAlgorithm,
     /// `None` if no period can be proved.
     pub(crate) argument: Option<Argument>,
     /// `width` values for each heap; the first is that of the heap before any move.
@@ -44,13 +44,17 @@ impl Sequence {
     pub(crate) fn new(rule: &HeapRule) -> Self {
         let subtracting = |amounts: Amounts, no_repeats| {
             let method = Subtracting::new(amounts, no_repeats);
-            (method.width(), method.window().map(Argument::Window), Method::Subtracting(method))
+            (
+                method.width(),
+                method.window().map(Argument::Window),
+                GrundyAlgorithm::Subtracting(method),
+            )
         };
         let (width, argument, method) = match &rule.0 {
             HeapMoves::TakeAndBreak(code) => (
                 1,
                 Some(Argument::GuySmith(code.largest_take())),
-                Method::Sparse(Sparse::new(code)),
+                GrundyAlgorithm::Sparse(Sparse::new(code)),
             ),
             HeapMoves::Take(amounts) => subtracting(amounts.clone(), false),
             HeapMoves::TakeAnother(amounts) => subtracting(Amounts::Listed(amounts.clone()), true),
@@ -86,7 +90,7 @@ impl Sequence {
             if self.len() >= self.next_look {
                 self.next_look += self.next_look / 4;
                 self.look_for_period();
-                if let Method::Sparse(sparse) = &mut self.method {
+                if let GrundyAlgorithm::Sparse(sparse) = &mut self.method {
                     sparse.retune(&self.rows);
                 }
             }
@@ -99,10 +103,10 @@ impl Sequence {
     fn push_row(&mut self) -> Option<()> {
         self.work += WORK_FOR_A_HEAP;
         match &mut self.method {
-            Method::Sparse(sparse) => {
+            GrundyAlgorithm::Sparse(sparse) => {
                 sparse.next(&self.rows, &mut self.work).map(|value| self.rows.push(value))
             }
-            Method::Subtracting(method) => method.push_row(&mut self.rows, &mut self.work),
+            GrundyAlgorithm::Subtracting(method) => method.push_row(&mut self.rows, &mut self.work),
         }
     }
 
@@ -152,8 +156,8 @@ impl Sequence {
     /// A subtraction game's amounts, at least as far as the heaps that have been reached.
     pub(crate) fn amounts(&self) -> &[u64] {
         match &self.method {
-            Method::Subtracting(method) => &method.amounts,
-            Method::Sparse(_) => &[],
+            GrundyAlgorithm::Subtracting(method) => &method.amounts,
+            GrundyAlgorithm::Sparse(_) => &[],
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct Sparse {
     /// may also change places from each heap to the next.
     split_parity: Option<usize>,
     /// `None` while no mask makes rare heaps rare enough.
-    classes: Option<Classes>,
+    classes: Option<ParitySplit>,
     /// Each rare heap from 1, with its value.
     rare: Vec<(u32, u16)>,
     /// A power of two above every value so far, and so above every option.
@@ -33,13 +33,13 @@ pub(super) struct Sparse {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Classes {
+struct ParitySplit {
     mask: u16,
     /// The parity of the heaps for which even values are the common ones, if there are such heaps.
     swapped_at: Option<usize>,
 }
 
-impl Classes {
+impl ParitySplit {
     fn parity(self, value: u16) -> usize {
         (value & self.mask).count_ones() as usize % 2
     }
@@ -70,7 +70,7 @@ impl Sparse {
         let choices = swaps.flat_map(|swapped_at| {
             let excess =
                 rare_excess(values, self.ceiling, swapped_at).into_iter().zip(0..=u16::MAX);
-            excess.map(move |(excess, mask)| (excess, Classes { mask, swapped_at }))
+            excess.map(move |(excess, mask)| (excess, ParitySplit { mask, swapped_at }))
         });
         // With over a quarter of the heaps rare, trying every split is as quick.
         let best = choices.min_by_key(|&(excess, _)| excess);

@@ -44,7 +44,7 @@ impl NodeProperties {
     }
 }
 
-struct Entry {
+struct NodeEntry {
     /// By the player whose turn it is; one who has no move skips.
     facts: [NodeProperties; 2],
     /// `None` unless the node is impartial.
@@ -53,7 +53,7 @@ struct Entry {
 
 /// The facts about the nodes of one store.
 #[derive(Default)]
-pub(crate) struct Properties(Vec<Entry>);
+pub(crate) struct Properties(Vec<NodeEntry>);
 
 /// Who moves when it is `player`'s turn.
 pub(super) fn mover(dag: &GameDag, node: GameNode, player: Player) -> Player {
@@ -63,7 +63,7 @@ pub(super) fn mover(dag: &GameDag, node: GameNode, player: Player) -> Player {
 impl Properties {
     /// Catches up with the nodes that the store has gained.
     pub(crate) fn cover(&mut self, dag: &GameDag, budget: &Budget) -> Result<()> {
-        budget.fit((2 * dag.len() * size_of::<Entry>() + dag.bytes()) as f64, || {
+        budget.fit((2 * dag.len() * size_of::<NodeEntry>() + dag.bytes()) as f64, || {
             "working out the properties of every position".to_owned()
         })?;
         for node in dag.after(self.0.len()) {
@@ -72,7 +72,7 @@ impl Properties {
             let facts = [0, 1].map(|side| {
                 moving[side].or(moving[1 - side].map(NodeProperties::turned)).unwrap_or_default()
             });
-            self.0.push(Entry { facts, safe_grundy: self.mex(dag, node) });
+            self.0.push(NodeEntry { facts, safe_grundy: self.mex(dag, node) });
         }
         Ok(())
     }

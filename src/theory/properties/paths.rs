@@ -64,19 +64,19 @@ impl Paths {
         first: Player,
         budget: &Budget,
     ) -> Result<Lengths> {
-        Search { paths: self, dag, properties, budget }.run((node, first))?;
+        PathSearch { paths: self, dag, properties, budget }.run((node, first))?;
         Ok(self.known.get(&(node, first)).cloned().unwrap_or_default())
     }
 }
 
-struct Search<'a> {
+struct PathSearch<'a> {
     paths: &'a mut Paths,
     dag: &'a GameDag,
     properties: &'a Properties,
     budget: &'a Budget,
 }
 
-impl Induction for Search<'_> {
+impl Induction for PathSearch<'_> {
     type Node = (GameNode, Player);
     /// Where a move leads, and whether it wins the board.
     type Edge = (Self::Node, bool);

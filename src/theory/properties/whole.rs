@@ -11,7 +11,7 @@ use crate::support::text;
 use crate::theory::dag::{GameDag, GameEdge, GameNode};
 
 /// The open boards, sorted, and Player 1's lead.
-type State = (SmallVec<[GameNode; 4]>, i32);
+type CombinedState = (SmallVec<[GameNode; 4]>, i32);
 
 /// The node whose moves are those of the boards together. Its last move wins, draws or loses it
 /// as that move does the combined game.
@@ -25,31 +25,36 @@ pub(crate) fn as_one_board(
         return Ok(*board);
     }
     let start = state(boards.into(), lead);
-    let mut product = Product { dag, known: FxHashMap::default(), boards: boards.len(), budget };
+    let mut product = Flattening { dag, known: FxHashMap::default(), boards: boards.len(), budget };
     product.run(start.clone())?;
     Ok(product.known.get(&start).copied().unwrap_or(GameNode::FINISHED))
 }
 
-struct Product<'a> {
+struct Flattening<'a> {
     dag: &'a mut GameDag,
-    known: FxHashMap<State, GameNode>,
+    known: FxHashMap<CombinedState, GameNode>,
     boards: usize,
     budget: &'a Budget,
 }
 
-impl Induction for Product<'_> {
-    type Node = State;
-    type Edge = State;
+impl Induction for Flattening<'_> {
+    type Node = CombinedState;
+    type Edge = CombinedState;
 
-    fn target(next: &State) -> State {
+    fn target(next: &CombinedState) -> CombinedState {
         next.clone()
     }
 
-    fn is_valued(&self, state: &State) -> bool {
+    fn is_valued(&self, state: &CombinedState) -> bool {
         state.0.is_empty() || self.known.contains_key(state)
     }
 
-    fn list(&mut self, (boards, lead): &State, player: Player, edges: &mut Vec<State>) {
+    fn list(
+        &mut self,
+        (boards, lead): &CombinedState,
+        player: Player,
+        edges: &mut Vec<CombinedState>,
+    ) {
         for at in (0..boards.len()).filter(|&at| at == 0 || boards[at - 1] != boards[at]) {
             edges.extend(self.dag.options(boards[at], player).iter().map(|step| {
                 let mut next = boards.clone();
@@ -59,9 +64,9 @@ impl Induction for Product<'_> {
         }
     }
 
-    fn value(&mut self, state: State, edges: [&[State]; 2]) -> Result<()> {
+    fn value(&mut self, state: CombinedState, edges: [&[CombinedState]; 2]) -> Result<()> {
         let mut options = Player::BOTH.map(|player| {
-            let step = |next: &State| match self.known.get(next) {
+            let step = |next: &CombinedState| match self.known.get(next) {
                 Some(&to) => GameEdge { to, gain: 0 },
                 None => GameEdge {
                     to: GameNode::FINISHED,
@@ -75,15 +80,15 @@ impl Induction for Product<'_> {
     }
 
     fn fit(&mut self, stack_bytes: usize) -> Result<()> {
-        let states = self.known.capacity() + stack_bytes / size_of::<State>();
-        let bytes = states * (size_of::<State>() + 8 + 4 * self.boards) + self.dag.bytes();
+        let states = self.known.capacity() + stack_bytes / size_of::<CombinedState>();
+        let bytes = states * (size_of::<CombinedState>() + 8 + 4 * self.boards) + self.dag.bytes();
         self.budget.fit(3.0 * bytes as f64, || {
             format!("listing over {} positions", text::count(self.known.len() as f64))
         })
     }
 }
 
-fn state(mut boards: SmallVec<[GameNode; 4]>, lead: i32) -> State {
+fn state(mut boards: SmallVec<[GameNode; 4]>, lead: i32) -> CombinedState {
     boards.retain(|node| *node != GameNode::FINISHED);
     boards.sort_unstable();
     (boards, lead)

@@ -1,13 +1,13 @@
 //! Sums and negatives of values.
 
-use super::{Options, Shape, Value, Values, numbers};
+use super::{CanonicalForm, CanonicalForms, FormShape, OptionList, numbers};
 use crate::game::Player;
 use crate::support::error::Result;
 
-impl Values {
-    pub(crate) fn sum(&mut self, a: Value, b: Value) -> Result<Value> {
+impl CanonicalForms {
+    pub(crate) fn sum(&mut self, a: CanonicalForm, b: CanonicalForm) -> Result<CanonicalForm> {
         let pair = [a.min(b), a.max(b)];
-        if pair[0] == Value::ZERO {
+        if pair[0] == CanonicalForm::ZERO {
             return Ok(pair[1]);
         }
         if let Some(&known) = self.sums.get(&pair) {
@@ -18,7 +18,7 @@ impl Values {
             return Ok(self.numeral(numbers::numeral(number, a.ups + b.ups, a.nimber ^ b.nimber)?));
         }
         let sum = self.descend(|values| {
-            let mut options = [Options::new(), Options::new()];
+            let mut options = [OptionList::new(), OptionList::new()];
             for (moved, still) in [(a, b), (b, a)] {
                 // While the other game is no number, nobody need move in a number.
                 if values.is_number(moved) {
@@ -36,7 +36,7 @@ impl Values {
         Ok(sum)
     }
 
-    pub(crate) fn negative(&mut self, value: Value) -> Result<Value> {
+    pub(crate) fn negative(&mut self, value: CanonicalForm) -> Result<CanonicalForm> {
         if let Some(numeral) = self.as_numeral(value) {
             return Ok(self.numeral(numeral.negated()));
         }
@@ -52,7 +52,7 @@ impl Values {
                 }
                 side.sort_unstable();
             }
-            Ok(values.intern(Shape::Braces(options)))
+            Ok(values.intern(FormShape::Braces(options)))
         })?;
         self.negatives.insert(value, negative);
         Ok(negative)

@@ -16,7 +16,7 @@ use crate::games::operators::numeral::Numeral;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::text;
-use numbers::Fixed;
+use numbers::FixedPoint;
 pub use order::OutcomeClass;
 
 /// Work on forms is recursive, and this much of it fits the stack of any thread.
@@ -24,38 +24,38 @@ const MOST_DEPTH: usize = 1000;
 /// Work on a nimber's options grows with the square of their number.
 const MOST_NIMBER_OPTIONS: u64 = 5000;
 
-/// A game's value in one [`Values`]. The order of handles says nothing about the games.
+/// A game's value in one [`CanonicalForms`]. The order of handles says nothing about the games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Value(u32);
+pub(crate) struct CanonicalForm(u32);
 
-impl Value {
+impl CanonicalForm {
     pub(crate) const ZERO: Self = Self(0);
 }
 
-pub(crate) type Options = SmallVec<[Value; 4]>;
+pub(crate) type OptionList = SmallVec<[CanonicalForm; 4]>;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Shape {
+enum FormShape {
     Numeral(Numeral),
     /// Left's and Right's options, sorted. No numeral has this form.
-    Braces([Options; 2]),
+    Braces([OptionList; 2]),
 }
 
 #[derive(Clone, Copy)]
 struct Invariants {
     /// The number that play reaches when Left starts, and when Right does.
-    stops: [Fixed; 2],
+    stops: [FixedPoint; 2],
     /// No position of the game has a larger nimber in it.
     largest_nimber: u64,
 }
 
 /// A store of canonical forms, with the comparisons and sums that have been worked out.
-pub(crate) struct Values {
-    shapes: IndexSet<Shape, FxBuildHasher>,
+pub(crate) struct CanonicalForms {
+    shapes: IndexSet<FormShape, FxBuildHasher>,
     invariants: Vec<Invariants>,
-    at_most: FxHashMap<[Value; 2], bool>,
-    sums: FxHashMap<[Value; 2], Value>,
-    negatives: FxHashMap<Value, Value>,
+    at_most: FxHashMap<[CanonicalForm; 2], bool>,
+    sums: FxHashMap<[CanonicalForm; 2], CanonicalForm>,
+    negatives: FxHashMap<CanonicalForm, CanonicalForm>,
     pub(crate) budget: Budget,
     /// The memory that the caller's own tables take.
     other_bytes: usize,
@@ -64,7 +64,7 @@ pub(crate) struct Values {
     pub(crate) steps_left: u64,
 }
 
-impl Values {
+impl CanonicalForms {
     pub(crate) fn new(budget: &Budget) -> Self {
         let mut values = Self {
             shapes: IndexSet::default(),
@@ -81,26 +81,26 @@ impl Values {
         values
     }
 
-    pub(crate) fn numeral(&mut self, numeral: Numeral) -> Value {
-        self.intern(Shape::Numeral(numeral))
+    pub(crate) fn numeral(&mut self, numeral: Numeral) -> CanonicalForm {
+        self.intern(FormShape::Numeral(numeral))
     }
 
-    fn intern(&mut self, shape: Shape) -> Value {
+    fn intern(&mut self, shape: FormShape) -> CanonicalForm {
         let (index, new) = self.shapes.insert_full(shape);
         if new {
             self.invariants.push(match &self.shapes[index] {
-                Shape::Numeral(numeral) => Invariants {
+                FormShape::Numeral(numeral) => Invariants {
                     stops: [numbers::fixed(*numeral); 2],
                     largest_nimber: numeral.nimber | 1,
                 },
-                Shape::Braces(options) => self.facts_from(options),
+                FormShape::Braces(options) => self.facts_from(options),
             });
         }
-        Value(index as u32)
+        CanonicalForm(index as u32)
     }
 
     /// The stops are those of a game that is not a number.
-    fn facts_from(&self, options: &[Options; 2]) -> Invariants {
+    fn facts_from(&self, options: &[OptionList; 2]) -> Invariants {
         let invariants = |side: usize| options[side].iter().map(|&option| self.invariants(option));
         let left =
             invariants(0).map(|invariants| invariants.stops[1]).max().unwrap_or(-numbers::ENDLESS);
@@ -111,41 +111,43 @@ impl Values {
         Invariants { stops: [left, right], largest_nimber: nimbers.max().unwrap_or(0) }
     }
 
-    fn shape(&self, value: Value) -> &Shape {
+    fn shape(&self, value: CanonicalForm) -> &FormShape {
         &self.shapes[value.0 as usize]
     }
 
-    fn invariants(&self, value: Value) -> &Invariants {
+    fn invariants(&self, value: CanonicalForm) -> &Invariants {
         &self.invariants[value.0 as usize]
     }
 
     /// The value as a number plus ups plus a nimber, if it is one.
-    pub(crate) fn as_numeral(&self, value: Value) -> Option<Numeral> {
+    pub(crate) fn as_numeral(&self, value: CanonicalForm) -> Option<Numeral> {
         match self.shape(value) {
-            Shape::Numeral(numeral) => Some(*numeral),
-            Shape::Braces(_) => None,
+            FormShape::Numeral(numeral) => Some(*numeral),
+            FormShape::Braces(_) => None,
         }
     }
 
     /// The size of the Nim heap that has this value, if there is one: the Grundy value.
-    pub(crate) fn nimber(&self, value: Value) -> Option<u64> {
+    pub(crate) fn nimber(&self, value: CanonicalForm) -> Option<u64> {
         let numeral = self.as_numeral(value)?;
         (numeral.numerator == 0 && numeral.ups == 0).then_some(numeral.nimber)
     }
 
-    fn is_number(&self, value: Value) -> bool {
+    fn is_number(&self, value: CanonicalForm) -> bool {
         self.as_numeral(value).is_some_and(|numeral| numeral.ups == 0 && numeral.nimber == 0)
     }
 
     /// Every Nim heap from this size on gives the same type when added to `value`.
-    pub(crate) fn remote_nimber(&self, value: Value) -> u64 {
+    pub(crate) fn remote_nimber(&self, value: CanonicalForm) -> u64 {
         self.invariants(value).largest_nimber + 1
     }
 
-    fn options(&mut self, value: Value, player: Player) -> Result<Options> {
+    fn options(&mut self, value: CanonicalForm, player: Player) -> Result<OptionList> {
         let numeral = match self.shape(value) {
-            Shape::Braces(options) => return Ok(Options::from_slice(&options[player.index()])),
-            Shape::Numeral(numeral) => *numeral,
+            FormShape::Braces(options) => {
+                return Ok(OptionList::from_slice(&options[player.index()]));
+            }
+            FormShape::Numeral(numeral) => *numeral,
         };
         let count = numeral.option_count(player);
         if count > MOST_NIMBER_OPTIONS {
@@ -181,7 +183,8 @@ impl Values {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let forms = self.shapes.capacity() * (size_of::<Shape>() + size_of::<Invariants>() + 20);
+        let forms =
+            self.shapes.capacity() * (size_of::<FormShape>() + size_of::<Invariants>() + 20);
         let known =
             (self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity()) * 15;
         forms + known + self.other_bytes

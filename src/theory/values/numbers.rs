@@ -4,25 +4,25 @@ use crate::games::operators::numeral::Numeral;
 use crate::support::error::{Error, Result};
 
 /// A number times 2^64.
-pub(super) type Fixed = i128;
+pub(super) type FixedPoint = i128;
 
 const FRACTION_BITS: u32 = 64;
 
-pub(super) const ONE: Fixed = 1 << FRACTION_BITS;
+pub(super) const ONE: FixedPoint = 1 << FRACTION_BITS;
 
 /// Beyond every number.
-pub(super) const ENDLESS: Fixed = 1 << 126;
+pub(super) const ENDLESS: FixedPoint = 1 << 126;
 
 /// The largest numerator, denominator or count of ups: as much as the notation reads back.
 const LARGEST_PART: i128 = 1 << 60;
 
 /// The number in a numeral.
-pub(super) fn fixed(numeral: Numeral) -> Fixed {
-    Fixed::from(numeral.numerator) << (FRACTION_BITS - numeral.exponent)
+pub(super) fn fixed(numeral: Numeral) -> FixedPoint {
+    FixedPoint::from(numeral.numerator) << (FRACTION_BITS - numeral.exponent)
 }
 
 /// A number plus ups plus a nimber.
-pub(super) fn numeral(number: Fixed, ups: i64, nimber: u64) -> Result<Numeral> {
+pub(super) fn numeral(number: FixedPoint, ups: i64, nimber: u64) -> Result<Numeral> {
     let shift = number.trailing_zeros().min(FRACTION_BITS);
     let (numerator, exponent) = (number >> shift, FRACTION_BITS - shift);
     if numerator.abs().max(1 << exponent).max(ups.abs().into()) > LARGEST_PART {
@@ -32,7 +32,7 @@ pub(super) fn numeral(number: Fixed, ups: i64, nimber: u64) -> Result<Numeral> {
 }
 
 /// The number from `low` to `high`, both included, that is born first.
-pub(super) fn simplest(low: Fixed, high: Fixed) -> Fixed {
+pub(super) fn simplest(low: FixedPoint, high: FixedPoint) -> FixedPoint {
     if high < 0 {
         return -simplest(-high, -low);
     }

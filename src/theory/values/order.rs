@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Invariants, Value, Values};
+use super::{CanonicalForm, CanonicalForms, Invariants};
 use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
@@ -48,9 +48,9 @@ pub(super) fn by_stops(low: &Invariants, high: &Invariants) -> Option<bool> {
     (low.stops[0] < high.stops[1]).then_some(true)
 }
 
-impl Values {
+impl CanonicalForms {
     /// `None` if the two are incomparable.
-    pub(crate) fn order(&mut self, a: Value, b: Value) -> Result<Option<Ordering>> {
+    pub(crate) fn order(&mut self, a: CanonicalForm, b: CanonicalForm) -> Result<Option<Ordering>> {
         Ok(match (self.at_most(a, b)?, self.at_most(b, a)?) {
             (true, true) => Some(Ordering::Equal),
             (true, false) => Some(Ordering::Less),
@@ -59,8 +59,8 @@ impl Values {
         })
     }
 
-    pub(crate) fn outcome_class(&mut self, value: Value) -> Result<OutcomeClass> {
-        Ok(match self.order(value, Value::ZERO)? {
+    pub(crate) fn outcome_class(&mut self, value: CanonicalForm) -> Result<OutcomeClass> {
+        Ok(match self.order(value, CanonicalForm::ZERO)? {
             Some(Ordering::Greater) => OutcomeClass::L,
             Some(Ordering::Less) => OutcomeClass::R,
             Some(Ordering::Equal) => OutcomeClass::P,
@@ -70,19 +70,24 @@ impl Values {
 
     /// Whether `a` is at least as good as `b` for `player`.
     #[inline]
-    pub(crate) fn favours(&mut self, player: Player, a: Value, b: Value) -> Result<bool> {
+    pub(crate) fn favours(
+        &mut self,
+        player: Player,
+        a: CanonicalForm,
+        b: CanonicalForm,
+    ) -> Result<bool> {
         if player == Player::One { self.at_most(b, a) } else { self.at_most(a, b) }
     }
 
     #[inline]
-    fn at_most(&mut self, low: Value, high: Value) -> Result<bool> {
+    fn at_most(&mut self, low: CanonicalForm, high: CanonicalForm) -> Result<bool> {
         match by_stops(self.invariants(low), self.invariants(high)) {
             Some(answer) => Ok(answer),
             None => Ok(low == high || self.at_most_closely(low, high)?),
         }
     }
 
-    fn at_most_closely(&mut self, low: Value, high: Value) -> Result<bool> {
+    fn at_most_closely(&mut self, low: CanonicalForm, high: CanonicalForm) -> Result<bool> {
         if let (Some(low), Some(high)) = (self.as_numeral(low), self.as_numeral(high)) {
             // Their numbers are equal. One up beats every nimber but star; two beat star too.
             return Ok(match (high.ups - low.ups, high.nimber ^ low.nimber) {
@@ -106,7 +111,12 @@ impl Values {
 
     /// Whether `player` has a move in `game` to something as good as `mark`. The two are not both
     /// numbers, so a move in a number is never the only such one.
-    fn can_reach(&mut self, player: Player, game: Value, mark: Value) -> Result<bool> {
+    fn can_reach(
+        &mut self,
+        player: Player,
+        game: CanonicalForm,
+        mark: CanonicalForm,
+    ) -> Result<bool> {
         if !self.is_number(game) {
             for option in self.options(game, player)? {
                 if self.favours(player, option, mark)? {
@@ -118,7 +128,7 @@ impl Values {
     }
 
     /// `value`, with a huge nimber cut down to `remote`: the game it is compared with cannot tell.
-    fn nearest_alike(&mut self, value: Value, remote: u64) -> Value {
+    fn nearest_alike(&mut self, value: CanonicalForm, remote: u64) -> CanonicalForm {
         match self.as_numeral(value) {
             Some(numeral) if numeral.ups == 0 && numeral.nimber > remote => {
                 self.numeral(Numeral { nimber: remote, ..numeral })

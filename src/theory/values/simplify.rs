@@ -3,22 +3,22 @@
 use rustc_hash::FxHashMap;
 
 use super::order::by_stops;
-use super::{Invariants, Options, Shape, Value, Values, numbers};
+use super::{CanonicalForm, CanonicalForms, FormShape, Invariants, OptionList, numbers};
 use crate::game::Player;
 use crate::games::operators::numeral::Numeral;
 use crate::support::error::Result;
 
 /// A game that is not a number, and whose canonical form is not known yet.
-struct Draft {
-    options: [Options; 2],
+struct UnsimplifiedGame {
+    options: [OptionList; 2],
     invariants: Invariants,
     /// Whether a value is at least as good as this game for a player.
-    favoured: FxHashMap<(Player, Value), bool>,
+    favoured: FxHashMap<(Player, CanonicalForm), bool>,
 }
 
-impl Values {
+impl CanonicalForms {
     /// The value of the game with these options for Left and for Right.
-    pub(crate) fn with_options(&mut self, mut options: [Options; 2]) -> Result<Value> {
+    pub(crate) fn with_options(&mut self, mut options: [OptionList; 2]) -> Result<CanonicalForm> {
         options.iter_mut().for_each(sort);
         // Tried first as well as last, since nimbers have many options and none is dominated.
         if let Some(numeral) = self.recognise(&options) {
@@ -31,14 +31,16 @@ impl Values {
         if let Some(number) = self.number_between(&options, &invariants)? {
             return Ok(self.numeral(number));
         }
-        let draft = &mut Draft { options, invariants, favoured: FxHashMap::default() };
+        let draft = &mut UnsimplifiedGame { options, invariants, favoured: FxHashMap::default() };
         let options =
             [self.irreversible(Player::One, draft)?, self.irreversible(Player::Two, draft)?];
-        Ok(self.intern(self.recognise(&options).map_or(Shape::Braces(options), Shape::Numeral)))
+        Ok(self.intern(
+            self.recognise(&options).map_or(FormShape::Braces(options), FormShape::Numeral),
+        ))
     }
 
-    fn undominated(&mut self, player: Player, options: &[Value]) -> Result<Options> {
-        let mut kept = Options::new();
+    fn undominated(&mut self, player: Player, options: &[CanonicalForm]) -> Result<OptionList> {
+        let mut kept = OptionList::new();
         'options: for &option in options {
             self.budget.check()?;
             for index in (0..kept.len()).rev() {
@@ -58,7 +60,7 @@ impl Values {
     /// is as good as, if there is any.
     fn number_between(
         &mut self,
-        options: &[Options; 2],
+        options: &[OptionList; 2],
         invariants: &Invariants,
     ) -> Result<Option<Numeral>> {
         let mut bounds = invariants.stops;
@@ -80,8 +82,8 @@ impl Values {
     }
 
     /// The player's options, with each reversible one bypassed.
-    fn irreversible(&mut self, player: Player, draft: &mut Draft) -> Result<Options> {
-        let (mut met, mut kept) = (draft.options[player.index()].clone(), Options::new());
+    fn irreversible(&mut self, player: Player, draft: &mut UnsimplifiedGame) -> Result<OptionList> {
+        let (mut met, mut kept) = (draft.options[player.index()].clone(), OptionList::new());
         let (first_count, mut next) = (met.len(), 0);
         'options: while let Some(&option) = met.get(next) {
             next += 1;
@@ -108,8 +110,8 @@ impl Values {
     fn favours_over_draft(
         &mut self,
         player: Player,
-        value: Value,
-        draft: &mut Draft,
+        value: CanonicalForm,
+        draft: &mut UnsimplifiedGame,
     ) -> Result<bool> {
         let quick = match player {
             Player::One => by_stops(&draft.invariants, self.invariants(value)),
@@ -138,10 +140,10 @@ impl Values {
     }
 
     /// The number plus ups plus nimber that has these options, if one has.
-    fn recognise(&self, options: &[Options; 2]) -> Option<Numeral> {
+    fn recognise(&self, options: &[OptionList; 2]) -> Option<Numeral> {
         let number = Numeral { ups: 0, nimber: 0, ..self.as_numeral(*options[0].first()?)? };
         // What an option adds to that number, if it is that number plus ups and a nimber.
-        let excess = |&option: &Value| {
+        let excess = |&option: &CanonicalForm| {
             let numeral = self.as_numeral(option)?;
             (Numeral { ups: 0, nimber: 0, ..numeral } == number)
                 .then_some((numeral.ups, numeral.nimber))
@@ -174,7 +176,7 @@ impl Values {
     }
 }
 
-fn sort(options: &mut Options) {
+fn sort(options: &mut OptionList) {
     options.sort_unstable();
     options.dedup();
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::{Options, Shape, Value, Values, numbers};
+use super::{CanonicalForm, CanonicalForms, FormShape, OptionList, numbers};
 use crate::support::error::{Error, Result};
 use crate::support::text;
 
@@ -12,20 +12,20 @@ use crate::support::text;
 const LONGEST_TEXT: usize = 16 << 20;
 
 /// The options of each form in braces, in the order they are written.
-type Layout = FxHashMap<Value, [Options; 2]>;
+type WritingOrder = FxHashMap<CanonicalForm, [OptionList; 2]>;
 
-impl Values {
+impl CanonicalForms {
     /// The canonical form, which depends on the value alone and reads back as a game.
-    pub(crate) fn write(&mut self, value: Value) -> Result<String> {
-        let (mut layout, mut text) = (Layout::default(), String::new());
+    pub(crate) fn write(&mut self, value: CanonicalForm) -> Result<String> {
+        let (mut layout, mut text) = (WritingOrder::default(), String::new());
         self.lay_out(value, &mut layout)?;
         self.append(value, &layout, &mut text)?;
         Ok(text)
     }
 
-    fn lay_out(&mut self, value: Value, layout: &mut Layout) -> Result<()> {
+    fn lay_out(&mut self, value: CanonicalForm, layout: &mut WritingOrder) -> Result<()> {
         let mut options = match self.shape(value) {
-            Shape::Braces(options) if !layout.contains_key(&value) => options.clone(),
+            FormShape::Braces(options) if !layout.contains_key(&value) => options.clone(),
             _ => return Ok(()),
         };
         for side in &mut options {
@@ -39,7 +39,12 @@ impl Values {
     }
 
     /// Numerals come first, by number, ups and nimber; then braces, by their options.
-    fn writing_order(&self, mut a: Value, mut b: Value, layout: &Layout) -> Ordering {
+    fn writing_order(
+        &self,
+        mut a: CanonicalForm,
+        mut b: CanonicalForm,
+        layout: &WritingOrder,
+    ) -> Ordering {
         'descent: loop {
             let (Some(first), Some(second)) = (layout.get(&a), layout.get(&b)) else {
                 let key = |value| {
@@ -64,7 +69,12 @@ impl Values {
         }
     }
 
-    fn append(&mut self, value: Value, layout: &Layout, text: &mut String) -> Result<()> {
+    fn append(
+        &mut self,
+        value: CanonicalForm,
+        layout: &WritingOrder,
+        text: &mut String,
+    ) -> Result<()> {
         if text.len() > LONGEST_TEXT {
             let limit = text::bytes(LONGEST_TEXT as f64);
             return Err(Error::limit(format!(

@@ -14,7 +14,7 @@ pub(super) struct ByTable {
     keys: IndexSet<PositionKey, FxBuildHasher>,
     rows: Observations,
     /// For each position and action.
-    links: Vec<Option<Link>>,
+    links: Vec<Option<TableTransition>>,
     size: usize,
     width: usize,
     /// The number of each game's position.
@@ -22,7 +22,7 @@ pub(super) struct ByTable {
 }
 
 #[derive(Clone, Copy)]
-struct Link {
+struct TableTransition {
     /// The start, if the move ends the game.
     next: u32,
     margin: i16,
@@ -38,7 +38,9 @@ impl ByTable {
         most_bytes: usize,
     ) -> Result<Option<Self>> {
         let (size, width) = (encoding.observation_size(), encoding.action_count()?);
-        let row = 4 * size + (1 + size_of::<Option<Link>>()) * width + size_of::<PositionKey>();
+        let row = 4 * size
+            + (1 + size_of::<Option<TableTransition>>()) * width
+            + size_of::<PositionKey>();
         let mut met = IndexSet::<_, FxBuildHasher>::from_iter([rules.start()]);
         let (mut links, mut scratch) = (Vec::new(), Scratch::default());
         while let Some(key) = met.get_index(links.len() / width).cloned() {
@@ -53,7 +55,7 @@ impl ByTable {
                 let after = rules.play(&key, played);
                 let (margin, is_last) = (after.lead as i16, after.player.is_none());
                 let next = if is_last { 0 } else { met.insert_full(after).0 as u32 };
-                links[first + action] = Some(Link { next, margin, is_last });
+                links[first + action] = Some(TableTransition { next, margin, is_last });
             }
         }
         let keys = Vec::from_iter(met.iter().cloned());

@@ -7,11 +7,11 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::cone::{Cone, HalfSpace, Vector, dot, plus, unit};
-use super::tree::{Formula, Tree};
-use super::{Checked, Fault, Rejection, reject};
+use super::tree::{AffineFormula, DecisionTree};
+use super::{CertificateFault, Checked, Rejection, reject};
 use crate::support::budget::Budget;
 use crate::support::error::Error;
-use crate::theory::classes::certificate::{Certificate, Kind, Move};
+use crate::theory::classes::certificate::{ClassCertificate, ClassMove, Kind};
 
 const NO_SHIFT: Vector = [0; _];
 
@@ -27,8 +27,8 @@ impl From<HalfSpace> for Unsettled {
     }
 }
 
-struct Induction<'a> {
-    tree: &'a Tree,
+struct RecurrenceCheck<'a> {
+    tree: &'a DecisionTree,
     classes: &'a [Vec<Kind>],
     cones: Cell<u64>,
     most_cones: u64,
@@ -36,10 +36,14 @@ struct Induction<'a> {
 }
 
 /// Gives the number of cones that it looked at.
-pub(super) fn check(certificate: &Certificate, most_cones: u64, budget: &Budget) -> Checked<u64> {
-    let Certificate { classes, cases, .. } = certificate;
-    let tree = &Tree::new(cases, 0, 0)?;
-    let induction = Induction { tree, classes, cones: Cell::new(0), most_cones, budget };
+pub(super) fn check(
+    certificate: &ClassCertificate,
+    most_cones: u64,
+    budget: &Budget,
+) -> Checked<u64> {
+    let ClassCertificate { classes, cases, .. } = certificate;
+    let tree = &DecisionTree::new(cases, 0, 0)?;
+    let induction = RecurrenceCheck { tree, classes, cones: Cell::new(0), most_cones, budget };
     // By case: how many boards of each class its cones were seen to have.
     let mut seen: Vec<Option<Vector>> = vec![None; cases.len()];
     let task = budget.task("parities checked", Some(1 << classes.len()));
@@ -65,7 +69,7 @@ pub(super) fn check(certificate: &Certificate, most_cones: u64, budget: &Budget)
     Ok(induction.cones.get())
 }
 
-impl Induction<'_> {
+impl RecurrenceCheck<'_> {
     /// Calls `look` on cones that together hold all of `cone`, cutting those that it finds divided.
     fn throughout(
         &self,
@@ -91,7 +95,7 @@ impl Induction<'_> {
         Ok(())
     }
 
-    fn recurrence(&self, cone: &Cone, formula: &Formula) -> Checked {
+    fn recurrence(&self, cone: &Cone, formula: &AffineFormula) -> Checked {
         for (class, kinds) in self.classes.iter().enumerate() {
             for &option in BTreeSet::from_iter(kinds.iter().flatten()) {
                 let look = &mut |cone: &Cone| self.is_no_better(cone, formula, class, option);
@@ -105,9 +109,9 @@ impl Induction<'_> {
     fn shortfall(
         &self,
         cone: &Cone,
-        formula: &Formula,
+        formula: &AffineFormula,
         class: usize,
-        option: Move,
+        option: ClassMove,
     ) -> Result<(i64, Vec<i64>), HalfSpace> {
         let (gain, shift) = effect(class, option);
         let after = self.tree.on(cone, &shift)?;
@@ -119,9 +123,9 @@ impl Induction<'_> {
     fn is_no_better(
         &self,
         cone: &Cone,
-        formula: &Formula,
+        formula: &AffineFormula,
         class: usize,
-        option: Move,
+        option: ClassMove,
     ) -> Result<(), Unsettled> {
         if lacks(cone, class)? {
             return Ok(());
@@ -142,12 +146,12 @@ impl Induction<'_> {
 
     /// The boards of a class may all be of any one kind, so some class must have a move that
     /// attains the rule in each of its kinds.
-    fn is_attained(&self, cone: &Cone, formula: &Formula) -> Result<(), Unsettled> {
+    fn is_attained(&self, cone: &Cone, formula: &AffineFormula) -> Result<(), Unsettled> {
         let point = cone.inner_point();
         if point == NO_SHIFT && formula.at(&point) == 0 {
             return Ok(());
         }
-        let attains = |class: usize, option: Move| {
+        let attains = |class: usize, option: ClassMove| {
             let (gain, shift) = effect(class, option);
             gain - self.tree.at(&plus(&point, &shift)) == formula.at(&point)
         };
@@ -192,16 +196,16 @@ impl Induction<'_> {
     fn fault(&self, counts: &Vector, what: &str) -> Unsettled {
         let counts = counts[..self.classes.len()].to_vec();
         let reason = format!("{what} at the counts {counts:?}");
-        let fault = Fault { reason, counts: Some(counts), cones: self.cones.get() };
-        Unsettled::Rejected(Rejection::Fault(fault))
+        let fault = CertificateFault { reason, counts: Some(counts), cones: self.cones.get() };
+        Unsettled::Rejected(Rejection::CertificateFault(fault))
     }
 }
 
 /// What the mover gains, and how the counts change.
-fn effect(class: usize, option: Move) -> (i64, Vector) {
+fn effect(class: usize, option: ClassMove) -> (i64, Vector) {
     match option {
-        Move::Gain(gain) => (gain.into(), unit(class, -1)),
-        Move::To(to) => (0, plus(&unit(class, -1), &unit(to, 1))),
+        ClassMove::Gain(gain) => (gain.into(), unit(class, -1)),
+        ClassMove::To(to) => (0, plus(&unit(class, -1), &unit(to, 1))),
     }
 }
 

@@ -7,10 +7,14 @@ use crate::combined::{BoardStateCache, Ending};
 use crate::game::arena::StateId;
 use crate::game::{Board, Player};
 use crate::support::budget::Budget;
-use crate::theory::classes::certificate::{Certificate, Kind, Move, Repeat};
+use crate::theory::classes::certificate::{ClassCertificate, ClassMove, Kind, Repeat};
 use crate::theory::classes::ruleset::Ruleset;
 
-pub(super) fn check(certificate: &Certificate, rulesets: &[Ruleset], budget: &Budget) -> Checked {
+pub(super) fn check(
+    certificate: &ClassCertificate,
+    rulesets: &[Ruleset],
+    budget: &Budget,
+) -> Checked {
     let mut classes = HashMap::new();
     for (class, kinds) in certificate.classes.iter().enumerate() {
         if kinds.iter().any(|kind| classes.insert(kind, class).is_some()) {
@@ -20,7 +24,7 @@ pub(super) fn check(certificate: &Certificate, rulesets: &[Ruleset], budget: &Bu
     if certificate.repeats.len() != rulesets.len() {
         return reject("it needs one entry of `repeats` for each game");
     }
-    let mut walk = Walk { classes, used: HashSet::new(), families: Vec::new(), budget };
+    let mut walk = MembershipCheck { classes, used: HashSet::new(), families: Vec::new(), budget };
     for (number, (ruleset, stated)) in (1..).zip(rulesets.iter().zip(&certificate.repeats)) {
         if walk.repeat(ruleset)? != *stated {
             return reject(format!("game {number} does not have the stated period and preperiod"));
@@ -32,7 +36,7 @@ pub(super) fn check(certificate: &Certificate, rulesets: &[Ruleset], budget: &Bu
     Ok(())
 }
 
-struct Walk<'a> {
+struct MembershipCheck<'a> {
     classes: HashMap<&'a Kind, usize>,
     used: HashSet<Kind>,
     /// The states of each set of rules, and their classes.
@@ -40,7 +44,7 @@ struct Walk<'a> {
     budget: &'a Budget,
 }
 
-impl Walk<'_> {
+impl MembershipCheck<'_> {
     /// Goes through enough of the ruleset to have met every kind in it.
     fn repeat(&mut self, ruleset: &Ruleset) -> Checked<Option<Repeat>> {
         if let Ruleset::Boards(boards) = ruleset {
@@ -126,12 +130,12 @@ fn options(
     for code in codes {
         match cache.play(state, player, code) {
             (_, Some(result)) => {
-                options.insert(Move::Gain((player.sign() * result.points()) as i8));
+                options.insert(ClassMove::Gain((player.sign() * result.points()) as i8));
             }
             (next, None) => {
                 let next = cache.arena.keep(next);
                 match known.get(&next) {
-                    Some(&class) => _ = options.insert(Move::To(class)),
+                    Some(&class) => _ = options.insert(ClassMove::To(class)),
                     None => waiting.push(next),
                 }
             }

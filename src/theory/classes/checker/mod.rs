@@ -1,4 +1,4 @@
-//! Checks a [`Certificate`], with no code of the finder or the solver.
+//! Checks a [`ClassCertificate`], with no code of the finder or the solver.
 //!
 //! Let F be its rule. [`induction`] shows that F is 0 without boards, and that it obeys the minimax
 //! recurrence whatever the counts are and whichever listed kind each board has. [`membership`] shows
@@ -10,7 +10,7 @@ mod induction;
 mod membership;
 mod tree;
 
-use super::certificate::{Certificate, Move};
+use super::certificate::{ClassCertificate, ClassMove};
 use super::ruleset::Ruleset;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -21,7 +21,7 @@ const LARGEST_ENTRY: i64 = 1000;
 
 /// Why a certificate proves nothing.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct CertificateFault {
     pub(crate) reason: String,
     /// The counts at which the recurrence fails, if that is the reason.
     pub(crate) counts: Option<Vec<i64>>,
@@ -30,7 +30,7 @@ pub(crate) struct Fault {
 }
 
 enum Rejection {
-    Fault(Fault),
+    CertificateFault(CertificateFault),
     Stopped(Error),
 }
 
@@ -43,35 +43,40 @@ impl From<Error> for Rejection {
 type Checked<T = ()> = Result<T, Rejection>;
 
 fn reject<T>(reason: impl Into<String>) -> Checked<T> {
-    Err(Rejection::Fault(Fault { reason: reason.into(), counts: None, cones: 0 }))
+    Err(Rejection::CertificateFault(CertificateFault {
+        reason: reason.into(),
+        counts: None,
+        cones: 0,
+    }))
 }
 
 /// The number of cones on which the rule was checked, or the first fault. Past `most_cones` it
 /// fails with a limit error.
 pub(crate) fn check(
-    certificate: &Certificate,
+    certificate: &ClassCertificate,
     rulesets: &[Ruleset],
     most_cones: u64,
     budget: &Budget,
-) -> Result<Result<u64, Fault>> {
+) -> Result<Result<u64, CertificateFault>> {
     let checked = well_formed(certificate)
         .and_then(|()| membership::check(certificate, rulesets, budget))
         .and_then(|()| induction::check(certificate, most_cones, budget));
     match checked {
         Ok(cones) => Ok(Ok(cones)),
-        Err(Rejection::Fault(fault)) => Ok(Err(fault)),
+        Err(Rejection::CertificateFault(fault)) => Ok(Err(fault)),
         Err(Rejection::Stopped(error)) => Err(error),
     }
 }
 
-fn well_formed(Certificate { classes, cases, .. }: &Certificate) -> Checked {
+fn well_formed(ClassCertificate { classes, cases, .. }: &ClassCertificate) -> Checked {
     if !(1..=MOST_CLASSES).contains(&classes.len()) {
         return reject(format!("a rule has from 1 to {MOST_CLASSES} classes"));
     }
     if classes.iter().any(|kinds| kinds.is_empty() || kinds.iter().any(Vec::is_empty)) {
         return reject("a class has no kind, or a kind has no move");
     }
-    let is_unknown = |option: &Move| matches!(*option, Move::To(class) if class >= classes.len());
+    let is_unknown =
+        |option: &ClassMove| matches!(*option, ClassMove::To(class) if class >= classes.len());
     if classes.iter().flatten().flatten().any(is_unknown) {
         return reject("a move leads to a class that is not listed");
     }

@@ -6,28 +6,28 @@ use crate::theory::classes::certificate::{Case, Condition};
 
 const DEEPEST: usize = 200;
 
-pub(super) enum Tree {
-    Leaf(Formula),
+pub(super) enum DecisionTree {
+    Leaf(AffineFormula),
     /// The weights, and the subtrees for an even and an odd sum.
-    Parity(Vector, Box<[Tree; 2]>),
+    Parity(Vector, Box<[DecisionTree; 2]>),
     /// The subtrees inside and outside.
-    Bound(HalfSpace, Box<[Tree; 2]>),
+    Bound(HalfSpace, Box<[DecisionTree; 2]>),
 }
 
-pub(super) struct Formula {
+pub(super) struct AffineFormula {
     /// The index of its case.
     pub(super) case: usize,
     constant: i64,
     pub(super) per_board: Vector,
 }
 
-impl Formula {
+impl AffineFormula {
     pub(super) fn at(&self, counts: &Vector) -> i64 {
         self.constant + dot(&self.per_board, counts)
     }
 }
 
-impl Tree {
+impl DecisionTree {
     /// `cases` begin at index `first`, and agree in their first `depth` tests.
     pub(super) fn new(cases: &[Case], first: usize, depth: usize) -> Checked<Self> {
         let uneven = || {
@@ -37,7 +37,7 @@ impl Tree {
         let Some(case) = cases.first().filter(|_| depth < DEEPEST) else { return uneven() };
         let Some(test) = case.when.get(depth) else {
             let per_board = vector(&case.per_board);
-            let formula = Formula { case: first, constant: case.constant, per_board };
+            let formula = AffineFormula { case: first, constant: case.constant, per_board };
             return if cases.len() == 1 { Ok(Self::Leaf(formula)) } else { uneven() };
         };
         let (bound, opposite) = match test.is {
@@ -65,7 +65,7 @@ impl Tree {
     }
 
     /// The formula for all of the cone once `shift` is added to it, or a test that divides the cone.
-    pub(super) fn on(&self, cone: &Cone, shift: &Vector) -> Result<&Formula, HalfSpace> {
+    pub(super) fn on(&self, cone: &Cone, shift: &Vector) -> Result<&AffineFormula, HalfSpace> {
         match self {
             Self::Leaf(formula) => Ok(formula),
             Self::Parity(weights, subtrees) => {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::counts::{Counts, Margins};
-use super::guess::{Guess, Steps, Template};
+use super::counts::{ClassCounts, MarginFunction};
+use super::guess::{ConeSteps, Guess, Template};
 use crate::support::error::{Error, Result};
 use crate::theory::classes::certificate::{Case, Condition, Test};
 
 const MOST_FORMULAS: usize = 1000;
 const MOST_CASES: usize = 5000;
 
-struct Cone {
-    apex: Counts,
-    steps: Steps,
+struct GuessedCone {
+    apex: ClassCounts,
+    steps: ConeSteps,
     margin: i64,
     /// What each step adds to it.
     gains: Vec<i64>,
@@ -20,7 +20,7 @@ struct Cone {
     formulas: Vec<usize>,
 }
 
-impl Cone {
+impl GuessedCone {
     fn at_apex(&self, weights: &[i64]) -> i64 {
         weights.iter().zip(self.apex).map(|(weight, count)| weight * i64::from(count)).sum()
     }
@@ -64,7 +64,7 @@ pub(super) fn cases(template: &Template, guess: &mut Guess<'_, '_>) -> Result<Ve
         let gains =
             steps.iter().map(|step| Ok(i64::from(guess.margin(&step.from(&apex))?) - margin));
         let gains = gains.collect::<Result<_>>()?;
-        cones.push(Cone { apex, steps, margin, gains, formulas: Vec::new() });
+        cones.push(GuessedCone { apex, steps, margin, gains, formulas: Vec::new() });
     }
     // A cone with fewer steps leaves more freedom, so it comes later and may reuse a formula.
     cones.sort_by_key(|cone| std::cmp::Reverse(cone.steps.len()));
@@ -89,8 +89,9 @@ pub(super) fn cases(template: &Template, guess: &mut Guess<'_, '_>) -> Result<Ve
         if labels.iter().all(|&label| label == labels[0]) {
             let mut case = Case { when, ..formulas[labels[0]].clone() };
             for (class, weight) in case.per_board.iter_mut().enumerate() {
-                let grows =
-                    |cone: &Cone| cone.steps.iter().any(|step| step.classes >> class & 1 == 1);
+                let grows = |cone: &GuessedCone| {
+                    cone.steps.iter().any(|step| step.classes >> class & 1 == 1)
+                };
                 *weight *= i64::from(cones.iter().any(|cone| cone.apex[class] > 0 || grows(cone)));
             }
             cases.push(case);
@@ -112,10 +113,11 @@ pub(super) fn cases(template: &Template, guess: &mut Guess<'_, '_>) -> Result<Ve
 }
 
 /// For each cone, that one of its formulas which holds on most of the cones.
-fn labels(cones: &[&Cone], formulas: usize) -> Vec<usize> {
+fn labels(cones: &[&GuessedCone], formulas: usize) -> Vec<usize> {
     let mut uses = vec![0; formulas];
     cones.iter().flat_map(|cone| &cone.formulas).for_each(|&formula| uses[formula] += 1);
-    let label = |cone: &&Cone| cone.formulas.iter().copied().rev().max_by_key(|&at| uses[at]);
+    let label =
+        |cone: &&GuessedCone| cone.formulas.iter().copied().rev().max_by_key(|&at| uses[at]);
     cones.iter().filter_map(label).collect()
 }
 
@@ -139,7 +141,12 @@ fn sums(template: &Template) -> Vec<Vec<i64>> {
 }
 
 /// Of the tests that divide no cone, the one that best sorts them by label.
-fn best_test(cones: &[&Cone], labels: &[usize], sums: &[Vec<i64>], classes: usize) -> Option<Test> {
+fn best_test(
+    cones: &[&GuessedCone],
+    labels: &[usize],
+    sums: &[Vec<i64>],
+    classes: usize,
+) -> Option<Test> {
     let mut numbers = BTreeMap::new();
     let number = |label| {
         let next = numbers.len();

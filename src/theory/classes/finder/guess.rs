@@ -8,7 +8,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::counts::{Allowance, Counts, Margins};
+use super::counts::{ClassCounts, MarginFunction, StepBudget};
 use crate::support::error::Result;
 use crate::theory::classes::certificate::Kind;
 
@@ -21,7 +21,7 @@ pub(super) struct Template {
 
 /// A way to go on from a cone's apex.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct ConeStep {
     /// The index of its gap's threshold.
     pub(super) gap: usize,
     /// A bit for each class that gains two boards.
@@ -30,13 +30,13 @@ pub(super) struct Step {
     pub(super) times: u8,
 }
 
-impl Step {
-    pub(super) fn from(self, apex: &Counts) -> Counts {
+impl ConeStep {
+    pub(super) fn from(self, apex: &ClassCounts) -> ClassCounts {
         std::array::from_fn(|class| apex[class] + 2 * (self.classes >> class & 1) as u8)
     }
 }
 
-pub(super) type Steps = SmallVec<[Step; 12]>;
+pub(super) type ConeSteps = SmallVec<[ConeStep; 12]>;
 
 impl Template {
     pub(super) fn new(groups: Vec<Vec<usize>>) -> Self {
@@ -45,8 +45,8 @@ impl Template {
 
     /// The apex and steps of the cone that holds the counts. Within a group, each step's classes
     /// are among those of the step before.
-    pub(super) fn locate(&self, counts: &Counts) -> (Counts, Steps) {
-        let (mut apex, mut steps) = (*counts, Steps::new());
+    pub(super) fn locate(&self, counts: &ClassCounts) -> (ClassCounts, ConeSteps) {
+        let (mut apex, mut steps) = (*counts, ConeSteps::new());
         for group in &self.groups {
             let mut sorted = SmallVec::<[usize; 8]>::from_slice(group);
             sorted.sort_by_key(|&class| counts[class]);
@@ -58,7 +58,7 @@ impl Template {
                     .map_or(0, |below| counts[sorted[below]] + u8::from(sorted[below] > class));
                 if let Some(past) = (counts[class] - floor).checked_sub(self.thresholds[gap]) {
                     let classes = sorted[rank..].iter().fold(0, |all, class| all | 1 << class);
-                    steps.push(Step { gap, classes, times: past / 2 });
+                    steps.push(ConeStep { gap, classes, times: past / 2 });
                     lowered += past / 2 * 2;
                 }
                 apex[class] -= lowered;
@@ -74,8 +74,8 @@ impl Template {
     }
 
     /// The apex of every cone.
-    pub(super) fn apexes(&self) -> Vec<Counts> {
-        let mut all = vec![Counts::default()];
+    pub(super) fn apexes(&self) -> Vec<ClassCounts> {
+        let mut all = vec![ClassCounts::default()];
         for group in &self.groups {
             // Each partial apex, with the classes that it has placed in rising order.
             let mut partial: Vec<_> = all.into_iter().map(|apex| (apex, Vec::new())).collect();
@@ -104,25 +104,25 @@ impl Template {
 pub(super) struct Guess<'a, 'b> {
     template: &'a Template,
     classes: &'a [Vec<Kind>],
-    near_apexes: FxHashMap<Counts, i32>,
-    pub(super) allowance: &'a mut Allowance<'b>,
+    near_apexes: FxHashMap<ClassCounts, i32>,
+    pub(super) allowance: &'a mut StepBudget<'b>,
 }
 
 impl<'a, 'b> Guess<'a, 'b> {
     pub(super) fn new(
         template: &'a Template,
         classes: &'a [Vec<Kind>],
-        allowance: &'a mut Allowance<'b>,
+        allowance: &'a mut StepBudget<'b>,
     ) -> Self {
         Self { template, classes, near_apexes: FxHashMap::default(), allowance }
     }
 
-    pub(super) fn fails_at(&mut self, counts: &Counts) -> Result<bool> {
+    pub(super) fn fails_at(&mut self, counts: &ClassCounts) -> Result<bool> {
         Ok(self.margin(counts)? != self.best(self.classes, counts)?)
     }
 
     /// Takes boards away from counts at which the guess fails, for as long as it still does.
-    pub(super) fn least_failure(&mut self, mut counts: Counts) -> Result<Counts> {
+    pub(super) fn least_failure(&mut self, mut counts: ClassCounts) -> Result<ClassCounts> {
         'smaller: loop {
             for class in 0..self.classes.len() {
                 for fewer in [2, 1].into_iter().filter_map(|less| counts[class].checked_sub(less)) {
@@ -139,9 +139,9 @@ impl<'a, 'b> Guess<'a, 'b> {
     }
 }
 
-impl Margins for Guess<'_, '_> {
+impl MarginFunction for Guess<'_, '_> {
     /// It asks only about counts with fewer boards or earlier classes, and so comes to an end.
-    fn margin(&mut self, counts: &Counts) -> Result<i32> {
+    fn margin(&mut self, counts: &ClassCounts) -> Result<i32> {
         self.allowance.spend(1)?;
         if let Some(&margin) = self.near_apexes.get(counts) {
             return Ok(margin);

@@ -8,15 +8,15 @@ mod widening;
 
 pub(crate) use partition::Partition;
 
-use super::certificate::{Certificate, Repeat};
+use super::certificate::{ClassCertificate, Repeat};
 use super::{Classes, Ruleset, Status, checker, rule};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::theory::dag::GameNode;
 use crate::theory::period::Cycle;
-use counts::{Allowance, MOST_CLASSES};
-use partition::Exceptions;
+use counts::{MOST_CLASSES, StepBudget};
+use partition::ForcedSplits;
 use widening::Misfit;
 
 /// Listing a heap, or one of its moves, takes about as long as this many steps of the search.
@@ -32,13 +32,13 @@ impl Classes {
     /// Searches for at most `steps`. Fails only on bad input, such as a board that is not impartial.
     pub(crate) fn find(rulesets: Vec<Ruleset>, steps: f64, budget: &Budget) -> Result<Self> {
         let mut classes = Self::new(rulesets);
-        let allowance = &mut Allowance { left: steps, spent: 0.0, budget };
+        let allowance = &mut StepBudget { left: steps, spent: 0.0, budget };
         classes.status = classes.search(allowance)?;
         Ok(Self { steps: allowance.spent, ..classes })
     }
 
-    fn search(&mut self, allowance: &mut Allowance<'_>) -> Result<Status> {
-        let mut exceptions = Exceptions::default();
+    fn search(&mut self, allowance: &mut StepBudget<'_>) -> Result<Status> {
+        let mut exceptions = ForcedSplits::default();
         // The classes as small combinations show them, and how a larger one has split them.
         let mut unsplit = None;
         let stop = loop {
@@ -75,7 +75,11 @@ impl Classes {
     }
 
     /// Sorts more and more heaps, until the classes of every ruleset repeat.
-    fn sort(&mut self, exceptions: &mut Exceptions, allowance: &mut Allowance<'_>) -> Result<()> {
+    fn sort(
+        &mut self,
+        exceptions: &mut ForcedSplits,
+        allowance: &mut StepBudget<'_>,
+    ) -> Result<()> {
         loop {
             for ruleset in 0..self.rulesets.len() {
                 self.list_more(ruleset, allowance)?;
@@ -96,7 +100,7 @@ impl Classes {
         }
     }
 
-    fn list_more(&mut self, index: usize, allowance: &mut Allowance<'_>) -> Result<()> {
+    fn list_more(&mut self, index: usize, allowance: &mut StepBudget<'_>) -> Result<()> {
         let (ruleset, listed) = (&self.rulesets[index], &mut self.listed[index]);
         let wanted = match ruleset {
             _ if self.repeats[index].is_some() => return Ok(()),
@@ -158,10 +162,13 @@ impl Classes {
     }
 
     /// The proof, or the kind by which the classes have proved too coarse.
-    fn prove(&self, allowance: &mut Allowance<'_>) -> Result<Result<Status, Misfit>> {
+    fn prove(&self, allowance: &mut StepBudget<'_>) -> Result<Result<Status, Misfit>> {
         let classes = &self.partition.classes;
-        let certificate =
-            |cases| Certificate { repeats: self.repeats.clone(), classes: classes.clone(), cases };
+        let certificate = |cases| ClassCertificate {
+            repeats: self.repeats.clone(),
+            classes: classes.clone(),
+            cases,
+        };
         let mut cones = 0;
         let found = widening::search(classes, allowance, &mut |cases, allowance| {
             let (guessed, most) = (certificate(cases.to_vec()), allowance.left / STEPS_A_CONE);

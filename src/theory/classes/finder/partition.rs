@@ -6,10 +6,10 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counts::{Allowance, Counts, MOST_CLASSES, Margins, with, without};
+use super::counts::{ClassCounts, MOST_CLASSES, MarginFunction, StepBudget, with, without};
 use crate::game::Player;
 use crate::support::error::Result;
-use crate::theory::classes::certificate::{Kind, Move};
+use crate::theory::classes::certificate::{ClassMove, Kind};
 use crate::theory::dag::{GameDag, GameNode};
 
 /// Classes are compared beside as many boards as keep the combinations within these.
@@ -29,14 +29,14 @@ pub(crate) struct Partition {
 
 /// What earlier attempts have shown.
 #[derive(Default)]
-pub(super) struct Exceptions {
+pub(super) struct ForcedSplits {
     /// The nodes that start a class of their own.
     apart: FxHashSet<GameNode>,
     /// Those that stay so even if no small combination calls for it.
     for_good: FxHashSet<GameNode>,
 }
 
-impl Exceptions {
+impl ForcedSplits {
     pub(super) fn keep_apart(&mut self, node: GameNode) {
         self.apart.insert(node);
         self.for_good.insert(node);
@@ -49,12 +49,12 @@ impl Partition {
     pub(super) fn new(
         dag: &GameDag,
         order: &[GameNode],
-        exceptions: &mut Exceptions,
-        allowance: &mut Allowance<'_>,
+        exceptions: &mut ForcedSplits,
+        allowance: &mut StepBudget<'_>,
     ) -> Result<Self> {
         loop {
             let mut partition = Self::default();
-            let mut table = Table::new(&[], allowance);
+            let mut table = MarginTable::new(&[], allowance);
             for &node in order {
                 if !partition.add(node, dag, exceptions.apart.contains(&node), &mut table)? {
                     break;
@@ -78,11 +78,11 @@ impl Partition {
         node: GameNode,
         dag: &GameDag,
         apart: bool,
-        table: &mut Table,
+        table: &mut MarginTable,
     ) -> Result<bool> {
         let options = dag.options(node, Player::One).iter().map(|step| match step.to {
-            GameNode::FINISHED => Move::Gain(step.gain),
-            to => Move::To(self.class_of[&to]),
+            GameNode::FINISHED => ClassMove::Gain(step.gain),
+            to => ClassMove::To(self.class_of[&to]),
         });
         let mut kind: Kind = options.collect();
         table.allowance.spend(kind.len())?;
@@ -105,7 +105,11 @@ impl Partition {
         Ok(true)
     }
 
-    fn first_misfit(&self, others: &[Counts], table: &mut Table) -> Result<Option<GameNode>> {
+    fn first_misfit(
+        &self,
+        others: &[ClassCounts],
+        table: &mut MarginTable,
+    ) -> Result<Option<GameNode>> {
         for counts in others.iter().flat_map(|others| one_more(others, self.classes.len())) {
             if let Some(kind) = table.misfit(&self.classes, &counts)? {
                 return Ok(Some(self.kinds[kind].1));
@@ -117,9 +121,9 @@ impl Partition {
     /// A node that was kept apart for another's fault.
     fn needless(
         &self,
-        others: &[Counts],
-        exceptions: &Exceptions,
-        table: &mut Table,
+        others: &[ClassCounts],
+        exceptions: &ForcedSplits,
+        table: &mut MarginTable,
     ) -> Result<Option<GameNode>> {
         for (class, kinds) in self.classes.iter().enumerate() {
             let node = self.kinds[&kinds[0]].1;
@@ -142,14 +146,14 @@ impl Partition {
 }
 
 /// Each way to add a board of a class that no class present comes after.
-fn one_more(counts: &Counts, classes: usize) -> impl Iterator<Item = Counts> {
+fn one_more(counts: &ClassCounts, classes: usize) -> impl Iterator<Item = ClassCounts> {
     let last = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
     (last..classes).map(|class| with(*counts, class))
 }
 
 /// A number of boards, and all combinations of up to that many, the smallest first.
-fn combinations(classes: usize) -> (usize, Vec<Counts>) {
-    let (mut all, mut largest) = (vec![Counts::default()], 0);
+fn combinations(classes: usize) -> (usize, Vec<ClassCounts>) {
+    let (mut all, mut largest) = (vec![ClassCounts::default()], 0);
     for boards in 0..MOST_BESIDE {
         let more: Vec<_> = all[largest..].iter().flat_map(|it| one_more(it, classes)).collect();
         if all.len() + more.len() > MOST_COMBINATIONS {
@@ -162,14 +166,14 @@ fn combinations(classes: usize) -> (usize, Vec<Counts>) {
 }
 
 /// The margins if every board has the first kind of its class.
-pub(super) struct Table<'a, 'b> {
+pub(super) struct MarginTable<'a, 'b> {
     classes: Vec<Kind>,
-    margins: FxHashMap<Counts, i32>,
-    allowance: &'a mut Allowance<'b>,
+    margins: FxHashMap<ClassCounts, i32>,
+    allowance: &'a mut StepBudget<'b>,
 }
 
-impl Margins for Table<'_, '_> {
-    fn margin(&mut self, counts: &Counts) -> Result<i32> {
+impl MarginFunction for MarginTable<'_, '_> {
+    fn margin(&mut self, counts: &ClassCounts) -> Result<i32> {
         self.allowance.spend(1)?;
         if let Some(&margin) = self.margins.get(counts) {
             return Ok(margin);
@@ -180,14 +184,14 @@ impl Margins for Table<'_, '_> {
     }
 }
 
-impl<'a, 'b> Table<'a, 'b> {
-    pub(super) fn new(classes: &[Vec<Kind>], allowance: &'a mut Allowance<'b>) -> Self {
+impl<'a, 'b> MarginTable<'a, 'b> {
+    pub(super) fn new(classes: &[Vec<Kind>], allowance: &'a mut StepBudget<'b>) -> Self {
         let classes = classes.iter().map(|kinds| kinds[0].clone()).collect();
         Self { classes, margins: FxHashMap::default(), allowance }
     }
 
     /// The best move on one of `boards`, with a board of class `beside` next to them.
-    fn best_among(&mut self, boards: &Counts, beside: Option<usize>) -> Result<Option<i32>> {
+    fn best_among(&mut self, boards: &ClassCounts, beside: Option<usize>) -> Result<Option<i32>> {
         let (all, mut best) = (beside.map_or(*boards, |class| with(*boards, class)), None);
         for class in (0..self.classes.len()).filter(|&class| boards[class] > 0) {
             let kind = self.classes[class].clone();

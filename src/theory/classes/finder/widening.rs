@@ -1,13 +1,13 @@
 //! Widens a template until its guess passes the checker.
 
 use super::cases::cases;
-use super::counts::{Allowance, Counts, Margins};
+use super::counts::{ClassCounts, MarginFunction, StepBudget};
 use super::guess::{Guess, Template};
-use super::partition::Table;
+use super::partition::MarginTable;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 use crate::theory::classes::certificate::{Case, Kind};
-use crate::theory::classes::checker::Fault;
+use crate::theory::classes::checker::CertificateFault;
 
 /// A rule is sought for at most this many classes, in templates of at most this many cones.
 const MOST_CLASSES: usize = 12;
@@ -27,13 +27,14 @@ pub(super) struct Misfit {
 }
 
 /// Asks the checker for the first fault in some cases.
-type Check<'c> = dyn FnMut(&[Case], &mut Allowance<'_>) -> Result<Option<Fault>> + 'c;
+type CheckCases<'c> =
+    dyn FnMut(&[Case], &mut StepBudget<'_>) -> Result<Option<CertificateFault>> + 'c;
 
 /// Cases that the checker accepts. Fails with a limit error that says why there is no rule.
 pub(super) fn search(
     classes: &[Vec<Kind>],
-    allowance: &mut Allowance<'_>,
-    check: &mut Check<'_>,
+    allowance: &mut StepBudget<'_>,
+    check: &mut CheckCases<'_>,
 ) -> Result<Result<Vec<Case>, Misfit>> {
     if classes.len() > MOST_CLASSES {
         return Err(Error::limit(format!("a rule is sought for at most {MOST_CLASSES} classes")));
@@ -59,7 +60,7 @@ pub(super) fn search(
                     let Some(counts) = fault.counts.and_then(small) else { return Err(refusal) };
                     if !guess.fails_at(&counts)? {
                         // The guess may be wrong nearby, so the true margins must confirm it.
-                        let kind = Table::new(classes, allowance).misfit(classes, &counts)?;
+                        let kind = MarginTable::new(classes, allowance).misfit(classes, &counts)?;
                         let kind = kind.ok_or(refusal)?.clone();
                         return Ok(Err(Misfit { kind, boards: boards(&counts) }));
                     }
@@ -79,7 +80,7 @@ pub(super) fn search(
 }
 
 /// The next template to try, given counts at which this one fails.
-fn widened(mut template: Template, counts: &Counts, highest: u8) -> Option<Template> {
+fn widened(mut template: Template, counts: &ClassCounts, highest: u8) -> Option<Template> {
     for step in template.locate(counts).1.iter().filter(|step| step.times > 0) {
         template.thresholds[step.gap] += 1;
     }
@@ -97,7 +98,7 @@ fn widened(mut template: Template, counts: &Counts, highest: u8) -> Option<Templ
 
 /// Counts at which to try a guess before the checker does, the smallest first. They only save time,
 /// and are the same on every run.
-fn probes(classes: usize) -> Vec<Counts> {
+fn probes(classes: usize) -> Vec<ClassCounts> {
     let random = &mut Random::new(0);
     let probe = |_| {
         let (most, absent) = (2 + random.below(LARGEST_PROBE - 1), random.below(3));
@@ -107,17 +108,17 @@ fn probes(classes: usize) -> Vec<Counts> {
         };
         std::array::from_fn(&mut count)
     };
-    let mut probes: Vec<Counts> = (0..PROBES).map(probe).collect();
+    let mut probes: Vec<ClassCounts> = (0..PROBES).map(probe).collect();
     probes.sort_by_key(|probe| (boards(probe), *probe));
     probes.dedup();
     probes
 }
 
-fn boards(counts: &Counts) -> u32 {
+fn boards(counts: &ClassCounts) -> u32 {
     counts.iter().map(|&count| u32::from(count)).sum()
 }
 
-fn small(counts: Vec<i64>) -> Option<Counts> {
+fn small(counts: Vec<i64>) -> Option<ClassCounts> {
     (counts.iter().fold(0_i64, |all, &count| all.saturating_add(count)) <= MOST_BOARDS)
         .then(|| std::array::from_fn(|class| counts.get(class).map_or(0, |&count| count as u8)))
 }
