@@ -63,7 +63,7 @@ pub struct PlayRequest {
     /// The simulations that the opponent runs for each move, on top of its policy. By default it
     /// has none, or those of its own setting.
     pub search: Option<u64>,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

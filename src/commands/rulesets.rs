@@ -59,7 +59,7 @@ impl ParsedRuleset {
     }
 }
 
-/// Under `finite`, every ruleset is a list of boards.
+/// With `finite`, even a heap game is read as a list of its first boards.
 pub(super) fn read(
     sources: &[Source],
     up_to: Option<u64>,

@@ -16,7 +16,7 @@ pub struct SolveRequest {
     pub engine: Engine,
     /// Whether to leave out the best moves and the line, which can take far longer than the margin.
     pub margin_only: bool,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

@@ -22,7 +22,7 @@ pub struct SolvePositionsRequest {
     pub engine: Engine,
     /// Whether to find every best move too, which can take several times as long.
     pub best_moves: bool,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

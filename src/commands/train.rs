@@ -92,7 +92,7 @@ pub struct TrainRequest {
     pub out: Option<PathBuf>,
     /// Whether earlier results at `out` or `save` may be replaced.
     pub force: bool,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

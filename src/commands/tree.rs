@@ -27,7 +27,7 @@ pub struct TreeRequest {
     pub out: Option<PathBuf>,
     /// Whether earlier results there may be replaced.
     pub force: bool,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

@@ -17,7 +17,7 @@ pub struct TruthRequest {
     pub selection: Selection,
     /// For a sample.
     pub seed: u64,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

@@ -32,7 +32,7 @@ pub struct VerifyRequest {
     /// The simulations that the policy runs for each move, on top of what it knows. By default it
     /// has none, or those of a learner's own setting.
     pub search: Option<u64>,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 

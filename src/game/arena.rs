@@ -114,7 +114,7 @@ pub(crate) struct TypedArena<R: Rules> {
 /// What is allowed for the lists of any state that has some.
 const SHORT_LISTS: usize = 64;
 
-/// A state hashes all that it holds, so this measures it.
+/// Measures a state's size, heap memory included, by counting the bytes that it feeds to a hasher.
 #[derive(Default)]
 struct ByteCounter(usize);
 
@@ -325,7 +325,7 @@ impl<R: Rules> StateArena for TypedArena<R> {
 
     fn bytes(&self) -> usize {
         let on_heap = if std::mem::needs_drop::<R::State>() { SHORT_LISTS } else { 0 };
-        // A list of states without a size has no end of room.
+        // A `Vec` of a zero-sized type reports a capacity of `usize::MAX`.
         let scratch = if size_of::<R::State>() == 0 { 0 } else { self.scratch.capacity() };
         (self.kept.capacity() + scratch) * (size_of::<R::State>() + 18 + on_heap)
             + self.bytes_in_lists

@@ -1,4 +1,5 @@
-//! Boards compiled to graphs in which states with the same options are one id.
+//! Boards compiled to one directed acyclic graph, in which states with the same options share a
+//! node (hash consing).
 
 use std::hash::Hasher;
 
@@ -14,7 +15,8 @@ use crate::support::error::Result;
 use crate::support::progress::Task;
 use crate::support::text;
 
-/// The shape of a board's future. Boards of one node can replace each other in any combination.
+/// A game tree, without the names of its states and moves. Boards that compile to the same node can
+/// replace each other in any combination.
 ///
 /// Every option of a node has a smaller number than the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -41,19 +43,19 @@ pub(crate) struct GameEdge {
 
 const SHARED: usize = usize::MAX;
 
-/// A store of nodes.
+/// The nodes of any number of boards, each stored once.
 #[derive(Clone)]
 pub(crate) struct GameDag {
-    steps: Vec<GameEdge>,
-    /// Player `p`'s steps from node `f` lie between entries `2f + p` and `2f + p + 1`. Where both
-    /// have the same, they are kept once and the entry between is [`SHARED`].
+    edges: Vec<GameEdge>,
+    /// Player `p`'s edges from node `n` lie between entries `2n + p` and `2n + p + 1`. Where both
+    /// players have the same edges, they are kept once and the entry between is [`SHARED`].
     bounds: Vec<usize>,
     lookup: HashTable<GameNode>,
 }
 
 impl Default for GameDag {
     fn default() -> Self {
-        let mut dag = Self { steps: Vec::new(), bounds: vec![0], lookup: HashTable::new() };
+        let mut dag = Self { edges: Vec::new(), bounds: vec![0], lookup: HashTable::new() };
         dag.intern(&mut [Vec::new(), Vec::new()]);
         dag
     }
@@ -83,7 +85,7 @@ impl GameDag {
             (middle, Player::One) => (bounds[0], middle),
             (middle, Player::Two) => (middle, bounds[2]),
         };
-        &self.steps[start..end]
+        &self.edges[start..end]
     }
 
     /// Each player's options, where Player 2's are left out if they are Player 1's.
@@ -97,19 +99,19 @@ impl GameDag {
 
     /// The node with these options for Player 1 and Player 2, which it sorts.
     pub(crate) fn intern(&mut self, options: &mut [Vec<GameEdge>; 2]) -> GameNode {
-        for steps in options.iter_mut() {
-            steps.sort_unstable();
-            steps.dedup();
+        for edges in options.iter_mut() {
+            edges.sort_unstable();
+            edges.dedup();
         }
         let count = 2 - usize::from(options[0] == options[1]);
         self.intern_lists(&options[..count])
     }
 
     /// The same for options that both players have.
-    pub(crate) fn intern_impartial(&mut self, steps: &mut Vec<GameEdge>) -> GameNode {
-        steps.sort_unstable();
-        steps.dedup();
-        self.intern_lists(std::slice::from_ref(steps))
+    pub(crate) fn intern_impartial(&mut self, edges: &mut Vec<GameEdge>) -> GameNode {
+        edges.sort_unstable();
+        edges.dedup();
+        self.intern_lists(std::slice::from_ref(edges))
     }
 
     fn intern_lists(&mut self, lists: &[Vec<GameEdge>]) -> GameNode {
@@ -119,9 +121,9 @@ impl GameDag {
         }
         let node = GameNode(self.len() as u32);
         self.bounds.extend((lists.len() == 1).then_some(SHARED));
-        for steps in lists {
-            self.steps.extend(steps);
-            self.bounds.push(self.steps.len());
+        for edges in lists {
+            self.edges.extend(edges);
+            self.bounds.push(self.edges.len());
         }
         let mut lookup = std::mem::take(&mut self.lookup);
         lookup.insert_unique(hash, node, |&node| hash_of(self.lists(node)));
@@ -137,8 +139,8 @@ impl GameDag {
             Vec::from_iter(roots.iter().copied().chain([GameNode::FINISHED]).filter(&mut is_new));
         let mut next = 0;
         while let Some(&node) = found.get(next) {
-            for steps in self.lists(node) {
-                found.extend(steps.iter().map(|step| step.to).filter(&mut is_new));
+            for edges in self.lists(node) {
+                found.extend(edges.iter().map(|edge| edge.to).filter(&mut is_new));
             }
             next += 1;
         }
@@ -146,13 +148,14 @@ impl GameDag {
         found
     }
 
-    /// Whether both players have the same options in this node, whatever lies below it.
+    /// Whether both players have the same options at this node. A node is impartial only if this
+    /// also holds at every node below it.
     pub(crate) fn is_even_handed(&self, node: GameNode) -> bool {
         self.bounds[2 * node.index() + 1] == SHARED
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.steps.capacity() * size_of::<GameEdge>()
+        self.edges.capacity() * size_of::<GameEdge>()
             + self.bounds.capacity() * 8
             + self.lookup.capacity() * 5
     }
@@ -160,23 +163,24 @@ impl GameDag {
 
 fn hash_of<'a>(lists: impl Iterator<Item = &'a [GameEdge]>) -> u64 {
     let mut hasher = FxHasher::default();
-    for steps in lists {
-        hasher.write_usize(steps.len());
-        steps.iter().for_each(|step| {
-            hasher.write_u64(u64::from(step.to.0) << 8 | u64::from(step.gain as u8))
+    for edges in lists {
+        hasher.write_usize(edges.len());
+        edges.iter().for_each(|edge| {
+            hasher.write_u64(u64::from(edge.to.0) << 8 | u64::from(edge.gain as u8))
         });
     }
     hasher.finish()
 }
 
-/// Compiles boards to nodes. Boards with the same rules share their work, so once the largest heap
-/// of a family is compiled the smaller ones cost nothing.
+/// Compiles boards to nodes. Boards with the same rules share their work, so once `nim(9)` is
+/// compiled, `nim(5)` costs nothing.
 pub(crate) struct DagCompiler {
     pub(crate) dag: GameDag,
     ending: Ending,
     families: Vec<CompiledStates>,
 }
 
+/// The states of all boards with the same rules, and the node of each.
 struct CompiledStates {
     board: Board,
     cache: BoardStateCache,
@@ -222,7 +226,8 @@ impl DagCompiler {
         Ok(family.node(root))
     }
 
-    /// The same for a board that shares its states with no other, so that they would pile up unused.
+    /// The same for a board that shares its states with no other. They are dropped afterwards, as
+    /// they would only pile up.
     pub(crate) fn compile_apart(&mut self, board: &Board, budget: &Budget) -> Result<GameNode> {
         let families = std::mem::take(&mut self.families);
         let node = self.compile(board, budget);
@@ -268,7 +273,7 @@ struct Compilation<'a> {
     task: Task,
     codes: Vec<MoveCode>,
     options: [Vec<GameEdge>; 2],
-    /// Whether it is known that both players have the same moves, so that one's need no listing.
+    /// Whether both players are known to have the same moves, so that only Player 1's are listed.
     is_impartial: bool,
 }
 
@@ -301,9 +306,9 @@ impl Induction for Compilation<'_> {
     }
 
     fn value(&mut self, id: StateId, edges: [&[Self::Edge]; 2]) -> Result<()> {
-        for (steps, edges) in self.options.iter_mut().zip(edges) {
-            steps.clear();
-            steps.extend(
+        for (options, edges) in self.options.iter_mut().zip(edges) {
+            options.clear();
+            options.extend(
                 edges.iter().map(|&(to, gain)| GameEdge { to: self.family.node(to), gain }),
             );
         }

@@ -11,14 +11,14 @@ use rustc_hash::FxHashMap;
 use super::dag::{GameDag, GameEdge, GameNode};
 use crate::game::Player;
 
-/// No bound is known. Saying so is always safe, which lets the comparison give up.
+/// No bound is known. That never prunes an option, so a comparison may give up at any time.
 const UNKNOWN: i8 = -100;
 const DEEPEST_COMPARISON: usize = 40;
 
-/// Nodes without their dominated options. Those that have become equal are merged.
+/// A graph with its dominated options removed. Nodes whose options have become equal are merged.
 pub(crate) struct Reduced {
     pub(crate) dag: GameDag,
-    /// By original node.
+    /// For each node of the original graph, its node in `dag`.
     images: Vec<GameNode>,
 }
 
@@ -30,17 +30,17 @@ impl Reduced {
         let mut images = Vec::<GameNode>::with_capacity(original.len());
         let mut options = [Vec::new(), Vec::new()];
         for node in original.all() {
-            for (player, steps) in Player::BOTH.into_iter().zip(&mut options) {
-                steps.clear();
-                let renamed = |step: &GameEdge| GameEdge { to: images[step.to.index()], ..*step };
-                steps.extend(original.options(node, player).iter().map(renamed));
+            for (player, edges) in Player::BOTH.into_iter().zip(&mut options) {
+                edges.clear();
+                let renamed = |edge: &GameEdge| GameEdge { to: images[edge.to.index()], ..*edge };
+                edges.extend(original.options(node, player).iter().map(renamed));
             }
             // Dropping different options for each player would cost an impartial board its single table.
             if options[0] != options[1] {
                 Player::BOTH
                     .into_iter()
                     .zip(&mut options)
-                    .for_each(|(player, steps)| order.prune(player, steps));
+                    .for_each(|(player, edges)| order.prune(player, edges));
             }
             images.push(order.dag.intern(&mut options));
         }
@@ -51,20 +51,21 @@ impl Reduced {
     /// more point for the last move on the other boards. The proof is in docs/findings.md.
     pub(crate) fn of_impartial(original: &GameDag) -> Self {
         let mut dag = GameDag::default();
-        let mut intern = |mut steps: Vec<GameEdge>| dag.intern_impartial(&mut steps);
+        let mut intern = |mut edges: Vec<GameEdge>| dag.intern_impartial(&mut edges);
         let one_move = intern(vec![GameEdge { to: GameNode::FINISHED, gain: 1 }]);
         let two_moves = intern(vec![GameEdge { to: one_move, gain: 0 }]);
-        // By node: whether the mover wins it alone, if its last move always does.
+        // `wins` says for each node whether the mover wins it as a lone board. It is `None` unless
+        // the board is played as a normal game, in which every last move wins.
         let (mut images, mut wins) = (vec![GameNode::FINISHED], vec![None]);
         for node in original.all().skip(1) {
-            let steps = original.options(node, Player::One);
-            let is_winning = |step: &GameEdge| match step.to {
-                GameNode::FINISHED => (step.gain == 1).then_some(true),
+            let edges = original.options(node, Player::One);
+            let is_winning = |edge: &GameEdge| match edge.to {
+                GameNode::FINISHED => (edge.gain == 1).then_some(true),
                 to => wins[to.index()].map(|wins: bool| !wins),
             };
-            let is_won = steps.iter().try_fold(false, |any, step| Some(any | is_winning(step)?));
+            let is_won = edges.iter().try_fold(false, |any, edge| Some(any | is_winning(edge)?));
             let renamed =
-                steps.iter().map(|step| GameEdge { to: images[step.to.index()], ..*step });
+                edges.iter().map(|edge| GameEdge { to: images[edge.to.index()], ..*edge });
             images.push(if is_won == Some(false) { two_moves } else { intern(renamed.collect()) });
             wins.push(is_won);
         }
@@ -83,17 +84,17 @@ struct DominanceOrder {
 }
 
 impl DominanceOrder {
-    fn prune(&mut self, player: Player, steps: &mut Vec<GameEdge>) {
-        steps.sort_unstable();
-        steps.dedup();
+    fn prune(&mut self, player: Player, edges: &mut Vec<GameEdge>) {
+        edges.sort_unstable();
+        edges.dedup();
         let mut index = 0;
-        while index < steps.len() && self.effort > 0 {
-            let step = steps[index];
-            if steps
+        while index < edges.len() && self.effort > 0 {
+            let edge = edges[index];
+            if edges
                 .iter()
-                .any(|&other| other != step && self.step_lead(player, other, step, 0) >= 0)
+                .any(|&other| other != edge && self.edge_lead(player, other, edge, 0) >= 0)
             {
-                steps.remove(index);
+                edges.remove(index);
             } else {
                 index += 1;
             }
@@ -101,7 +102,7 @@ impl DominanceOrder {
     }
 
     /// How much more `player` is sure to get from `better` than from `worse`.
-    fn step_lead(&mut self, player: Player, better: GameEdge, worse: GameEdge, depth: usize) -> i8 {
+    fn edge_lead(&mut self, player: Player, better: GameEdge, worse: GameEdge, depth: usize) -> i8 {
         self.effort = self.effort.saturating_sub(1);
         let lead = match player {
             Player::One => self.lead(better.to, worse.to, depth),
@@ -134,7 +135,7 @@ impl DominanceOrder {
                         break;
                     }
                     let reply = self.dag.options(own, player)[reply];
-                    best = best.max(self.step_lead(player, reply, target, depth + 1));
+                    best = best.max(self.edge_lead(player, reply, target, depth + 1));
                 }
                 lead = lead.min(best);
             }

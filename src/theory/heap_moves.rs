@@ -68,7 +68,8 @@ fn splits(
     wanted: MoveQuery,
     values: &mut CanonicalForms,
 ) -> Result<Vec<Take>> {
-    // Once both parts are in the cycle, a whole period without a find means no more finds.
+    // Once both parts are in the cycle, a whole period without a wanted move shows that there are
+    // no more.
     let (settled, period) =
         sequence.cycle.map_or((0, u64::MAX), |cycle| (cycle.preperiod as u64, cycle.period as u64));
     let mut found = Vec::new();

@@ -9,14 +9,15 @@ pub(crate) struct Period {
     pub(crate) preperiod: usize,
 }
 
-/// Why a repeat that has lasted long enough lasts for ever.
+/// The theorem that proves a period from finitely many terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Argument {
     /// No move takes more than this many tokens, and none splits the heap, so that many equal
     /// terms in a row fix all later ones.
     Window(usize),
-    /// No move takes more than this many tokens. Past twice the preperiod and period, the larger
-    /// part of every split lies a whole period into the repeat.
+    /// The Guy-Smith periodicity theorem, where no move takes more than this many tokens. Past
+    /// twice the preperiod and period, the larger part of every split lies a whole period into the
+    /// repeat.
     GuySmith(usize),
 }
 
@@ -80,6 +81,9 @@ pub(crate) fn common(one: u64, other: u64) -> u64 {
     (one / greatest_common_divisor(one.into(), other.into()) as u64).saturating_mul(other)
 }
 
+/// A proved period in the heap's size. A *slice* is all that is known for one size, such as the
+/// margins beside every state of the other boards.
+///
 /// The slices from heap `start` on equal those from `start + period` on. Past the smallest heaps,
 /// each slice follows from the `window` before it by one rule, so a repeated window lasts for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -63,7 +63,8 @@ impl SumValue {
 #[derive(Clone, Copy)]
 pub(crate) struct MoveQuery {
     pub(crate) player: Player,
-    /// With the worth of all the other terms, the moves that win the sum; without, any moves.
+    /// The value of all the other terms, to ask for the moves that win the sum. `None` asks for any
+    /// moves.
     pub(crate) beside: Option<SumValue>,
     pub(crate) most: usize,
 }

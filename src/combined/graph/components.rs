@@ -5,7 +5,7 @@ use super::Row;
 
 const UNSEEN: u32 = u32::MAX;
 
-/// Of the rows that some roots reach.
+/// The strongly connected components of the rows that some roots reach.
 pub(crate) struct Components {
     /// Each component's rows together, after those of every component that it leads to.
     rows: Vec<Row>,

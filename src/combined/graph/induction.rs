@@ -3,7 +3,7 @@
 use crate::game::Player;
 use crate::support::error::Result;
 
-/// An acyclic graph whose nodes are being valued, and the values so far.
+/// Backward induction: an acyclic graph whose nodes are being valued, and the values so far.
 pub(crate) trait Induction {
     type Node;
     type Edge;

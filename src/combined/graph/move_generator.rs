@@ -1,4 +1,8 @@
 //! A position's choices: its moves, or under symmetry its classes of equivalent moves.
+//!
+//! The *image* of a position is its canonical representative under symmetry. A *real* position or
+//! move is one of the game as it is played. The empty Tic-Tac-Toe board has 9 real moves and 3
+//! choices: corner, edge and centre.
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -245,7 +249,8 @@ impl MoveGenerator {
         self.rules.move_cap.map(|length| (position.lead, length))
     }
 
-    /// How many states one board has in free order, counting no further than about `most`.
+    /// How many states one board has when the players may move in any order, counting no further
+    /// than about `most`.
     pub(crate) fn count_states(&mut self, board: usize, most: usize) -> usize {
         let start = self.rules.start().boards[board];
         if start == StateId::FINISHED {

@@ -104,8 +104,8 @@ impl PositionGraph {
         self.join(row, choice, image)
     }
 
-    /// Follows some links of a row, unless they have been followed. Their positions are made first, so that the waits for memory
-    /// in finding them overlap.
+    /// Follows those of some links of a row that have not been followed. Their positions are all
+    /// made before any is looked up, so that the cache misses overlap.
     #[inline]
     pub(crate) fn extend_all(
         &mut self,

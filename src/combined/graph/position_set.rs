@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::combined::PositionKey;
 use crate::game::arena::StateId;
 
-/// Finding a position is mostly a wait for memory. One that fits in a word is found there in one
-/// step, without fetching its key to compare.
+/// A lookup costs mostly its cache misses. A position that fits in one word is stored in the table
+/// itself, so finding it takes one miss and not two.
 #[derive(Default)]
 pub(crate) struct PositionSet {
     keys: Vec<PositionKey>,

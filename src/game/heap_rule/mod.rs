@@ -72,12 +72,14 @@ impl HeapRule {
         }
     }
 
-    /// The amounts that a heap may remember having been taken.
+    /// Under a no-repeat rule, the amounts that can be barred as the last one taken. Otherwise
+    /// empty.
     pub(crate) fn remembered(&self) -> &[u64] {
         if let HeapMoves::TakeAnother(amounts) = &self.0 { amounts } else { &[] }
     }
 
-    /// 0 for a heap that remembers nothing, and then a number for each amount that it may.
+    /// Numbers the states of a heap of one size: 0 if no amount is barred, and otherwise 1 plus the
+    /// index of the barred amount.
     pub(crate) fn phase(&self, last_take: u64) -> usize {
         self.remembered().binary_search(&last_take).map_or(0, |index| index + 1)
     }

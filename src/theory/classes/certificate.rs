@@ -22,7 +22,8 @@ pub(crate) struct Repeat {
     pub(crate) period: u64,
 }
 
-/// The options of a position, sorted and without repeats.
+/// A position's options with each replaced by its class, sorted and without repeats. A heap of 1 in
+/// Nim has the kind `[Gain(1)]`. One class may hold several kinds.
 pub(crate) type Kind = Vec<ClassMove>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -30,17 +30,18 @@ pub(crate) struct Classes {
     pub(crate) repeats: Vec<Option<Repeat>>,
     pub(crate) partition: Partition,
     pub(crate) status: Status,
-    /// How many the search took.
+    /// The steps that the search took.
     pub(crate) steps: f64,
 }
 
 pub(crate) enum Status {
     Proved {
         certificate: ClassCertificate,
-        /// How many the checker looked at.
+        /// The cones that the checker looked at.
         cones: u64,
     },
-    /// The classes hold beside [a few boards](Classes::compared_beside). Why there is no more to say.
+    /// The classes are only known to hold beside [a few boards](Classes::compared_beside). The text
+    /// says why no rule was proved.
     NoRule(String),
     /// A limit came first, and the classes may be those of the first boards only.
     Stopped(Error),
@@ -105,7 +106,7 @@ impl Classes {
         Some(Repeat { preperiod: preperiod.max(1) as u64, period: period as u64 })
     }
 
-    /// How many of a ruleset's heaps or boards, from the first on, have been sorted.
+    /// How many of a ruleset's heaps or boards, from the first on, have been given a class.
     pub(crate) fn reached(&self, ruleset: usize) -> usize {
         let is_sorted = |node: &GameNode| {
             *node == GameNode::FINISHED || self.partition.class_of.contains_key(node)

@@ -15,7 +15,7 @@ use subtracting::Subtracting;
 
 /// No more heaps than this are worked out one by one.
 pub(crate) const MOST_HEAPS: u64 = 1_000_000_000;
-/// How many options are looked at in the hope of a period, for a heap that nothing else can reach.
+/// For a heap too large to work out, how many options are looked at in search of a period.
 const MOST_HOPEFUL_WORK: u64 = 20_000_000_000;
 /// What a heap costs besides its options, counted in options.
 const WORK_FOR_A_HEAP: u64 = 100;

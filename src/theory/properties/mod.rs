@@ -65,7 +65,7 @@ pub(crate) fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
     let whole = as_one_board(&mut compiler.dag, &roots, game.lead, budget)?;
     let mut properties = Properties::default();
     properties.cover(&compiler.dag, budget)?;
-    // A lone game can be lost before it begins, which its node does not record.
+    // A lone game can be lost before it begins, which the graph does not record.
     let node = if game.player.is_some() { whole } else { GameNode::FINISHED };
     let (first, facts) = properties.at_start(&compiler.dag, node, game.first_turn());
     let margin = game.player.map_or(game.lead, |_| first.sign() * i32::from(facts.value));

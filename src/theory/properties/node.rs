@@ -1,4 +1,4 @@
-//! What can be said of each node, worked out from its options.
+//! The properties of each node of a game graph, by backward induction.
 
 use crate::game::Player;
 use crate::support::budget::Budget;
@@ -8,9 +8,9 @@ use crate::theory::dag::{GameDag, GameEdge, GameNode};
 /// The facts about a lone board when it is one player's turn, seen by that player.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct NodeProperties {
-    /// 1, 0 or -1 under best play,
+    /// The result under best play: 1, 0 or -1.
     pub(crate) value: i8,
-    /// and the worst and best over every way to play.
+    /// The worst and the best result over every way to play.
     worst: i8,
     best: i8,
     pub(crate) shortest: u32,
@@ -51,7 +51,7 @@ struct NodeEntry {
     safe_grundy: Option<u32>,
 }
 
-/// The facts about the nodes of one store.
+/// The properties of every node of one [`GameDag`].
 #[derive(Default)]
 pub(crate) struct Properties(Vec<NodeEntry>);
 
@@ -61,7 +61,7 @@ pub(super) fn mover(dag: &GameDag, node: GameNode, player: Player) -> Player {
 }
 
 impl Properties {
-    /// Catches up with the nodes that the store has gained.
+    /// Works out the properties of the nodes that were added to `dag` since the last call.
     pub(crate) fn cover(&mut self, dag: &GameDag, budget: &Budget) -> Result<()> {
         budget.fit((2 * dag.len() * size_of::<NodeEntry>() + dag.bytes()) as f64, || {
             "working out the properties of every position".to_owned()
@@ -77,12 +77,12 @@ impl Properties {
         Ok(())
     }
 
-    /// The facts after a step, seen by the player who made it.
-    fn after(&self, step: GameEdge, player: Player) -> NodeProperties {
-        if step.to != GameNode::FINISHED {
-            return self.facts(step.to, player.opponent()).turned();
+    /// The facts after a move, seen by the player who made it.
+    fn after(&self, edge: GameEdge, player: Player) -> NodeProperties {
+        if edge.to != GameNode::FINISHED {
+            return self.facts(edge.to, player.opponent()).turned();
         }
-        let (gain, moves_last) = (step.gain, [true, false]);
+        let (gain, moves_last) = (edge.gain, [true, false]);
         NodeProperties {
             value: gain,
             worst: gain,
@@ -93,8 +93,8 @@ impl Properties {
     }
 
     fn with_move(&self, dag: &GameDag, node: GameNode, player: Player) -> Option<NodeProperties> {
-        let steps = dag.options(node, player);
-        let value = steps.iter().map(|&step| self.after(step, player).value).max()?;
+        let edges = dag.options(node, player);
+        let value = edges.iter().map(|&edge| self.after(edge, player).value).max()?;
         let mut facts = NodeProperties {
             value,
             worst: 1,
@@ -102,8 +102,8 @@ impl Properties {
             shortest: u32::MAX,
             ..NodeProperties::default()
         };
-        for &step in steps {
-            let next = self.after(step, player);
+        for &edge in edges {
+            let next = self.after(edge, player);
             facts.worst = facts.worst.min(next.worst);
             facts.best = facts.best.max(next.best);
             facts.shortest = facts.shortest.min(next.shortest + 1);
@@ -111,7 +111,7 @@ impl Properties {
             for side in [0, 1] {
                 facts.moves_last[side] |= next.value == value && next.moves_last[side];
             }
-            facts.maximum_path |= value > 0 && (step.gain > 0 || next.maximum_path);
+            facts.maximum_path |= value > 0 && (edge.gain > 0 || next.maximum_path);
         }
         Some(facts)
     }
@@ -120,9 +120,9 @@ impl Properties {
         if !dag.is_even_handed(node) {
             return None;
         }
-        let steps =
-            dag.options(node, Player::One).iter().filter(|step| step.to != GameNode::FINISHED);
-        steps.map(|step| self.safe_grundy(step.to)).collect::<Option<_>>().map(crate::theory::mex)
+        let edges =
+            dag.options(node, Player::One).iter().filter(|edge| edge.to != GameNode::FINISHED);
+        edges.map(|edge| self.safe_grundy(edge.to)).collect::<Option<_>>().map(crate::theory::mex)
     }
 
     pub(crate) fn facts(&self, node: GameNode, player: Player) -> NodeProperties {
@@ -156,6 +156,6 @@ impl Properties {
 
     /// Whether some two moves running win by force for `player`.
     pub(crate) fn skip_and_lose(&self, dag: &GameDag, node: GameNode, player: Player) -> bool {
-        dag.options(node, player).iter().any(|step| self.wins_by_moving(dag, step.to, player))
+        dag.options(node, player).iter().any(|edge| self.wins_by_moving(dag, edge.to, player))
     }
 }

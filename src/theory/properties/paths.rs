@@ -10,7 +10,7 @@ use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::theory::dag::{GameDag, GameNode};
 
-/// The lengths of the paths from one position, each set as a row of bits.
+/// The lengths of the paths from one position, as bit sets.
 #[derive(Clone, Default)]
 pub(crate) struct Lengths {
     maximal: Vec<u64>,

@@ -13,8 +13,8 @@ use crate::theory::dag::{GameDag, GameEdge, GameNode};
 /// The open boards, sorted, and Player 1's lead.
 type CombinedState = (SmallVec<[GameNode; 4]>, i32);
 
-/// The node whose moves are those of the boards together. Its last move wins, draws or loses it
-/// as that move does the combined game.
+/// The combination as a single board: a node whose moves are those of all the boards. The move that
+/// ends the combined game wins, draws or loses this board, by the sign of the final margin.
 pub(crate) fn as_one_board(
     dag: &mut GameDag,
     boards: &[GameNode],

@@ -20,7 +20,8 @@ impl CanonicalForms {
         let sum = self.descend(|values| {
             let mut options = [OptionList::new(), OptionList::new()];
             for (moved, still) in [(a, b), (b, a)] {
-                // While the other game is no number, nobody need move in a number.
+                // Number avoidance: while the other game is no number, nobody need move in a
+                // number.
                 if values.is_number(moved) {
                     continue;
                 }

@@ -24,7 +24,8 @@ const MOST_DEPTH: usize = 1000;
 /// Work on a nimber's options grows with the square of their number.
 const MOST_NIMBER_OPTIONS: u64 = 5000;
 
-/// A game's value in one [`CanonicalForms`]. The order of handles says nothing about the games.
+/// A handle to a canonical form in one [`CanonicalForms`]. Equal games have equal handles, but the
+/// order of handles says nothing about the games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct CanonicalForm(u32);
 
@@ -137,7 +138,8 @@ impl CanonicalForms {
         self.as_numeral(value).is_some_and(|numeral| numeral.ups == 0 && numeral.nimber == 0)
     }
 
-    /// Every Nim heap from this size on gives the same type when added to `value`.
+    /// A remote star for `value`: every Nim heap from this size on gives the same outcome class
+    /// when added to it.
     pub(crate) fn remote_nimber(&self, value: CanonicalForm) -> u64 {
         self.invariants(value).largest_nimber + 1
     }

@@ -31,7 +31,7 @@ pub(super) fn numeral(number: FixedPoint, ups: i64, nimber: u64) -> Result<Numer
     Ok(Numeral { numerator: numerator as i64, exponent, ups, nimber })
 }
 
-/// The number from `low` to `high`, both included, that is born first.
+/// The simplest number from `low` to `high`, both included: the one with the earliest birthday.
 pub(super) fn simplest(low: FixedPoint, high: FixedPoint) -> FixedPoint {
     if high < 0 {
         return -simplest(-high, -low);

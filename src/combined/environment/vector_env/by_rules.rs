@@ -69,7 +69,7 @@ impl Stepper for ByRules {
     fn step(&mut self, actions: &[i64]) -> Result<Vec<Option<i32>>, usize> {
         self.chosen.clear();
         for (game, (&action, run)) in actions.iter().zip(self.bounds.windows(2)).enumerate() {
-            // Looking at them all is quicker than a branch that cannot be foreseen.
+            // Looking at them all is quicker than a mispredicted branch.
             let mut found = usize::MAX;
             for (at, &legal) in (run[0]..).zip(&self.scratch.actions[run[0]..run[1]]) {
                 found = std::hint::select_unpredictable(legal as i64 == action, at, found);

@@ -15,7 +15,7 @@ use crate::theory::classes::certificate::{ClassCertificate, ClassMove, Kind};
 
 const NO_SHIFT: Vector = [0; _];
 
-/// Why a look at one cone did not settle it.
+/// Why one cone was not accepted: a test divides it, so it must be cut in two, or the rule fails.
 enum Unsettled {
     Divided(HalfSpace),
     Rejected(Rejection),
@@ -105,7 +105,8 @@ impl RecurrenceCheck<'_> {
         self.throughout(cone.clone(), &mut |cone| self.is_attained(cone, formula))
     }
 
-    /// What a move on `class` falls short of the rule by: at the apex, and then more for each step.
+    /// The rule's margin minus the margin after a move on `class`, as an affine function on the
+    /// cone: its value at the apex, and its slope along each step.
     fn shortfall(
         &self,
         cone: &Cone,
@@ -162,7 +163,8 @@ impl RecurrenceCheck<'_> {
         let unattained = || self.fault(&point, "no move attains the rule");
         let mut present = (0..self.classes.len()).filter(|&class| point[class] > 0);
         let (class, options) = present.find_map(moves).ok_or_else(unattained)?;
-        // It has the class at one point, and so throughout unless that divides it.
+        // The class is present at `point`. If it is absent elsewhere in the cone, this has the cone
+        // cut in two.
         lacks(cone, class)?;
         for option in options {
             let (at_apex, slopes) = self.shortfall(cone, formula, class, option)?;

@@ -25,7 +25,7 @@ pub(crate) struct CertificateFault {
     pub(crate) reason: String,
     /// The counts at which the recurrence fails, if that is the reason.
     pub(crate) counts: Option<Vec<i64>>,
-    /// How many were looked at before those counts.
+    /// The cones that were looked at before those counts.
     pub(crate) cones: u64,
 }
 

@@ -15,18 +15,18 @@ use crate::theory::classes::certificate::Kind;
 #[derive(Clone)]
 pub(super) struct Template {
     pub(super) groups: Vec<Vec<usize>>,
-    /// That of a group's nth gap is at the index of its nth class.
+    /// The threshold of a group's nth gap is at the index of the group's nth class.
     pub(super) thresholds: Vec<u8>,
 }
 
-/// A way to go on from a cone's apex.
+/// A generator of a cone: a direction in which it extends from its apex.
 #[derive(Clone, Copy)]
 pub(super) struct ConeStep {
     /// The index of its gap's threshold.
     pub(super) gap: usize,
     /// A bit for each class that gains two boards.
     pub(super) classes: u32,
-    /// How often the counts that were located take it.
+    /// Its multiplier in the counts that were given to [`Template::locate`].
     pub(super) times: u8,
 }
 
@@ -100,7 +100,7 @@ impl Template {
     }
 }
 
-/// Minimax within one step of each apex, and straight lines from there.
+/// Minimax within one step of each apex, and linear extrapolation from there.
 pub(super) struct Guess<'a, 'b> {
     template: &'a Template,
     classes: &'a [Vec<Kind>],

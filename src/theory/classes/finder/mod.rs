@@ -123,8 +123,8 @@ impl Classes {
         Ok(())
     }
 
-    /// Those of the listed boards: first those that any ruleset's first board leads to, and so on.
-    /// Each comes after its options.
+    /// The open positions of the listed boards: first those that any ruleset's first board leads
+    /// to, then the second's, and so on. Each comes after its options.
     pub(crate) fn open_positions(&self) -> Result<Vec<GameNode>> {
         let dag = &self.compiler.dag;
         let mut first_board = vec![usize::MAX; dag.len()];

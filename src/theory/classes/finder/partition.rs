@@ -1,7 +1,7 @@
-//! Sorts nodes into the classes that no small combination tells apart.
+//! Sorts positions into the classes that no small combination tells apart.
 //!
-//! A node joins the first class that it fits, beside the classes before it. A later class may show
-//! that to be wrong. The node is then kept apart, and the sorting starts again.
+//! A position joins the first class that it fits, beside the classes before it. A later class may
+//! show that to be wrong. The position then gets a class of its own, and the sorting starts again.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,7 +27,7 @@ pub(crate) struct Partition {
     pub(super) kinds: IndexMap<Kind, (usize, GameNode)>,
 }
 
-/// What earlier attempts have shown.
+/// The positions that earlier attempts have shown to need a class of their own.
 #[derive(Default)]
 pub(super) struct ForcedSplits {
     /// The nodes that start a class of their own.
@@ -118,7 +118,8 @@ impl Partition {
         Ok(None)
     }
 
-    /// A node that was kept apart for another's fault.
+    /// A node that was given a class of its own, although no combination tells that class from an
+    /// earlier one.
     fn needless(
         &self,
         others: &[ClassCounts],
@@ -145,7 +146,8 @@ impl Partition {
     }
 }
 
-/// Each way to add a board of a class that no class present comes after.
+/// Each way to add a board whose class is no earlier than any present, so that every multiset is
+/// made once.
 fn one_more(counts: &ClassCounts, classes: usize) -> impl Iterator<Item = ClassCounts> {
     let last = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
     (last..classes).map(|class| with(*counts, class))
