@@ -21,7 +21,6 @@ mod shared;
 mod solve;
 mod sweep;
 mod terminal_game;
-mod text;
 mod train;
 mod tree;
 mod value;

@@ -6,10 +6,8 @@ use clap::Args;
 
 use super::output::{self, Exit};
 use super::shared::{PlotOptions, SharedOptions};
-use super::text::experiments::summary;
 use crate::Result;
-use crate::commands::{self, ExperimentSummary, ReportRequest};
-use crate::render::text::Text;
+use crate::commands::{self, ReportRequest};
 
 /// Draw a run folder's plots and report again, from its CSV files
 #[derive(Args)]
@@ -32,10 +30,4 @@ pub(super) fn run(arguments: &ReportArguments, shared: &SharedOptions) -> Result
     output::warn(&reported.warnings);
     output::show(shared, &reported)?;
     Ok(Exit::Done)
-}
-
-impl Text for ExperimentSummary {
-    fn text(&self) -> String {
-        summary(self)
-    }
 }

@@ -6,14 +6,11 @@ use clap::Args;
 
 use super::output::{self, Exit};
 use super::shared::{PlotOptions, SharedOptions};
-use super::text::experiments::summary;
 use crate::Result;
 use crate::commands::{
     self, ExperimentSummary, IfExists, RunPlan, RunRequest, RunResult, Shard, ShardSummary,
 };
 use crate::experiment::config::bundled;
-use crate::render::text::Text;
-use crate::render::text::columns::labelled;
 
 /// A whole experiment: train, verify, check conjectures, and write the plots and the report
 #[derive(Args)]
@@ -79,28 +76,4 @@ pub(super) fn run(arguments: &RunArguments, shared: &SharedOptions) -> Result<Ex
     });
     output::show(shared, &ran)?;
     Ok(Exit::Done)
-}
-
-fn describe(plan: &RunPlan) -> String {
-    labelled([
-        ("name", plan.name.clone()),
-        ("games", plan.games.to_string()),
-        ("agents", if plan.agents.is_empty() { "none".to_owned() } else { plan.agents.join(", ") }),
-        ("runs in all", plan.runs.to_string()),
-        ("claims", plan.claims.to_string()),
-        ("jobs", plan.jobs.to_string()),
-        ("out", plan.out.clone()),
-    ])
-}
-
-impl Text for RunResult {
-    fn text(&self) -> String {
-        match self {
-            RunResult::Planned(plan) => describe(plan),
-            RunResult::Shard(ShardSummary { shard, out, .. }) => {
-                format!("shard {shard} is done, in {out}\njoin the shards with `cgames merge`")
-            }
-            RunResult::Finished(finished) => summary(finished),
-        }
-    }
 }

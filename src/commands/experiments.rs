@@ -1,9 +1,6 @@
 //! `run`, `merge` and `report`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-
-use serde::Serialize;
 
 use crate::combined::Ending;
 use crate::experiment::config::configuration::Experiment;
@@ -14,11 +11,10 @@ use crate::experiment::store::integrity;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::merge::Shards;
 use crate::experiment::store::rows::SummaryRow;
-use crate::render::report::evidence::EvidenceSummary;
-use crate::render::report::findings::{Counts, Findings};
+use crate::render::report::findings::Findings;
 use crate::render::report::standings::Standings;
-use crate::render::report::transfer::TransferSummary;
 use crate::render::size::FigureSize;
+use crate::results::{AgentSummary, ExperimentSummary, RunPlan, RunResult, ShardSummary};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::io::output::OutFolder;
@@ -110,119 +106,6 @@ impl ReportRequest {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), plots: PLOTS, figure_size: None }
     }
-}
-
-/// What [`run`] did.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum RunResult {
-    /// After a dry run.
-    Planned(RunPlan),
-    /// After one shard.
-    Shard(ShardSummary),
-    /// After the whole experiment.
-    Finished(ExperimentSummary),
-}
-
-/// What an experiment would run.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct RunPlan {
-    /// The experiment's name.
-    pub name: String,
-    /// How many games it has.
-    pub games: usize,
-    /// Its agents' names.
-    pub agents: Vec<String>,
-    /// Its training runs in all.
-    pub runs: usize,
-    /// How many claims it checks.
-    pub claims: usize,
-    /// The jobs of the experiment, or of the shard.
-    pub jobs: usize,
-    /// The folder that it would write.
-    pub out: String,
-    /// The memory limit in bytes.
-    pub memory: u64,
-    /// The files that it names.
-    pub inputs: Vec<String>,
-    /// Every setting, as `manifest.json` would hold them.
-    pub configuration: serde_json::Value,
-    /// What in the configuration may not be as its author meant.
-    pub warnings: Vec<String>,
-}
-
-/// A shard whose jobs are done.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct ShardSummary {
-    /// Its folder.
-    pub out: String,
-    /// Which it is.
-    pub shard: Shard,
-    /// How many jobs it has.
-    pub jobs: usize,
-    /// How many of them were found done.
-    pub resumed: usize,
-    /// What in the configuration may not be as its author meant.
-    pub warnings: Vec<String>,
-}
-
-/// What the folder of a run says.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct ExperimentSummary {
-    /// The folder.
-    pub out: String,
-    /// The path of the report.
-    pub report: String,
-    /// The training runs in all.
-    pub runs: usize,
-    /// How many of them got each verdict.
-    pub verdicts: Counts,
-    /// The same for each agent.
-    pub agents: Vec<AgentSummary>,
-    /// How many claims got each verdict.
-    pub claims: BTreeMap<String, usize>,
-    /// The claims whose verdict is not the expected one.
-    pub unexpected: Vec<String>,
-    /// The jobs in all: runs, cross-play and claims.
-    pub jobs: usize,
-    /// How many of them were found done.
-    pub resumed: usize,
-    /// What the user should know about the results.
-    pub warnings: Vec<String>,
-}
-
-/// One agent's runs.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct AgentSummary {
-    /// Its name.
-    pub agent: String,
-    /// How many got each verdict.
-    pub verdicts: Counts,
-    /// The games on which one concluded wrongly.
-    pub wrong_on: Vec<String>,
-    /// The mean steps of a run, if each has counted them.
-    pub steps: Option<f64>,
-    /// The mean training games of a run.
-    pub episodes: Option<f64>,
-    /// The mean exploitability at the end of training.
-    pub exploitability: Option<f64>,
-    /// The least and the worst exploitability of its lucky runs.
-    pub lucky_exploitability: Option<[f64; 2]>,
-    /// The interquartile mean of the area under exploitability against steps.
-    pub exploitability_area: Option<f64>,
-    /// The median steps until first sound, if half of the runs ever were.
-    pub first_sound_steps: Option<f64>,
-    /// The same until sound from then on.
-    pub sound_from_steps: Option<f64>,
-    /// Its runs in games that are too large to list.
-    pub evidence: Option<EvidenceSummary>,
-    /// Its policies on the games that they were not trained on.
-    pub transfer: Option<TransferSummary>,
 }
 
 /// A whole experiment: trains, verifies, checks conjectures, and writes the plots and the report.

@@ -42,10 +42,7 @@ mod verify_positions;
 pub use analyze::{AnalyzeRequest, analyze};
 pub use check::{CheckRequest, InlineClaim, check};
 pub use classes::{ClassesRequest, check_certificate, classes};
-pub use experiments::{
-    AgentSummary, ExperimentSummary, MergeRequest, ReportRequest, RunPlan, RunRequest, RunResult,
-    ShardSummary, merge, report, run,
-};
+pub use experiments::{MergeRequest, ReportRequest, RunRequest, merge, report, run};
 pub use games::{GamesRequest, games};
 pub use grundy::{GrundyRequest, grundy};
 pub use init::{InitRequest, init};

@@ -4,6 +4,7 @@
 
 mod check;
 mod classes;
+mod experiments;
 mod games;
 mod grundy;
 mod init;
@@ -17,6 +18,7 @@ mod verify;
 
 pub use check::{CheckResult, CheckedFiles, FiledFinding};
 pub use classes::{BoardClass, CheckedCertificate, ClassSequence, ClassesResult, RuleCase};
+pub use experiments::{AgentSummary, ExperimentSummary, RunPlan, RunResult, ShardSummary};
 pub use games::{GameDescription, GamesResult, OperatorDescription};
 pub use grundy::{GrundyBalance, GrundyResult, GrundySeries};
 pub use init::InitResult;

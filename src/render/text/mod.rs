@@ -7,6 +7,7 @@ pub(crate) mod columns;
 pub(crate) mod csv_rows;
 pub(crate) mod errors;
 mod evidence;
+mod experiments;
 mod games;
 mod grundy;
 mod latex;

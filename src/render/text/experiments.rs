@@ -1,15 +1,46 @@
-//! The verdicts of an experiment, in words.
+//! The plan and the verdicts of an experiment, in words.
 
-use crate::commands::{AgentSummary, ExperimentSummary};
+use super::Text;
+use super::columns::{labelled, table};
 use crate::render::chart::rough_number;
-use crate::render::text::columns::table;
+use crate::results::{AgentSummary, ExperimentSummary, RunPlan, RunResult, ShardSummary};
 use crate::support::text::{self, decimal, percent};
 use crate::verify::UNEXPLOITABLE;
 
 const MOST_AGENTS_PRINTED: usize = 30;
 const MOST_NAMED: usize = 2;
 
-pub(crate) fn summary(summary: &ExperimentSummary) -> String {
+impl Text for ExperimentSummary {
+    fn text(&self) -> String {
+        summary(self)
+    }
+}
+
+impl Text for RunResult {
+    fn text(&self) -> String {
+        match self {
+            RunResult::Planned(plan) => describe(plan),
+            RunResult::Shard(ShardSummary { shard, out, .. }) => {
+                format!("shard {shard} is done, in {out}\njoin the shards with `cgames merge`")
+            }
+            RunResult::Finished(finished) => summary(finished),
+        }
+    }
+}
+
+fn describe(plan: &RunPlan) -> String {
+    labelled([
+        ("name", plan.name.clone()),
+        ("games", plan.games.to_string()),
+        ("agents", if plan.agents.is_empty() { "none".to_owned() } else { plan.agents.join(", ") }),
+        ("runs in all", plan.runs.to_string()),
+        ("claims", plan.claims.to_string()),
+        ("jobs", plan.jobs.to_string()),
+        ("out", plan.out.clone()),
+    ])
+}
+
+fn summary(summary: &ExperimentSummary) -> String {
     let parts = [
         claims(summary),
         verdicts(summary),

@@ -1,3 +1,0 @@
-//! Results in words, where several commands share them.
-
-pub(super) mod experiments;
