@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::experiment::config::shard::Shard;
-use crate::render::report::evidence::EvidenceSummary;
-use crate::render::report::findings::Counts as VerdictCounts;
-use crate::render::report::transfer::TransferSummary;
+use crate::experiment::statistics::evidence::EvidenceSummary;
+use crate::experiment::statistics::findings::VerdictCounts;
+use crate::experiment::statistics::transfer::TransferSummary;
 
 /// What [`run`](crate::commands::run) did.
 #[derive(Clone, Debug, Serialize)]

@@ -7,36 +7,37 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::bounds::{self, Bounds, Interval};
-use crate::agents::catalogue::Kind;
+use crate::agents::catalogue::AgentKind;
 use crate::agents::settings::Whole;
 use crate::agents::{Cause, Episode, Learner, Method, Row, Table};
 use crate::game::arena::StateId;
 use crate::game::{MoveCode, Player};
 use crate::support::random::Random;
 
-pub(crate) const KIND: Kind = Kind {
+pub(crate) const KIND: AgentKind = AgentKind {
     name: "alphabeta",
     summary: "proves the same bounds by depth-first search, in far fewer steps",
     presets: &[],
     build: |settings| {
-        let carry = |_: &AlphaBeta, alone: &Interval| bounds::carry(&Bounds::default(), alone);
-        Method::learning(settings.read::<AlphaBeta>()?, Some(carry), settings)
+        let carry =
+            |_: &AlphaBetaLearner, alone: &Interval| bounds::carry(&Bounds::default(), alone);
+        Method::learning(settings.read::<AlphaBetaLearner>()?, Some(carry), settings)
     },
 };
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
-struct AlphaBeta {
+struct AlphaBetaLearner {
     effort: Whole<0, 1_000_000_000>,
     /// The steps of search in this game so far.
     #[serde(skip)]
     spent: i64,
     /// It follows from the table, so a learner that is loaded works it out again.
     #[serde(skip)]
-    history: Option<History>,
+    history: Option<HistoryTable>,
 }
 
-impl Default for AlphaBeta {
+impl Default for AlphaBetaLearner {
     fn default() -> Self {
         Self { effort: Whole(1000), spent: 0, history: None }
     }
@@ -45,13 +46,14 @@ impl Default for AlphaBeta {
 /// A move on a board, in one of that board's states or in any.
 type HistoryKey = (usize, Player, MoveCode, Option<StateId>);
 
-/// For each move, the sum and the number of the signs of its bounds, wherever it has some.
+/// The history heuristic: for each move, the sum of its bounds' signs and their count, over the
+/// rows in which it has been bounded.
 #[derive(Clone, Default)]
-struct History(FxHashMap<HistoryKey, (i64, i64)>);
+struct HistoryTable(FxHashMap<HistoryKey, (i64, i64)>);
 
 /// A position that the search is in.
 #[derive(Clone, Copy)]
-struct Frame {
+struct SearchFrame {
     row: Row,
     /// Whether it asks if the mover can win, or only if the mover can avoid a loss.
     must_win: bool,
@@ -59,7 +61,7 @@ struct Frame {
     choice: usize,
 }
 
-impl Frame {
+impl SearchFrame {
     fn is_enough(self, reward: f32) -> bool {
         if self.must_win { reward > 0.0 } else { reward >= 0.0 }
     }
@@ -82,7 +84,7 @@ fn history_keys(
     })
 }
 
-impl History {
+impl HistoryTable {
     fn of(table: &mut Table<Interval>) -> Self {
         let mut history = Self::default();
         for row in (0..table.graph.adjacency.len()).map(Row::from_index) {
@@ -104,8 +106,8 @@ impl History {
         }
     }
 
-    /// How well a choice has done on its board as that stands. Until there is evidence of that, it
-    /// goes by the same move in other states.
+    /// A choice's history score in its board's present state, or without one, that of the same move
+    /// in any state.
     fn merit(&self, table: &mut Table<Interval>, row: Row, choice: usize) -> f64 {
         history_keys(table, row, choice).fold(0.0, |guess, key| {
             let (sum, count) = self.0.get(&key).copied().unwrap_or_default();
@@ -132,7 +134,7 @@ impl History {
     fn select(
         &self,
         table: &mut Table<Interval>,
-        frame: Frame,
+        frame: SearchFrame,
         entered: &FxHashSet<Row>,
     ) -> Option<usize> {
         if frame.is_enough(bounds::best(table.entries(frame.row)).0) {
@@ -154,7 +156,7 @@ impl History {
     fn search(&mut self, table: &mut Table<Interval>, root: Row, most: i64) -> i64 {
         let mut steps = 0;
         for must_win in [true, false] {
-            let mut path = vec![Frame { row: root, must_win, choice: 0 }];
+            let mut path = vec![SearchFrame { row: root, must_win, choice: 0 }];
             // Where play can loop, a row may have no answer, and is searched only once.
             let mut entered = FxHashSet::default();
             while let Some(frame) = path.last_mut() {
@@ -165,11 +167,11 @@ impl History {
                 match choice.flatten().map(step) {
                     Some(Some((choice, row))) => {
                         (frame.choice, steps) = (choice, steps + 1);
-                        // A player wins just if the opponent cannot avoid a loss.
+                        // A player wins if and only if the opponent cannot avoid a loss.
                         let must_win =
                             frame.must_win == (table.player(row) == table.player(frame.row));
                         self.back_up_all(table, row);
-                        path.push(Frame { row, must_win, choice: 0 });
+                        path.push(SearchFrame { row, must_win, choice: 0 });
                     }
                     // The table is full.
                     Some(None) => return most,
@@ -186,7 +188,7 @@ impl History {
     }
 }
 
-impl Learner for AlphaBeta {
+impl Learner for AlphaBetaLearner {
     type Entry = Interval;
 
     fn fresh(&self) -> Interval {
@@ -199,7 +201,7 @@ impl Learner for AlphaBeta {
         row: Row,
         random: &mut Random,
     ) -> Option<usize> {
-        let history = self.history.get_or_insert_with(|| History::of(table));
+        let history = self.history.get_or_insert_with(|| HistoryTable::of(table));
         history.back_up_all(table, row);
         self.spent += history.search(table, row, self.effort.0 - self.spent);
         Some(
@@ -210,7 +212,7 @@ impl Learner for AlphaBeta {
     }
 
     fn learn(&mut self, table: &mut Table<Interval>, episode: &Episode) {
-        let history = self.history.get_or_insert_with(|| History::of(table));
+        let history = self.history.get_or_insert_with(|| HistoryTable::of(table));
         episode.steps().iter().rev().for_each(|step| history.back_up(table, step.row, step.choice));
         Bounds::default().learn(table, episode);
         self.spent = 0;

@@ -6,37 +6,36 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::findings::{Findings, Unit};
-use crate::experiment::statistics::percentile;
+use super::percentile;
+use crate::experiment::statistics::findings::{CostUnit, Findings};
+use crate::experiment::store::migrations::columns;
 use crate::experiment::store::results;
 use crate::experiment::store::rows::{CsvRow, OpeningRow, StatsRow, Text};
 use crate::support::error::Result;
 
-/// What a band shows.
-pub(super) const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
-
 /// Wins, draws and losses in training, the same in self-play, exploitability, and wins against random
 /// play. NaN is "none".
-type Figures = [f32; 8];
+type Metrics = [f32; 8];
 
 #[derive(Clone)]
-struct Checkpoint {
+struct CheckpointMetrics {
     /// The same in every run, as the costs need not be.
     planned: u64,
     /// By unit.
     costs: [u64; 2],
-    figures: Figures,
+    figures: Metrics,
 }
 
+/// The mean, and the 10th and 90th percentiles.
 #[derive(Clone, Copy)]
-pub(super) struct Spread {
-    pub(super) mean: f64,
-    pub(super) low: f64,
-    pub(super) high: f64,
+pub(crate) struct Spread {
+    pub(crate) mean: f64,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
 }
 
 impl Spread {
-    pub(super) fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
+    fn of(values: impl Iterator<Item = f32>) -> Option<Self> {
         let mut values: Vec<f64> =
             values.filter(|value| value.is_finite()).map(f64::from).collect();
         values.sort_by(f64::total_cmp);
@@ -46,40 +45,47 @@ impl Spread {
 }
 
 /// A figure against the cost of training.
-pub(super) type Curve = Vec<(f64, Spread)>;
+pub(crate) type Curve = Vec<(f64, Spread)>;
 
 #[derive(Default)]
-pub(super) struct Opening {
-    pub(super) true_value: Option<f64>,
+pub(crate) struct OpeningHistory {
+    pub(crate) true_value: Option<f64>,
     /// By run.
-    pub(super) learned: Vec<f32>,
+    pub(crate) learned: Vec<f32>,
     /// Against the cost of training, in the first run.
-    pub(super) beads: Vec<(f64, f64)>,
+    pub(crate) beads: Vec<(f64, f64)>,
+}
+
+impl OpeningHistory {
+    pub(crate) fn learned_spread(&self) -> Option<Spread> {
+        Spread::of(self.learned.iter().copied())
+    }
 }
 
 /// One agent's learning of one game.
 #[derive(Default)]
-pub(super) struct History {
-    pub(super) training: [Curve; 3],
-    pub(super) self_play: [Curve; 3],
+pub(crate) struct LearningCurves {
+    pub(crate) training: [Curve; 3],
+    pub(crate) self_play: [Curve; 3],
     /// By unit. The other curves are in the leading one.
-    pub(super) exploitability: [Curve; 2],
-    pub(super) random_wins: Curve,
+    pub(crate) exploitability: [Curve; 2],
+    pub(crate) random_wins: Curve,
     /// Those of the longest run.
-    pub(super) games: u64,
-    pub(super) openings: IndexMap<String, Opening>,
+    pub(crate) games: u64,
+    pub(crate) openings: IndexMap<String, OpeningHistory>,
 }
 
 /// Gives each wanted game with its agents' histories, and holds one game's rows at a time.
-pub(super) fn read<'a>(
+pub(crate) fn read<'a>(
     folder: &'a Path,
     findings: &'a Findings<'a>,
     wanted: &'a [bool],
-) -> Result<impl Iterator<Item = Result<(usize, Vec<History>)>> + Send> {
+) -> Result<impl Iterator<Item = Result<(usize, Vec<LearningCurves>)>> + Send> {
     let mut stats = results::rows::<StatsRow>(folder)?.peekable();
     let mut openings = results::rows::<OpeningRow>(folder)?.peekable();
     let mut read_game = move |game: usize| {
-        let mut runs = vec![BTreeMap::<usize, Vec<Checkpoint>>::new(); findings.records.len()];
+        let mut runs =
+            vec![BTreeMap::<usize, Vec<CheckpointMetrics>>::new(); findings.records.len()];
         rows_of(
             game,
             &mut stats,
@@ -90,8 +96,8 @@ pub(super) fn read<'a>(
                 if wanted[game] {
                     let checkpoints =
                         runs[findings.index.agent(&row.agent)?].entry(row.run).or_default();
-                    checkpoints.push(Checkpoint {
-                        planned: row.checkpoint.unwrap_or(row.episodes),
+                    checkpoints.push(CheckpointMetrics {
+                        planned: columns::planned_checkpoint(&row),
                         costs: [row.steps.unwrap_or(0), row.episodes],
                         figures: figures(&row),
                     });
@@ -99,7 +105,7 @@ pub(super) fn read<'a>(
                 Ok(())
             },
         )?;
-        let mut histories: Vec<History> =
+        let mut histories: Vec<LearningCurves> =
             runs.iter().map(|runs| curves(runs, findings.unit)).collect();
         rows_of(
             game,
@@ -143,7 +149,7 @@ fn rows_of<R: CsvRow>(
     Ok(())
 }
 
-fn figures(row: &StatsRow) -> Figures {
+fn figures(row: &StatsRow) -> Metrics {
     [
         row.training_wins,
         row.training_draws,
@@ -157,14 +163,14 @@ fn figures(row: &StatsRow) -> Figures {
     .map(|figure| figure.map_or(f32::NAN, |figure| figure as f32))
 }
 
-/// A run that stopped early keeps its last figures, or the later means would be of the failures alone.
-/// A checkpoint is drawn at the mean cost of the runs that reached it.
-fn curves(runs: &BTreeMap<usize, Vec<Checkpoint>>, unit: Unit) -> History {
+/// The last figures of a run that stopped early are carried forward, or later means would cover
+/// only the runs that failed. A checkpoint lies at the mean cost of the runs that reached it.
+fn curves(runs: &BTreeMap<usize, Vec<CheckpointMetrics>>, unit: CostUnit) -> LearningCurves {
     let mut times = BTreeMap::<u64, Vec<[u64; 2]>>::new();
     for checkpoint in runs.values().flatten() {
         times.entry(checkpoint.planned).or_default().push(checkpoint.costs);
     }
-    let curve = |figure: usize, unit: Unit| -> Curve {
+    let curve = |figure: usize, unit: CostUnit| -> Curve {
         let point = |(&time, costs): (&u64, &Vec<[u64; 2]>)| {
             let latest = runs
                 .values()
@@ -176,15 +182,15 @@ fn curves(runs: &BTreeMap<usize, Vec<Checkpoint>>, unit: Unit) -> History {
         points.dedup_by(|later, earlier| later.0 == earlier.0);
         points
     };
-    History {
+    LearningCurves {
         training: [0, 1, 2].map(|figure| curve(figure, unit)),
         self_play: [3, 4, 5].map(|figure| curve(figure, unit)),
-        exploitability: [Unit::Steps, Unit::Games].map(|unit| curve(6, unit)),
+        exploitability: [CostUnit::Steps, CostUnit::Games].map(|unit| curve(6, unit)),
         random_wins: curve(7, unit),
         games: runs
             .values()
             .filter_map(|run| run.last())
-            .map(|last| last.costs[Unit::Games as usize])
+            .map(|last| last.costs[CostUnit::Games as usize])
             .max()
             .unwrap_or(0),
         openings: IndexMap::new(),
@@ -197,13 +203,13 @@ mod tests {
 
     #[test]
     fn a_run_that_stopped_early_still_counts_and_checkpoints_lie_at_their_mean_steps() {
-        let at = |planned, steps, figure| Checkpoint {
+        let at = |planned, steps, figure| CheckpointMetrics {
             planned,
             costs: [steps, planned],
             figures: [figure; 8],
         };
         let runs = [(1, vec![at(10, 70, 0.0)]), (2, vec![at(10, 90, 1.0), at(100, 900, 0.5)])];
-        let [curve, _] = curves(&runs.into(), Unit::Steps).exploitability;
+        let [curve, _] = curves(&runs.into(), CostUnit::Steps).exploitability;
         let points: Vec<_> =
             curve.iter().map(|&(at, Spread { mean, low, high })| [at, mean, low, high]).collect();
         assert_eq!(points, [[80.0, 0.5, 0.0, 1.0], [900.0, 0.25, 0.0, 0.5]]);
