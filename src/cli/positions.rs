@@ -5,50 +5,35 @@ use std::io::{self, Write};
 use clap::Args;
 
 use super::interrupt;
-use super::output::{self, Status};
-use super::shared::{GameArguments, Shared};
+use super::output::{self, Exit};
+use super::shared::{GameOptions, SharedOptions};
 use crate::Result;
 use crate::commands::{self, PositionsRequest, PositionsResult};
-use crate::support::io::csv_reader::{guard, io_error};
-use crate::verify::PositionRow;
+use crate::render::text::csv_rows::write_positions;
+use crate::render::text::errors::in_one_line;
 
 /// Every reachable position and move as CSV, with the true outcome after the move
 #[derive(Args)]
 #[command(after_help = "Example:\n  cgames positions tictactoe > positions.csv")]
-pub(super) struct Arguments {
+pub(super) struct PositionsArguments {
     #[command(flatten)]
-    game: GameArguments,
+    game: GameOptions,
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &PositionsArguments, shared: &SharedOptions) -> Result<Exit> {
     let request = PositionsRequest::new(arguments.game.read(shared)?);
     let (listed, budget) = shared.call(|budget| {
         commands::positions(&request, budget).map(|listed| (listed, budget.clone()))
     })?;
     interrupt::cancelling_output(&budget, || {
-        output::stream(
-            |out| if shared.json { write_json(&listed, out) } else { write_csv(&listed, out) },
-        )
+        output::stream(|out| {
+            if shared.json { write_json(&listed, out) } else { write_positions(&listed, out) }
+        })
     })?;
     // Under --json the object is already printed, and a second one must not follow it.
-    let Some(limit) = listed.stopped() else { return Ok(Status::Done) };
-    output::note(&format!("error: the list is incomplete: {}", output::in_one_line(limit)));
-    Ok(Status::Stopped)
-}
-
-/// Writes the rows as the command does.
-pub fn write_csv(listed: &PositionsResult, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    let distance = listed.rows().next().and_then(|row| row.distance).map(|_| "distance");
-    out.write_record(
-        ["position", "player", "move", "next", "outcome", "optimal"].into_iter().chain(distance),
-    )
-    .map_err(io_error)?;
-    for row in listed.rows() {
-        out.serialize(PositionRow { name: guard(&row.name).into_owned(), ..row })
-            .map_err(io_error)?;
-    }
-    out.flush()
+    let Some(limit) = listed.stopped() else { return Ok(Exit::Done) };
+    output::note(&format!("error: the list is incomplete: {}", in_one_line(limit)));
+    Ok(Exit::Stopped)
 }
 
 fn write_json(listed: &PositionsResult, out: &mut dyn Write) -> io::Result<()> {

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Status, Text};
-use super::shared::{Drawing, Shared};
-use super::text::experiments::summary;
+use super::output::{self, Exit};
+use super::shared::{PlotOptions, SharedOptions};
 use crate::Result;
 use crate::commands::{
     self, ExperimentSummary, IfExists, RunPlan, RunRequest, RunResult, Shard, ShardSummary,
@@ -18,7 +17,7 @@ use crate::experiment::config::bundled;
 #[command(
     after_help = "Examples:\n  cgames run paper\n  cgames run experiment.toml --out results --resume"
 )]
-pub(super) struct Arguments {
+pub(super) struct RunArguments {
     #[arg(value_name = "FILE-or-NAME", help = experiment_help())]
     experiment: PathBuf,
     /// The folder for the results [default: data/runs/NAME]
@@ -37,7 +36,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    drawing: Drawing,
+    plot_options: PlotOptions,
 }
 
 fn experiment_help() -> String {
@@ -47,7 +46,7 @@ fn experiment_help() -> String {
     )
 }
 
-pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
+pub(super) fn run(arguments: &RunArguments, shared: &SharedOptions) -> Result<Exit> {
     let request = RunRequest {
         experiment: arguments.experiment.clone(),
         text: None,
@@ -59,8 +58,8 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         },
         shard: arguments.shard,
         dry_run: arguments.dry_run,
-        plots: arguments.drawing.plots,
-        figure_size: arguments.drawing.figure_size,
+        plots: arguments.plot_options.plots,
+        figure_size: arguments.plot_options.figure_size,
         seed: shared.seed,
         ending: shared.ending,
     };
@@ -76,29 +75,5 @@ pub(super) fn run(arguments: &Arguments, shared: &Shared) -> Result<Status> {
         | RunResult::Finished(ExperimentSummary { warnings, .. }) => warnings,
     });
     output::show(shared, &ran)?;
-    Ok(Status::Done)
-}
-
-fn describe(plan: &RunPlan) -> String {
-    output::labelled([
-        ("name", plan.name.clone()),
-        ("games", plan.games.to_string()),
-        ("agents", if plan.agents.is_empty() { "none".to_owned() } else { plan.agents.join(", ") }),
-        ("runs in all", plan.runs.to_string()),
-        ("claims", plan.claims.to_string()),
-        ("jobs", plan.jobs.to_string()),
-        ("out", plan.out.clone()),
-    ])
-}
-
-impl Text for RunResult {
-    fn text(&self) -> String {
-        match self {
-            RunResult::Planned(plan) => describe(plan),
-            RunResult::Shard(ShardSummary { shard, out, .. }) => {
-                format!("shard {shard} is done, in {out}\njoin the shards with `cgames merge`")
-            }
-            RunResult::Finished(finished) => summary(finished),
-        }
-    }
+    Ok(Exit::Done)
 }

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use crate::combined::Ending;
-use crate::conjecture::{Claim, Finding, MOST_SAMPLES, Settings, Statement, Verdict, bundled};
+use crate::conjecture::{Claim, MOST_SAMPLES, Settings, Statement, Verdict, bundled};
+use crate::results::{CheckResult, CheckedFiles, FiledFinding};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::io::source::Source;
@@ -15,7 +14,7 @@ use crate::support::io::toml_reader::LARGEST_DOCUMENT;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CheckRequest {
-    claims: Claims,
+    claims: ClaimSource,
     /// Where to cut off an endless range that cannot be proved; by default, after a second or two.
     pub up_to: Option<i64>,
     /// How many cases to draw where there are too many games.
@@ -29,7 +28,7 @@ pub struct CheckRequest {
 }
 
 #[derive(Clone, Debug)]
-enum Claims {
+enum ClaimSource {
     Inline(InlineClaim),
     Files(Vec<String>),
 }
@@ -37,13 +36,13 @@ enum Claims {
 impl CheckRequest {
     /// The request with its defaults.
     pub fn new(claim: InlineClaim) -> Self {
-        Self { claims: Claims::Inline(claim), ..Self::of_files(Vec::new()) }
+        Self { claims: ClaimSource::Inline(claim), ..Self::of_files(Vec::new()) }
     }
 
     /// The same for conjecture files, folders of them, and the names of bundled ones.
     pub fn of_files(files: Vec<String>) -> Self {
         Self {
-            claims: Claims::Files(files),
+            claims: ClaimSource::Files(files),
             up_to: None,
             samples: None,
             all: false,
@@ -76,50 +75,6 @@ impl InlineClaim {
     }
 }
 
-/// What [`check`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum CheckResult {
-    /// For an [`InlineClaim`].
-    Claim(Box<Finding>),
-    /// For files.
-    Files(CheckedFiles),
-}
-
-impl CheckResult {
-    /// The finding of each claim.
-    pub fn findings(&self) -> Vec<&Finding> {
-        match self {
-            Self::Claim(finding) => vec![finding],
-            Self::Files(files) => files.claims.iter().map(|claim| &claim.finding).collect(),
-        }
-    }
-}
-
-/// The claims of some files.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct CheckedFiles {
-    /// The worst of the claims' verdicts.
-    pub verdict: Verdict,
-    /// How many of them are [faults](Finding::is_fault).
-    pub faults: usize,
-    /// In the order of the files.
-    pub claims: Vec<FiledFinding>,
-}
-
-/// A claim of a file.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct FiledFinding {
-    /// The file.
-    pub file: String,
-    /// What the claim came to.
-    #[serde(flatten)]
-    pub finding: Finding,
-}
-
 /// Refutes each claim with its smallest counterexample, or proves it for every size.
 ///
 /// # Errors
@@ -136,8 +91,8 @@ pub fn check(request: &CheckRequest, budget: &Budget) -> Result<CheckResult> {
         claim.check(&Settings { ending: request.ending, seed: request.seed, budget })
     };
     let inputs = match &request.claims {
-        Claims::Inline(claim) => return Ok(CheckResult::Claim(check(claim.read()?)?.into())),
-        Claims::Files(inputs) => inputs,
+        ClaimSource::Inline(claim) => return Ok(CheckResult::Claim(check(claim.read()?)?.into())),
+        ClaimSource::Files(inputs) => inputs,
     };
     // Every file is read first, so that a mistake in the last does not wait for the others.
     let mut claims = Vec::new();

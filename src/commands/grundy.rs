@@ -1,30 +1,27 @@
 //! `grundy`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::values;
 use crate::game::heap_rule::{Code, HeapMoves};
 use crate::game::{Board, HeapRule};
 use crate::games::{Hexadecimal, catalogue};
 use crate::notation;
 use crate::notation::files::aliases_in;
-use crate::notation::scope::{Binding, Scope};
-use crate::notation::tree::{ArgumentExpr, ExprKind, GameExpr, GameKind};
+use crate::notation::scope::Scope;
+use crate::notation::sized_game::{SIZE, lone_board, one_heap, size_variable, sized};
+use crate::notation::tree::GameExpr;
 use crate::render;
+use crate::results::{GrundyBalance, GrundyResult, GrundySeries};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
-use crate::support::io::output::{Claim, OutFolder};
+use crate::support::io::output::Claim;
 use crate::support::io::source::Source;
 use crate::support::text;
-use crate::theory::balance::{self, Term};
+use crate::theory::balance;
 use crate::theory::heaps::MOST_HEAPS;
 use crate::theory::series::Series;
 use crate::theory::{OutcomeClass, Theory};
 
-const SIZE: &str = "n";
 const FILES: [&str; 3] = ["grundy.csv", "grundy.svg", "grundy.png"];
 
 /// What [`grundy`] is asked.
@@ -48,68 +45,8 @@ impl GrundyRequest {
     }
 }
 
-/// What [`grundy`] finds.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum GrundyResult {
-    /// For an octal code or a game in `n`.
-    Series(GrundySeries),
-    /// For one game.
-    Balance(GrundyBalance),
-}
-
-/// The Grundy values of a game's heaps.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GrundySeries {
-    /// The rule, as it was written.
-    pub rule: String,
-    /// The first heap: 1 for a game that has no size 0, and otherwise 0.
-    pub first: usize,
-    /// The last heap.
-    pub up_to: usize,
-    /// The least period, if one is proved.
-    pub period: Option<usize>,
-    /// The first heap from which it holds.
-    pub preperiod: Option<usize>,
-    /// What is known of the period, as a sentence.
-    pub statement: String,
-    /// The values, by heap. A 0 holds the place of any heap before the first.
-    pub values: Vec<u64>,
-    /// The heaps that the player to move loses.
-    pub p_positions: Vec<usize>,
-    /// The limit that cut the values short.
-    #[serde(serialize_with = "Error::serialize_message")]
-    pub stopped: Option<Error>,
-    /// What in the input may not be as its author meant.
-    pub warnings: Vec<String>,
-}
-
-/// The Grundy values of the terms of one sum.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GrundyBalance {
-    /// The game, in the notation.
-    pub game: String,
-    /// The XOR of the terms' values.
-    pub grundy: u64,
-    /// `P` if that is 0, and otherwise `N`.
-    #[serde(rename = "type")]
-    pub class: OutcomeClass,
-    /// Each term, with the move that balances the sum.
-    pub terms: Vec<Term>,
-    /// Each term's value.
-    pub values: Vec<u64>,
-    /// What in the input may not be as its author meant.
-    pub warnings: Vec<String>,
-    // One game has no period, but its JSON has the keys of a series.
-    period: (),
-    preperiod: (),
-}
-
 /// What the argument turns out to be.
-enum Subject {
+enum ParsedRule {
     Heaps(HeapRule),
     /// A game, and the variable that is its size.
     Sized(GameExpr, String),
@@ -128,19 +65,19 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
     }
     let source = Source::inline("rule", text);
     let claim = Claim::if_asked(request.out.as_deref(), &FILES, request.force, budget)?;
-    let (first, series) = match subject(&source)? {
-        Subject::Heaps(rule) => (0, Series::of_rule(&rule, request.up_to, budget)?),
-        Subject::Sized(game, variable) => {
+    let (first, series) = match parse_rule(&source)? {
+        ParsedRule::Heaps(rule) => (0, Series::of_rule(&rule, request.up_to, budget)?),
+        ParsedRule::Sized(game, variable) => {
             let board = |size| sized(&game, &variable, size);
             (usize::from(board(0)?.is_none()), Series::of_boards(board, request.up_to, budget)?)
         }
-        Subject::Position(_) if request.up_to.is_some() || request.out.is_some() => {
+        ParsedRule::Position(_) if request.up_to.is_some() || request.out.is_some() => {
             let cause = format!(
                 "a last heap and files need a game in `{SIZE}`, and {text} is one position"
             );
             return Err(Error::input(cause).with_help("write the size as n, as in kayles(n)"));
         }
-        Subject::Position(board) => {
+        ParsedRule::Position(board) => {
             return balance(&board, source.warnings(), budget).map(GrundyResult::Balance);
         }
     };
@@ -163,7 +100,7 @@ pub fn grundy(request: &GrundyRequest, budget: &Budget) -> Result<GrundyResult> 
         warnings: source.warnings(),
     };
     if let Some(folder) = claim.map(Claim::begin).transpose()? {
-        write_csv(&found, &folder)?;
+        render::text::csv_rows::save_grundy(&found, &folder)?;
         found.figure()?.save(&folder, "grundy")?;
         found.warnings.extend(render::font::warning([text]).into_iter().chain(folder.warnings()));
     }
@@ -209,11 +146,7 @@ fn balance(board: &Board, warnings: Vec<String>, budget: &Budget) -> Result<Grun
     })
 }
 
-fn lone_board(game: &GameExpr, scope: &Scope) -> Result<Board> {
-    values::lone_board(&game.game(scope)?).cloned().map_err(|error| error.at(&game.place))
-}
-
-fn subject(source: &Source) -> Result<Subject> {
+fn parse_rule(source: &Source) -> Result<ParsedRule> {
     let text = source.text();
     let bare = text.trim_start_matches(|c| matches!(text::plain_char(c), '"' | '\''));
     let is_code = bare.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -221,61 +154,23 @@ fn subject(source: &Source) -> Result<Subject> {
         is_code.strip_prefix(['c', 'C']).filter(|it| it.starts_with('.')).unwrap_or(is_code);
     if is_code.starts_with(['.', '·', ',']) || is_code.is_empty() {
         if Hexadecimal::is_meant(text) {
-            return subject(&Source::inline("rule", &Hexadecimal::game(&source.whole(), SIZE)?));
+            return parse_rule(&Source::inline("rule", &Hexadecimal::game(&source.whole(), SIZE)?));
         }
-        return Ok(Subject::Heaps(HeapRule(HeapMoves::TakeAndBreak(Code::read(&source.whole())?))));
+        return Ok(ParsedRule::Heaps(HeapRule(HeapMoves::TakeAndBreak(Code::read(
+            &source.whole(),
+        )?))));
     }
     if let Some(entry) = catalogue::find(text).filter(|entry| entry.forms[0].ends_with("(n)")) {
-        return subject(&Source::inline("rule", entry.forms[0]));
+        return parse_rule(&Source::inline("rule", entry.forms[0]));
     }
     let game = notation::parse_game(source)?;
     if let Ok(board) = lone_board(&game, &Scope::default()) {
-        return Ok(Subject::Position(board));
+        return Ok(ParsedRule::Position(board));
     }
     let variable = size_variable(&game);
     let heap = one_heap(&game, &variable).filter(Board::is_normal);
     let rule = heap.and_then(|board| board.instance.heaps()).map(|heaps| heaps.rule);
     Ok(rule
         .filter(|rule| *rule != HeapRule::any_amount())
-        .map_or(Subject::Sized(game, variable), Subject::Heaps))
-}
-
-pub(super) fn size_variable(game: &GameExpr) -> String {
-    // Other bare names are words such as `squares`, and only the size makes a game when it is set.
-    let mut names = game.argument_names();
-    names.sort_by_cached_key(|name| (*name != SIZE, sized(game, name, 1).is_err()));
-    names.first().map_or(SIZE, |name| name).to_owned()
-}
-
-/// A board of the game, if it is a named one whose first argument is the variable and whose others are fixed.
-pub(super) fn one_heap(game: &GameExpr, variable: &str) -> Option<Board> {
-    let mut fixed = game.clone();
-    let GameKind::Named { arguments, .. } = &mut fixed.kind else { return None };
-    let ArgumentExpr::Value(size) = arguments.first_mut()? else { return None };
-    matches!(&size.kind, ExprKind::Name(name) if name == variable).then_some(())?;
-    // A game that has no size 0 is not simply a heap of n.
-    size.kind = ExprKind::Number(0);
-    lone_board(&fixed, &Scope::default()).ok()
-}
-
-/// `None` for size 0 of a game that starts at size 1.
-pub(super) fn sized(game: &GameExpr, variable: &str, size: u64) -> Result<Option<Board>> {
-    let mut scope = Scope::default();
-    scope.set(variable, Binding::Number(size as i64));
-    match lone_board(game, &scope) {
-        Err(_) if size == 0 => sized(game, variable, 1).map(|_| None),
-        board => board.map(Some),
-    }
-}
-
-fn write_csv(series: &GrundySeries, folder: &OutFolder) -> Result<()> {
-    let mut file = folder.create("grundy.csv")?;
-    let rows = |out: &mut dyn Write| {
-        writeln!(out, "heap,grundy,type")?;
-        series.values.iter().enumerate().skip(series.first).try_for_each(|(heap, &value)| {
-            writeln!(out, "{heap},{value},{}", if value == 0 { 'P' } else { 'N' })
-        })
-    };
-    rows(&mut file).map_err(|error| file.failure(&error))?;
-    file.finish()
+        .map_or(ParsedRule::Sized(game, variable), ParsedRule::Heaps))
 }

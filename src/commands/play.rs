@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
-use super::subject::Subject;
 use super::train::AgentChoice;
 use crate::agents::{Amount, SavedLearner};
 use crate::combined::{CombinedRules, Game, Move, Outcome, Position};
 use crate::experiment::run::training::Plan;
 use crate::game::Player;
+use crate::results::Subject;
 use crate::solver::{Detail, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -63,7 +63,7 @@ pub struct PlayRequest {
     /// The simulations that the opponent runs for each move, on top of its policy. By default it
     /// has none, or those of its own setting.
     pub search: Option<u64>,
-    /// One whose tables are to be used and added to, if it is for the same boards.
+    /// A solver to reuse. If it is for the same boards, its tables are read and added to.
     pub solver: Option<Solver>,
 }
 
@@ -301,7 +301,7 @@ fn game_over() -> Error {
 impl Serialize for Match {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Record {
+        struct MatchJson {
             #[serde(flatten)]
             subject: Subject,
             moves: Vec<String>,
@@ -313,6 +313,6 @@ impl Serialize for Match {
         let outcome = self.position().result();
         let moves = self.moves.iter().map(Move::to_string).collect();
         let margin = outcome.map(|_| self.position().lead());
-        Record { subject, moves, outcome, margin }.serialize(serializer)
+        MatchJson { subject, moves, outcome, margin }.serialize(serializer)
     }
 }

@@ -3,7 +3,7 @@
 use super::Theory;
 use super::heaps::Sequence;
 use super::sum_value::{MoveQuery, SumValue};
-use super::values::Values;
+use super::values::CanonicalForms;
 use crate::game::heap_rule::{Amounts, Code, HeapMoves};
 use crate::game::instance::Heaps;
 use crate::game::{Board, MoveCode};
@@ -66,9 +66,10 @@ fn splits(
     size: u64,
     sequence: &Sequence,
     wanted: MoveQuery,
-    values: &mut Values,
+    values: &mut CanonicalForms,
 ) -> Result<Vec<Take>> {
-    // Once both parts are in the cycle, a whole period without a find means no more finds.
+    // Once both parts are in the cycle, a whole period without a wanted move shows that there are
+    // no more.
     let (settled, period) =
         sequence.cycle.map_or((0, u64::MAX), |cycle| (cycle.preperiod as u64, cycle.period as u64));
     let mut found = Vec::new();

@@ -1,4 +1,8 @@
 //! A position's choices: its moves, or under symmetry its classes of equivalent moves.
+//!
+//! The *image* of a position is its canonical representative under symmetry. A *real* position or
+//! move is one of the game as it is played. The empty Tic-Tac-Toe board has 9 real moves and 3
+//! choices: corner, edge and centre.
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -31,7 +35,7 @@ struct Choice {
 
 /// What has been worked out about one state of a board.
 #[derive(Clone, Default)]
-struct State {
+struct CachedState {
     /// Each player's choices.
     choices: [Option<Range<u32>>; 2],
     image: Option<StateId>,
@@ -49,7 +53,7 @@ pub(crate) struct MoveGenerator {
     /// For each board, the nearest earlier one with the same rules.
     twins: Vec<Option<usize>>,
     /// By kind of board, then by id.
-    states: Vec<Vec<State>>,
+    states: Vec<Vec<CachedState>>,
     choices: Vec<Choice>,
     small_boards: bool,
     looks_up_playouts: bool,
@@ -111,7 +115,7 @@ impl MoveGenerator {
         match (self.small_boards || self.direct, self.symmetry) {
             (true, _) => 0,
             (false, false) => size_of::<Choice>(),
-            (false, true) => size_of::<Choice>() + size_of::<State>() + 80,
+            (false, true) => size_of::<Choice>() + size_of::<CachedState>() + 80,
         }
     }
 
@@ -245,7 +249,8 @@ impl MoveGenerator {
         self.rules.move_cap.map(|length| (position.lead, length))
     }
 
-    /// How many states one board has in free order, counting no further than about `most`.
+    /// How many states one board has when the players may move in any order, counting no further
+    /// than about `most`.
     pub(crate) fn count_states(&mut self, board: usize, most: usize) -> usize {
         let start = self.rules.start().boards[board];
         if start == StateId::FINISHED {
@@ -384,10 +389,10 @@ impl MoveGenerator {
     }
 
     #[inline]
-    fn state(&mut self, board: usize, id: StateId) -> &mut State {
+    fn state(&mut self, board: usize, id: StateId) -> &mut CachedState {
         let states = &mut self.states[self.rules.kind_of(board)];
         if id.index() >= states.len() {
-            states.resize_with(id.index() + 1, State::default);
+            states.resize_with(id.index() + 1, CachedState::default);
         }
         &mut states[id.index()]
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// A rule for the margin of any number of impartial boards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Certificate {
+pub(crate) struct ClassCertificate {
     /// By ruleset: how its heaps' classes repeat, or `None` for a finite set of boards.
     pub(crate) repeats: Vec<Option<Repeat>>,
     /// By class: the kinds of position in it.
@@ -22,12 +22,13 @@ pub(crate) struct Repeat {
     pub(crate) period: u64,
 }
 
-/// The options of a position, sorted and without repeats.
-pub(crate) type Kind = Vec<Move>;
+/// A position's options with each replaced by its class, sorted and without repeats. A heap of 1 in
+/// Nim has the kind `[Gain(1)]`. One class may hold several kinds.
+pub(crate) type Kind = Vec<ClassMove>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Move {
+pub(crate) enum ClassMove {
     /// It finishes the board, and the mover gains this many points.
     Gain(i8),
     /// It leaves a position of this class.

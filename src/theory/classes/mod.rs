@@ -12,9 +12,10 @@ mod tests;
 pub(crate) use ruleset::Ruleset;
 
 use super::dag::{DagCompiler, GameNode};
+use super::period::{self, Period};
 use crate::combined::Ending;
 use crate::support::error::Error;
-use certificate::{Case, Certificate, Repeat};
+use certificate::{Case, ClassCertificate, Repeat};
 use finder::Partition;
 
 /// The steps that a search may take unless it is given fewer: several seconds' worth.
@@ -29,17 +30,18 @@ pub(crate) struct Classes {
     pub(crate) repeats: Vec<Option<Repeat>>,
     pub(crate) partition: Partition,
     pub(crate) status: Status,
-    /// How many the search took.
+    /// The steps that the search took.
     pub(crate) steps: f64,
 }
 
 pub(crate) enum Status {
     Proved {
-        certificate: Certificate,
-        /// How many the checker looked at.
+        certificate: ClassCertificate,
+        /// The cones that the checker looked at.
         cones: u64,
     },
-    /// The classes hold beside [a few boards](Classes::compared_beside). Why there is no more to say.
+    /// The classes are only known to hold beside [a few boards](Classes::compared_beside). The text
+    /// says why no rule was proved.
     NoRule(String),
     /// A limit came first, and the classes may be those of the first boards only.
     Stopped(Error),
@@ -93,7 +95,18 @@ impl Classes {
         self.partition.class_of.get(&self.listed[ruleset].get(at as usize)?[phase]).copied()
     }
 
-    /// How many of a ruleset's heaps or boards, from the first on, have been sorted.
+    /// The least period and preperiod of the heaps that start a game. Heaps that remember their
+    /// last move may take longer to repeat, and `repeats` covers those too.
+    pub(crate) fn repeat_of_fresh_heaps(&self, ruleset: usize) -> Option<Repeat> {
+        let repeat = self.repeats[ruleset]?;
+        let known = Period { period: repeat.period as usize, preperiod: repeat.preperiod as usize };
+        let class =
+            |at: usize| self.class(ruleset, at as u64, 0).map_or(0, |class| class as u16 + 1);
+        let Period { period, preperiod } = period::least(known, class);
+        Some(Repeat { preperiod: preperiod.max(1) as u64, period: period as u64 })
+    }
+
+    /// How many of a ruleset's heaps or boards, from the first on, have been given a class.
     pub(crate) fn reached(&self, ruleset: usize) -> usize {
         let is_sorted = |node: &GameNode| {
             *node == GameNode::FINISHED || self.partition.class_of.contains_key(node)
