@@ -1,4 +1,4 @@
-"""Prints the table in docs/performance.md.
+"""Prints the table in docs/development/performance.md.
 
 Builds cgames, installs the peers in a throwaway environment, and measures both sides of each
 comparison in this one run. Example: python3 scripts/benchmark.py solver openspiel

@@ -1,4 +1,4 @@
-"""Prints the table of exact results in docs/chess.md, in about two minutes.
+"""Prints the table of exact results in docs/research/chess.md, in about two minutes.
 
 Example: python3 scripts/chess_tables.py target/release/cgames
 """

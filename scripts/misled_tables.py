@@ -1,4 +1,4 @@
-"""Prints the tables of docs/misled.md from the folder of `cgames run misled`."""
+"""Prints the tables of docs/research/misled.md from the folder of `cgames run misled`."""
 
 import argparse
 import csv

@@ -1,7 +1,7 @@
 """Trains a small Q-learner on the output of `cgames positions`, and has cgames verify it.
 
 A pattern for bringing an agent from any language. It needs only the standard library. From Python
-itself, the package `combined_games` does this without any files: see docs/python.md.
+itself, the package `combined_games` does this without any files: see docs/manual/python.md.
 Example: python3 scripts/python_agent.py "hexapawn & poison(4)" --episodes 20000
 """
 

@@ -86,5 +86,5 @@ pub use support::progress::Progress;
 pub use support::random::Random;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/manual/library.md")]
 struct LibraryPage;

@@ -3,7 +3,7 @@ outcome alone, and not how soon the game ends.
 
 PONS_SETS may name a folder with Pascal Pons's test sets, as files `connect4_pons_L2_R2.csv` and
 so on, with the columns `moves` and `score`. PONS_SOLVER may name a build of his solver, and
-STEININGER_SOLVER one of Christophe Steininger's, as docs/performance.md describes it.
+STEININGER_SOLVER one of Christophe Steininger's, as docs/development/performance.md describes it.
 """
 
 import csv

@@ -58,20 +58,20 @@ fn the_readme_runs() {
 
 #[test]
 fn the_tutorial_runs() {
-    follow("docs/tutorial.md");
+    follow("docs/manual/tutorial.md");
 }
 
 #[test]
 fn the_examples_of_the_other_pages_run() {
-    follow("docs/conjectures.md");
-    follow("docs/classes.md");
-    follow("docs/theory.md");
+    follow("docs/manual/conjectures.md");
+    follow("docs/manual/classes.md");
+    follow("docs/manual/theory.md");
 }
 
 #[test]
 fn every_link_leads_somewhere() {
-    let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain([project("README.md")]);
+    let inside = |folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let pages = inside(project("docs")).flat_map(inside).chain([project("README.md")]);
     for page in pages.filter(|page| page.extension().is_some_and(|kind| kind == "md")) {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));

@@ -1,4 +1,4 @@
-//! The rows of a run folder's files. docs/formats.md explains each column.
+//! The rows of a run folder's files. docs/manual/formats.md explains each column.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

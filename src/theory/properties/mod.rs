@@ -1,4 +1,4 @@
-//! The paper's properties of a game. docs/conjectures.md gives the reading chosen for each.
+//! The paper's properties of a game. docs/manual/conjectures.md gives the reading chosen for each.
 
 mod node;
 mod paths;

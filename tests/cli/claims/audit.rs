@@ -95,12 +95,15 @@ fn the_textbook_results_hold() {
 
 #[test]
 fn the_erratum_is_what_the_product_computes() {
-    page_shows("docs/paper.md", &[("paper", &PAPER)]);
+    page_shows("docs/research/paper.md", &[("paper", &PAPER)]);
 }
 
 #[test]
 fn the_findings_are_what_the_product_computes() {
-    page_shows("docs/findings.md", &[("beyond", &claims("beyond")), ("sums", &claims("sums"))]);
+    page_shows(
+        "docs/research/findings.md",
+        &[("beyond", &claims("beyond")), ("sums", &claims("sums"))],
+    );
 }
 
 /// Each file's table stands between `<!-- cgames check FILE -->` and `<!-- end -->`.

@@ -236,7 +236,7 @@ fn every_column_and_key_is_explained() {
     let workspace = Workspace::with(&format!("conjectures = 'claims.toml'\n{SMALL}"));
     workspace.write("claims.toml", "[[claims]]\nname = 'a'\ngame = 'tic'\nthen = 'margin < 2'");
     workspace.run("out", &[]);
-    let page = fs::read_to_string(project("docs/formats.md")).unwrap();
+    let page = fs::read_to_string(project("docs/manual/formats.md")).unwrap();
     let manifest = workspace.manifest("out");
     let objects = [&manifest, &manifest["timings"], &manifest["configuration"]];
     let mut names: Vec<String> =
