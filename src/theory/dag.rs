@@ -90,7 +90,7 @@ impl GameDag {
 
     /// Each player's options, where Player 2's are left out if they are Player 1's.
     pub(crate) fn lists(&self, node: GameNode) -> impl Iterator<Item = &[GameEdge]> {
-        self.both(node).into_iter().take(2 - usize::from(self.is_even_handed(node)))
+        self.both(node).into_iter().take(2 - usize::from(self.has_same_options(node)))
     }
 
     fn both(&self, node: GameNode) -> [&[GameEdge]; 2] {
@@ -150,7 +150,7 @@ impl GameDag {
 
     /// Whether both players have the same options at this node. A node is impartial only if this
     /// also holds at every node below it.
-    pub(crate) fn is_even_handed(&self, node: GameNode) -> bool {
+    pub(crate) fn has_same_options(&self, node: GameNode) -> bool {
         self.bounds[2 * node.index() + 1] == SHARED
     }
 

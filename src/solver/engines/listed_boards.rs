@@ -92,7 +92,7 @@ impl ListedBoards {
 
     pub(crate) fn reduce_with(&mut self, effort: usize) {
         self.assumes_impartial =
-            self.is_whole() && self.dag.all().all(|node| self.dag.is_even_handed(node));
+            self.is_whole() && self.dag.all().all(|node| self.dag.has_same_options(node));
         let reduced = match self.assumes_impartial {
             true => Reduced::of_impartial(&self.dag),
             false => Reduced::new(&self.dag, effort),

@@ -117,7 +117,7 @@ impl Properties {
     }
 
     fn mex(&self, dag: &GameDag, node: GameNode) -> Option<u32> {
-        if !dag.is_even_handed(node) {
+        if !dag.has_same_options(node) {
             return None;
         }
         let edges =

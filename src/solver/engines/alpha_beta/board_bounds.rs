@@ -61,7 +61,7 @@ pub(super) fn gather(dag: &GameDag) -> Vec<BoardBounds> {
         let values =
             steps.map(|step| all[step.to.index()].poisoned.filter(|_| step.to.index() != 0));
         let poisoned =
-            values.collect::<Option<Vec<u32>>>().filter(|_| dag.is_even_handed(node)).map(mex);
+            values.collect::<Option<Vec<u32>>>().filter(|_| dag.has_same_options(node)).map(mex);
         all.push(BoardBounds { key: hash::wide(&node), least, surplus, alone, poisoned });
     }
     all

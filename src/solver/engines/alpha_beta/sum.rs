@@ -59,7 +59,7 @@ impl Terms {
             let values =
                 dag.options(node, Player::One).iter().map(|step| self.facts[step.to.index()].1);
             let grundy =
-                values.collect::<Option<_>>().filter(|_| dag.is_even_handed(node)).map(mex);
+                values.collect::<Option<_>>().filter(|_| dag.has_same_options(node)).map(mex);
             self.facts.push((hash::wide(&node), grundy));
         }
         let facts = || terms.iter().map(|node| self.facts[node.index()]);

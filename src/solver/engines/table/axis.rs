@@ -70,7 +70,7 @@ impl Shape {
         let options = |state: usize, player| dag.options(members[state], player);
         let extends = |state: usize| {
             let has_all = |player| options(state, player).starts_with(options(state - 1, player));
-            let is_same = |state: usize| dag.is_even_handed(members[state]);
+            let is_same = |state: usize| dag.has_same_options(members[state]);
             state > 1
                 && has_all(Player::One)
                 && (is_same(state) && is_same(state - 1) || has_all(Player::Two))

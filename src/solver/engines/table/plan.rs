@@ -53,7 +53,7 @@ impl Plan {
             match host {
                 Some(group) => group.boards.push(board),
                 None => {
-                    impartial &= members.iter().all(|&node| dag.is_even_handed(node));
+                    impartial &= members.iter().all(|&node| dag.has_same_options(node));
                     let shape = Arc::new(Shape::new(dag, &members));
                     groups.push(Group {
                         depth: shape.depth(),

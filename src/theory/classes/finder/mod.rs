@@ -133,7 +133,7 @@ impl Classes {
         }
         let mut reached = dag.reachable(&self.listed.concat().concat()).split_off(1);
         for &node in reached.iter().rev() {
-            if !dag.is_even_handed(node) {
+            if !dag.has_same_options(node) {
                 return Err(Error::input("classes are found for impartial boards only")
                     .with_help("both players must have the same moves, to the same effect"));
             }
