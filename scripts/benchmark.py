@@ -31,6 +31,8 @@ TOPICS: dict[str, list[str]] = {
     "cgt": ["cgt-py", "anywidget"],
     "ogsolve": [],
     "python": [str(ROOT), "pettingzoo[classic]", "pgx"],
+    "questions": [f"{ROOT}[pettingzoo]"],
+    "labels": [str(ROOT)],
 }
 
 

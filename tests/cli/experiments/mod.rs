@@ -1,5 +1,6 @@
 //! `run`, `train`, `report` and `merge`.
 
+mod cache;
 mod configuration;
 mod damage;
 mod destinations;
