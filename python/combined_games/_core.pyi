@@ -4,6 +4,7 @@ from typing import Any, Literal, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from ._errors import LimitError
 from ._learning import Truth
@@ -117,7 +118,9 @@ class Answer:
 
 @final
 class VectorEnv:
-    def __new__(cls, game: str | Game | Position, size: int, seed: int, max_moves: int) -> Self: ...
+    def __new__(
+        cls, game: str | Game | Position | Solver, size: int, seed: int, max_moves: int
+    ) -> Self: ...
     @property
     def game(self) -> Game: ...
     def reset(self) -> list[NDArray[Any]]: ...
@@ -141,6 +144,7 @@ class Match:
     def restart(self, side: int, seed: int) -> None: ...
     def hints(self) -> list[tuple[str, int, bool]]: ...
 
+@disjoint_base
 class Solver:
     """The native part of `combined_games.Solver`."""
 

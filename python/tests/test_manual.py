@@ -24,7 +24,9 @@ def test_the_notebook_runs_to_a_sound_model(monkeypatch):
 
 
 def test_the_manuals_code_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/manual/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/manual/python.md").read_text(), re.DOTALL
+    )
     names = {}
     for block in blocks:
         exec(block, names)  # noqa: S102

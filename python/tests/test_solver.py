@@ -3,9 +3,8 @@
 import copy
 import pickle
 
-import pytest
-
 import combined_games as cg
+import pytest
 
 
 def test_margins_agree_with_the_plain_engine():

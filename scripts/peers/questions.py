@@ -96,7 +96,7 @@ def first_move(batch: cg.Batch) -> Any:
 def step_against_perfect_play(game: str) -> None:
     env = cg.gymnasium_env(game, "perfect")
     env.reset(seed=1)
-    env.step(int(env.action_masks().argmax()))
+    env.step(env.action_masks().argmax())
 
 
 def hints(game: str) -> None:

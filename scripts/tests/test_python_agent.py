@@ -14,7 +14,7 @@ CGAMES = Path(os.environ.get("CGAMES", PROJECT / "target" / "debug" / "cgames"))
 @pytest.mark.parametrize(
     ("game", "episodes", "code", "says"),
     [
-        ("hexapawn & poison(4)", 20_000, 1, "lucky"),  # as in docs/manual/verdicts.md
+        ("hexapawn & poison(4)", 20_000, 1, "lucky"),  # as in docs/manual/policies.md
         ("hexapawn & poison(4)", 100_000, 0, "sound"),
         ("domineering(4,1) & poison(3) & poison(2)", 5_000, 0, "sound"),  # has skips
         ("tictactoe", 10, 1, "first losing move"),

@@ -10,8 +10,6 @@ pub(crate) mod families;
 pub(crate) mod game_tree;
 mod memory;
 mod questions;
-#[cfg(test)]
-mod remembering;
 mod selection;
 mod solution;
 #[cfg(test)]

@@ -48,7 +48,7 @@ impl Reduced {
     }
 
     /// For a game whose boards are all impartial. There every normal P-game is worth the same: one
-    /// more point for the last move on the other boards. The proof is in docs/research/findings.md.
+    /// more point for the last move on the other boards. This is Corollary F4 of docs/research/findings.md.
     pub(crate) fn of_impartial(original: &GameDag) -> Self {
         let mut dag = GameDag::default();
         let mut intern = |mut edges: Vec<GameEdge>| dag.intern_impartial(&mut edges);

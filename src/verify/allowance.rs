@@ -75,8 +75,7 @@ impl Allowance {
                 .with_remedy(Remedy::MoreMemory));
         }
         if states > STATES_A_GAME * self.games {
-            let cause = "after so short a training; the command `verify` takes the time";
-            return Err(Error::limit(format!("{too_many} {cause}")));
+            return Err(Error::limit(format!("{too_many} after so short a training")));
         }
         Ok(())
     }

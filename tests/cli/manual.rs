@@ -63,9 +63,11 @@ fn the_tutorial_runs() {
 
 #[test]
 fn the_examples_of_the_other_pages_run() {
-    follow("docs/manual/conjectures.md");
-    follow("docs/manual/classes.md");
-    follow("docs/manual/theory.md");
+    for page in
+        ["rules", "solving", "agents", "verdicts", "loops", "conjectures", "classes", "theory"]
+    {
+        follow(&format!("docs/manual/{page}.md"));
+    }
 }
 
 #[test]

@@ -14,9 +14,7 @@ fn another_process_reads_the_answer() {
     assert_eq!((&first["engine"], &second["engine"]), (&"search".into(), &"cache".into()));
     // Tromp's table.
     assert_eq!(second["outcome"], "D");
-    for key in ["engine", "seconds"] {
-        first[key] = second[key].clone();
-    }
+    first["engine"] = second["engine"].clone();
     assert_eq!(first, second);
 }
 

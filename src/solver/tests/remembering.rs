@@ -4,9 +4,9 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::tests::{games, on_threads, seeded};
-use super::{Detail, Engine, Solver};
+use super::{games, on_threads, seeded};
 use crate::combined::{Game, Position};
+use crate::solver::{Detail, Engine, Solver};
 use crate::{Budget, Cache, Random};
 
 /// Positions from random games, in no order of depth. Some are finished.
@@ -122,12 +122,12 @@ fn threads_that_share_a_used_table_agree_with_plain() {
 
 #[test]
 fn a_second_question_is_answered_from_the_tables_of_the_first() {
-    for text in ["connect(5,4,4)", "hexapawn & tictactoe", "mutorere", "clobber(3,4)"] {
+    for text in ["connect(5,4,4)", "hexapawn & tictactoe", "mutorere", "clobber(2,4) + nim(5)"] {
         let (solver, budget) = (Solver::new(&text.parse().unwrap()), &Budget::default());
         solver.solve(budget).unwrap();
         let (bytes, work) = (solver.bytes(), solver.memory.add_work(0));
         solver.solution(Detail::Margin, budget).unwrap();
-        assert!(bytes > 0 && solver.bytes() <= bytes, "{text}: {bytes}, then {}", solver.bytes());
+        assert!(bytes > 0 && solver.bytes() <= bytes, "{text}");
         assert!(solver.memory.add_work(0) <= work + 200, "{text}");
     }
 }

@@ -1,5 +1,7 @@
 //! Every engine against `plain`, on random combinations.
 
+mod remembering;
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
