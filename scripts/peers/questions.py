@@ -62,7 +62,7 @@ EVERY_COMMAND = [
     "check {game} --then 'margin < 9'",
     "train {game} --agent q --episodes 100",
     "train {game} --agent ntuple --episodes 100",
-    "verify {game} --agent random --positions start.csv",
+    "verify {game} --agent random --positions start-{number}.csv",
     "play {game} --side 2",
 ]
 # These take only some kinds of game, or none.
@@ -144,7 +144,8 @@ def slowest(work: str, seconds: dict[str, float]) -> Row:
 def commands(cgames: Path) -> Iterator[Row]:
     for name, positions in [("pawns", PAWNS), ("rooks-and-queens", PIECES)]:
         Path(f"{name}.csv").write_text("\n".join(["position", *positions]))
-    Path("start.csv").write_text('moves\n""\n')
+    for number, game in enumerate(GAMES):
+        Path(f"start-{number}.csv").write_text(f"position\n{cg.Game(game).start()}\n")
     for command, direct in COMMANDS:
         ours = command_seconds(cgames, command)
         if direct is None:
@@ -153,7 +154,11 @@ def commands(cgames: Path) -> Iterator[Row]:
         theirs = command_seconds(cgames, direct)
         against = f"`{direct}`: {duration(theirs)}"
         yield Row(f"`{command}`", duration(ours), against, f"{times(ours / theirs)} the time")
-    spread = [it.format(game=shlex.quote(game)) for game in GAMES for it in EVERY_COMMAND]
+    spread = [
+        command.format(game=shlex.quote(game), number=number)
+        for number, game in enumerate(GAMES)
+        for command in EVERY_COMMAND
+    ]
     seconds = {it: command_seconds(cgames, it) for it in [*spread, *OTHER_COMMANDS]}
     yield slowest("commands on games of every size", seconds)
 
