@@ -10,6 +10,8 @@ use crate::support::text;
 
 /// A board with no more estimated states than this is listed in about a second.
 const MOST_STATES_OF_A_SMALL_BOARD: f64 = 2e6;
+/// A state with more moves than this counts for more, in proportion.
+const MOVES_A_STATE: f64 = 32.0;
 /// A board with more than this, or than a 64th of the memory, takes minutes to list and then rarely fits.
 const MOST_LISTED_STATES: f64 = 1e8;
 
@@ -54,14 +56,14 @@ impl Allowance {
 
     /// Whether a game gets a table of every position at any allowance. Nothing else solves one that can loop.
     pub(crate) fn is_small(game: &Game) -> bool {
-        let is_small = |board: &Board| board.size().states <= MOST_STATES_OF_A_SMALL_BOARD;
+        let is_small = |board: &Board| listing_cost(board) <= MOST_STATES_OF_A_SMALL_BOARD;
         game.can_loop() || game.boards().iter().all(is_small)
     }
 
     /// Whether it pays for listing every position, if they fit the memory.
     pub(crate) fn may_list(self, game: &Game, budget: &Budget) -> Result<()> {
         let boards = game.boards().iter().filter(|_| !Self::is_small(game));
-        let Some(board) = boards.max_by(|a, b| a.size().states.total_cmp(&b.size().states)) else {
+        let Some(board) = boards.max_by(|a, b| listing_cost(a).total_cmp(&listing_cost(b))) else {
             return Ok(());
         };
         let states = board.size().states;
@@ -74,7 +76,7 @@ impl Allowance {
                 )
                 .with_remedy(Remedy::MoreMemory));
         }
-        if states > STATES_A_GAME * self.games {
+        if listing_cost(board) > STATES_A_GAME * self.games {
             return Err(Error::limit(format!("{too_many} after so short a training")));
         }
         Ok(())
@@ -102,4 +104,10 @@ impl Allowance {
         let states: f64 = game.boards().iter().map(|board| board.size().states.max(1.0)).product();
         (self.may_list && states.powf(REACH_EXPONENT) <= most).then_some(most)
     }
+}
+
+/// In states of a board with few moves.
+fn listing_cost(board: &Board) -> f64 {
+    let size = board.size();
+    size.states * (size.moves / MOVES_A_STATE).max(1.0)
 }

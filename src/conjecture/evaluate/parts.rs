@@ -93,6 +93,11 @@ impl Evaluator<'_> {
         if game.can_loop() || game.first_turn() == Player::Two {
             return Ok(compiled);
         }
+        // A large board is listed for the sake of other cases, and a claim without variables has none.
+        let is_large = |board: &Board| board.size().moves_in_all() > LARGEST_LONE_BOARD;
+        if self.space.program.variables.is_empty() && game.boards().iter().any(is_large) {
+            return Ok(compiled);
+        }
         if let Some(board) = lone {
             if !self.is_worth_listing(board) {
                 return Ok(compiled);
