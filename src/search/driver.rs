@@ -25,6 +25,8 @@ pub(crate) struct Driver<'a> {
     budget: Budget,
     /// It gives up once it has listed this many moves.
     most_moves: u64,
+    /// The positions that this question has put in the table.
+    stored: u64,
     task: Task,
 }
 
@@ -32,11 +34,20 @@ impl<'a> Driver<'a> {
     /// With more than one thread, it must be the table's sole user.
     pub(crate) fn new(table: &'a TranspositionTable, threads: usize, budget: &Budget) -> Self {
         let (effort, task) = (Effort::default(), budget.task("positions searched", None));
-        Self { table, threads, effort, budget: budget.clone(), most_moves: u64::MAX, task }
+        Self {
+            table,
+            threads,
+            effort,
+            budget: budget.clone(),
+            most_moves: u64::MAX,
+            stored: 0,
+            task,
+        }
     }
 
-    /// Fails with a limit error once it has listed this many more moves.
+    /// Begins a question, which fails with a limit error once it has listed this many moves.
     pub(crate) fn give_up_after(&mut self, moves: u64) {
+        self.table.discount(std::mem::take(&mut self.stored));
         self.most_moves = self.effort.moves.saturating_add(moves);
     }
 
@@ -96,6 +107,7 @@ impl<'a> Driver<'a> {
             self.effort.positions += effort.positions;
             self.effort.moves += effort.moves;
             self.table.count_stored(effort.positions);
+            self.stored += effort.positions;
         }
         self.task.set(self.effort.positions);
         results.into_iter().find_map(|(answer, _)| answer.transpose()).transpose()

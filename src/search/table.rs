@@ -15,6 +15,9 @@ const WORDS: usize = 2 * WAYS;
 const FEWEST_BUCKETS: usize = 1 << 8;
 /// When the table grows, a thread moves this many buckets at a time.
 const BUCKETS_AT_A_TIME: usize = 1 << 14;
+/// From this many bytes on, so many positions of earlier questions make it grow as much as one new one.
+const LARGE: usize = 64 << 20;
+const EARLIER_POSITIONS_FOR_ONE: u64 = 16;
 
 /// What the player to move is proved to gain, at least and at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +134,14 @@ impl TranspositionTable {
 
     pub(super) fn count_stored(&self, positions: u64) {
         self.stored.fetch_add(positions, Relaxed);
+    }
+
+    /// Lets the positions of a question that is answered count for less towards its growth. The next
+    /// question needs few of them, and a large table is slow to clear and to read.
+    pub(super) fn discount(&self, positions: u64) {
+        if self.bytes() >= LARGE {
+            self.stored.fetch_sub(positions - positions / EARLIER_POSITIONS_FOR_ONE, Relaxed);
+        }
     }
 
     /// Grows if it is three quarters full, and gives how many more entries may come before it should
