@@ -180,8 +180,9 @@ fn a_cache_gives_the_answers_of_plain_to_the_same_rules_alone() {
         [board.parse().unwrap(), format!("misere({board})").parse().unwrap(), blocked, exhausted]
     {
         let asked = positions(&game, 400, 20, &mut Random::new(1));
-        let asked =
-            Vec::from_iter(asked.into_iter().filter(|it| super::batch::states(it.as_game()) < 1e5));
+        let asked = Vec::from_iter(
+            asked.into_iter().filter(|it| crate::solver::batch::states(it.as_game()) < 1e5),
+        );
         let expected = plain_margins(&game, &asked);
         let open = asked.iter().filter(|it| it.player().is_some()).count();
         assert_eq!(ask(&game, &asked, &cached(folder.path())), (expected.clone(), 0), "{game}");
