@@ -19,7 +19,7 @@ from ._environments import gymnasium_env, pettingzoo_env
 from ._errors import Error, InputError, InputWarning, LimitError
 from ._experiments import init, merge, report, run
 from ._learners import Learner, register_learner
-from ._learning import Truth, train, truth, verify
+from ._learning import match, train, verify
 from ._match import Hint, Match, play
 from ._results import Result
 from ._rules import Rules, register_game
@@ -37,6 +37,7 @@ from ._solving import (
     tree,
     value,
 )
+from ._truth import Truth, truth
 from ._vector import Step, VectorEnv
 
 __version__: str = _VERSION
@@ -69,6 +70,7 @@ __all__ = [
     "grundy",
     "gymnasium_env",
     "init",
+    "match",
     "merge",
     "pettingzoo_env",
     "play",

@@ -14,17 +14,18 @@ from typing import Any, Literal, TypedDict
 from . import _core, _progress, _tables
 from ._display import Plot
 from ._errors import InputError, refusal, warn
-from ._results import Result, read_json
+from ._results import Record, Result, read_json
 
 GameLike = str | _core.Game | _core.Position | _core.Solver
 PathLike = str | os.PathLike[str]
 Ending = Literal["blocked", "exhausted"]
 Player = Literal[1, 2]
 Variables = str | Iterable[str] | Mapping[str, object]
+Callback = Callable[[Record], object]
 Finish = Callable[[Result, _core.Answer], None]
 
 # The keys of JSON whose rows are a table.
-TABLES = ("rows", "checkpoints", "openings")
+TABLES = ("rows", "checkpoints", "timings", "openings", "pairs", "ratings")
 # A notebook shows so many plots at once. The others are in `plots`.
 MOST_PLOTS_SHOWN = 3
 # The most values of an argument that are written out one by one.
@@ -126,6 +127,13 @@ def _setting(key: str, value: object) -> str:
     )
 
 
+def told_of_checkpoints(callback: Callback | None) -> Callable[[str], object] | None:
+    """The function as the native module calls it."""
+    if callback is not None and not callable(callback):
+        raise InputError(f"callback: expected a function, not {callback!r}")
+    return None if callback is None else lambda text: callback(read_json(text))
+
+
 def call(
     name: str,
     given: Mapping[str, Any],
@@ -152,7 +160,8 @@ def _present(name: str, answer: _core.Answer, finish: Finish | None) -> Result:
     extras = read_json(answer.extras or "{}")
     vars(result).update(extras)
     both = {**result.json, **extras}
-    result._add_tables({key: _tables.of_rows(both[key]) for key in TABLES if key in both})
+    tables = [key for key in TABLES if isinstance(both.get(key), list)]
+    result._add_tables({key: _tables.of_rows(both[key]) for key in tables})
     for number, svg in enumerate(answer.plots, 1):
         title = name if number == 1 else f"{name}-{number}"
         result.plots[title] = Plot(svg, title)
@@ -170,6 +179,9 @@ def read_folder(result: Result, _: object = None) -> None:
     for path in (folder / name for name in _core.written_files(folder)):
         if path.suffix == ".csv" and path.parent == folder:
             result.tables.setdefault(path.stem, _tables.of_csv(path))
+        elif path.name == "timings.jsonl":
+            lines = path.read_text(encoding="utf-8").split("\n")[:-1]
+            result.tables.setdefault("timings", _tables.of_rows(list(map(json.loads, lines))))
         elif path.suffix == ".svg":
             result.plots[path.stem] = Plot(path.read_text(encoding="utf-8"), path.stem)
     result._shown = [name for name in ("agents", "until-sound") if name in result.plots]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from ._errors import LimitError
-from ._learning import Truth
+from ._truth import Truth
 
 VERSION: str
 
@@ -167,6 +167,6 @@ def register_learner(name: str, code_digest: str, factory: Callable[..., Any]) -
 def standing(position: Position, moves: int, max_moves: int) -> tuple[bool, bool, list[float]]: ...
 def truth(
     arguments: dict[str, Any],
-) -> tuple[Batch, str, list[NDArray[Any]], LimitError | None]: ...
+) -> tuple[Batch, str, list[NDArray[Any]], list[NDArray[Any] | None], LimitError | None]: ...
 def unguard(cell: str) -> str: ...
 def written_files(folder: Path) -> list[str]: ...

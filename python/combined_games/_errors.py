@@ -7,8 +7,8 @@ import warnings
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ._learning import Truth
     from ._results import Result
+    from ._truth import Truth
 
 
 class Error(Exception):

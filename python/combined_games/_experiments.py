@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-from ._commands import Ending, Limits, PathLike, call, plain, read_folder
+from ._commands import (
+    Callback,
+    Ending,
+    Limits,
+    PathLike,
+    call,
+    plain,
+    read_folder,
+    told_of_checkpoints,
+)
 from ._errors import InputError
 from ._learners import current_code
 from ._results import Result
@@ -22,6 +31,8 @@ def run(
     dry_run: bool = False,
     plots: int | None = None,
     figure_size: str | None = None,
+    bare: bool = False,
+    callback: Callback | None = None,
     seed: int | None = None,
     ending: Ending | None = None,
     **limits: Unpack[Limits],
@@ -40,10 +51,12 @@ def run(
         dry_run: Whether only to check the configuration, and say what would be run.
         plots: The most games that get plots of their own.
         figure_size: The size of every plot, such as "8.5x6cm".
+        bare: Whether plots are drawn without their titles and notes.
+        callback: A function that is given each checkpoint of each run, with its keys as attributes.
         seed: In place of the experiment's own.
         ending: In place of the experiment's own.
     """
-    given = dict(locals())
+    given = {**locals(), "callback": told_of_checkpoints(callback)}
     if isinstance(experiment, Mapping):
         given.update(experiment="experiment", text=_configuration(experiment))
     with deferring_termination(), current_code():
@@ -73,6 +86,7 @@ def merge(
     force: bool = False,
     plots: int | None = None,
     figure_size: str | None = None,
+    bare: bool = False,
     **limits: Unpack[Limits],
 ) -> Result:
     """Joins the shards of an experiment into the result that a single `run` would have given."""
@@ -85,6 +99,7 @@ def report(
     *,
     plots: int | None = None,
     figure_size: str | None = None,
+    bare: bool = False,
     **limits: Unpack[Limits],
 ) -> Result:
     """Opens the folder of a run: checks it, draws its plots and report again, and gives its result."""

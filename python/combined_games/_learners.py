@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import inspect
 import json
+import reprlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Protocol, Self, TypeVar, overload
 
 from . import _code, _core
 from ._core import Batch, Game
-from ._errors import InputError
+from ._errors import InputError, LimitError
+
+MOST_METRICS = 100
+# Its games, steps and results, and its own metrics.
+Trained = tuple[Any, Any, Any, list[tuple[str, float]]]
 
 
 class Learner(Protocol):
@@ -22,6 +27,7 @@ class Learner(Protocol):
     It may also have these methods:
 
     - `train_steps(steps)`, for a budget in calls of the rules;
+    - `values(batch)`, for `value_error`: a number from -1 to 1 for each position, or for each action;
     - `save() -> bytes` and `restore(saved)`, for `save=` and `load=`.
     """
 
@@ -29,7 +35,8 @@ class Learner(Protocol):
         """Plays so many more games.
 
         It may give a dict of what it really did: its `games`, its `steps` (moves made or tried, in
-        searches too), and its `results`: Player 1's wins, draws and losses.
+        searches too), and its `results`: Player 1's wins, draws and losses. Any other key is a
+        metric of its own, such as a loss, which is logged and plotted.
         """
 
     def policy(self, batch: Batch, /) -> Any:
@@ -135,15 +142,32 @@ class Watch:
         self.current.reset(self.token)
 
 
+def _with_room_for(game: Game, others: list[Game]) -> Game:
+    """The game with the arrays of the first that has room for all, so that one model plays them."""
+    games = [game, *others]
+    for largest in games if others else ():
+        with suppress(InputError, LimitError):
+            fitted = [Game(each, like=largest) for each in games]
+            return game if largest is game else fitted[0]
+    return game
+
+
 class Adapter:
     """One run's learner, as the native module calls it."""
 
     def __init__(
-        self, name: str, factory: LearnerFactory, game: Game, seed: int, text: str
+        self,
+        name: str,
+        factory: LearnerFactory,
+        game: Game,
+        seed: int,
+        text: str,
+        others: list[Game],
     ) -> None:
         settings, watch = json.loads(text), Watch.current.get()
         if watch and watch.game and watch.game.start() == game.start():
             game = watch.game
+        game = _with_room_for(game, others)
         if watch and watch.factory and watch.kind == name:
             factory = watch.factory
         # NumPy's and PyTorch's global generators take no more than 32 bits.
@@ -158,6 +182,9 @@ class Adapter:
             if not callable(getattr(self.learner, method, None)):
                 raise InputError(f"the learner {name} has no method `{method}`")
         self.policy = self.learner.policy
+        # Many a learner keeps a table under this name.
+        values = getattr(self.learner, "values", None)
+        self.values = values if inspect.ismethod(values) else None
         self.can_save = hasattr(self.learner, "save") and hasattr(self.learner, "restore")
         self.is_opponent = watch is not None and watch.is_match
         if watch and watch.adapter is None:
@@ -169,7 +196,7 @@ class Adapter:
         can_compare = self.can_save and type(self.learner) is type(other.learner)
         return bool(self.learner == other.learner) or (can_compare and self.save() == other.save())
 
-    def train(self, game: Game, games: int | None, steps: int | None) -> tuple[Any, Any, Any]:
+    def train(self, game: Game, games: int | None, steps: int | None) -> Trained:
         method = getattr(self.learner, "train" if steps is None else "train_steps", None)
         if method is None:
             raise InputError(f"a budget in steps needs the method `train_steps` of {self.name}")
@@ -181,20 +208,38 @@ class Adapter:
             )
         return self.read(method(games, game=Game(game, like=self.game)))
 
-    def read(self, done: object) -> tuple[Any, Any, Any]:
+    def read(self, done: object) -> Trained:
         def is_count(value: object) -> bool:
             return isinstance(value, Integral) and 0 <= int(value) < 2**63
 
         done = {} if done is None else done
-        if isinstance(done, Mapping) and done.keys() <= {"games", "steps", "results"}:
+        if isinstance(done, Mapping):
             results = list(done["results"]) if "results" in done else None
             counts = [done[key] for key in ("games", "steps") if key in done] + (results or [])
             if all(map(is_count, counts)) and (results is None or len(results) == 3):
-                return done.get("games"), done.get("steps"), results
+                return done.get("games"), done.get("steps"), results, self.metrics(done)
         raise InputError(
-            f"training {self.name} gave {done!r}; it may give None, or a dict of whole numbers: "
-            "`games`, `steps`, and three `results`"
+            f"training {self.name} gave {done!r}; it may give None, or a dict with whole numbers for "
+            "`games`, `steps` and three `results`, and any number for a metric of its own"
         )
+
+    def metrics(self, done: Mapping[Any, Any]) -> list[tuple[str, float]]:
+        own = {key: it for key, it in done.items() if key not in ("games", "steps", "results")}
+        own |= own.pop("metrics") if isinstance(own.get("metrics"), Mapping) else {}
+        if len(own) > MOST_METRICS:
+            raise InputError(f"training {self.name} gave over {MOST_METRICS} metrics")
+        metrics = []
+        for key, value in own.items():
+            # NumPy's and PyTorch's single numbers have `item`.
+            with suppress(ValueError, RuntimeError):
+                value = value.item() if hasattr(value, "item") else value
+            if not (isinstance(key, str) and key.isprintable() and isinstance(value, Real)):
+                raise InputError(
+                    f"training {self.name} gave {reprlib.repr(value)} for {key!r}; a metric is one "
+                    "number, and its name one line of text"
+                )
+            metrics.append((key, float(value)))
+        return metrics
 
     def save(self) -> bytes:
         saved = self.learner.save()

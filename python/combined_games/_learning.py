@@ -1,35 +1,47 @@
-"""Training, verifying, and the truth to train on."""
+"""Training, verifying, and matches between policies."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Literal, Unpack
 
 from . import _core
 from ._commands import (
+    Callback,
     Ending,
     GameLike,
     Limits,
     PathLike,
     Player,
-    arguments,
     call,
     listed,
     read_folder,
+    told_of_checkpoints,
 )
 from ._commands import settings as spell_settings
-from ._core import Batch, Position
+from ._core import Batch, Policy
 from ._errors import InputError
 from ._learners import LearnerFactory, Watch, current_code
 from ._results import Result
 from ._signals import deferring_termination
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from ._truth import Truth
 
 PolicyLike = Callable[[Batch], Any] | PathLike
+Contestant = PolicyLike | Result
+TestLike = int | Literal["all", "none", False] | PathLike | Truth
+
+
+def _test(test: TestLike | None) -> dict[str, Any]:
+    """The arguments that stand for a test set."""
+    if isinstance(test, Truth):
+        depths = None if test.depths is None else test.depths.tolist()
+        return {"truth": (test.batch, test.margins.copy(), test.optimal.copy(), depths)}
+    if isinstance(test, os.PathLike):
+        # So that a file called `all` is a file.
+        return {"test": os.path.join(".", test) if len(os.fspath(test).split(".")) == 1 else test}
+    return {"test": "none" if test is False else None if test is True else test}
 
 
 def verify(
@@ -39,6 +51,12 @@ def verify(
     load: PathLike | None = None,
     search: int | None = None,
     seat: Player | None = None,
+    values: Callable[[Batch], Any] | None = None,
+    test: TestLike | None = None,
+    test_seed: int | None = None,
+    mistakes: PathLike | bool = False,
+    out: PathLike | None = None,
+    force: bool = False,
     positions: PathLike | None = None,
     effort: int | None = None,
     search_only: bool = False,
@@ -48,10 +66,10 @@ def verify(
     after: str | None = None,
     **limits: Unpack[Limits],
 ) -> Result:
-    """Judges a policy against the exact truth: its `verdict`, `exploitability` and `refutation`.
+    """Judges a policy against the exact truth: its `verdict`, `exploitability` and `blunder_rate`.
 
-    A function gets a `Batch`, and only of positions that it can reach. It gives a row of weights for
-    each: an array or a tensor with a column for each action, or else a list with a move, or a dict
+    A function gets a `Batch`, of positions that it can reach or that are in the test set. It gives a row
+    of weights for each: an array or a tensor with a column for each action, or else a list with a move, or a dict
     from moves to weights, for each. A move is played in proportion to its weight. The same position
     must get the same weights every time: one that draws its moves raises `InputError`.
 
@@ -65,12 +83,22 @@ def verify(
         load: In place of a policy, a learner that `train` has saved.
         search: Simulations for each move, on top of the policy.
         seat: The only seat to judge.
+        values: For `value_error`, a function that gives a number from -1 to 1 for each position of a
+            batch, or for each action.
+        test: The positions to count its blunders in: a number, "all", "none", a CSV file or a `Truth`.
+            By default 1,000, from the depths that are quick to solve.
+        test_seed: The source of those positions.
+        mistakes: A CSV file for the test positions in which it may err. The result has them as the frame
+            `mistakes` anyway, unless there are over 100,000 and this is False.
+        out: A folder for that file, and for a plot of its blunders by depth.
+        force: Whether earlier results at `mistakes` or `out` may be replaced.
         positions: A CSV file of positions, with or without labels, to score it on instead.
         effort: In a game too large to list, it plays and searches this many times as much.
         search_only: Whether to judge by sampling and search, as in a game that no table holds.
         seed: It matters only in a game too large to list, where games are sampled.
     """
-    return call("verify", locals())
+    given = {**locals(), **_test(test), "all_mistakes": mistakes is not False}
+    return call("verify", {**given, "mistakes": None if isinstance(mistakes, bool) else mistakes})
 
 
 def train(
@@ -81,6 +109,9 @@ def train(
     steps: int | None = None,
     settings: Mapping[str, object] | None = None,
     checkpoints: int | Iterable[int] | None = None,
+    test: TestLike | None = None,
+    test_seed: int | None = None,
+    callback: Callback | None = None,
     seed: int | None = None,
     load: PathLike | None = None,
     save: PathLike | None = None,
@@ -93,8 +124,8 @@ def train(
 ) -> Result:
     """Trains one learner, and holds it against the exact truth.
 
-    The result has the keys of `verify`, the frames `checkpoints` and `openings`, and `policy`, which
-    `verify`, `play` and the environments take. For a learner of your own, `model` is its object.
+    The result has the keys of `verify`, the frames `checkpoints`, `timings` and `openings`, and `policy`,
+    which `verify`, `play` and the environments take. For a learner of your own, `model` is its object.
     With `save`, the learner is saved as it stands even if a limit or a signal stops the training.
 
     Args:
@@ -103,6 +134,9 @@ def train(
         steps: In place of `episodes`, the calls of the rules to train for.
         settings: The agent's own, such as {"epsilon": 0.1, "opponent": "random"}.
         checkpoints: How many times to verify on the way, or the numbers of games to verify after.
+        test: The positions to count its blunders in at each of those, as for `verify`.
+        test_seed: The source of those positions.
+        callback: A function that is given each checkpoint, with its keys as attributes.
         load: A saved learner to go on from, with its own settings and seed.
         save: A file to save the learner in.
         out: A folder for CSV files, the policy, the learner, plots and a report.
@@ -111,6 +145,7 @@ def train(
     given = dict(locals())
     watch = Watch(game, agent)
     given.update(agent=watch.kind, settings=spell_settings(settings, watch.kind))
+    given.update(_test(test), callback=told_of_checkpoints(callback))
     if agent is None and load is None:
         raise InputError('give an agent, such as "q", or a saved learner to load')
     if episodes is not None and steps is not None:
@@ -127,86 +162,59 @@ def train(
         return call("train", given, finish)
 
 
-class Truth:
-    """Positions and their true values, as arrays with a row for each. Values are the mover's.
-
-    It has the attributes of a `Batch` too, so a policy can be called on it.
-
-    Attributes:
-        values: float32: 1 for a win, 0 for a draw and -1 for a loss, under best play.
-        margins: int16: the mover's points minus the opponent's at the end of best play.
-        action_margins: int16: the same after each action; 0 where it is not legal.
-        optimal: bool: the legal actions that keep the value.
-        method: How the positions were chosen: "all", "uniform", "given", or "random play" for a
-            sample of a game that is not listed, which has as many at each depth as it can.
-    """
-
-    __module__ = "combined_games"
-
-    def __init__(self, batch: Batch, method: str, arrays: list[NDArray[Any]]) -> None:
-        self.batch = batch
-        self.method = method
-        self.margins: NDArray[np.int16] = arrays[0]
-        self.action_margins: NDArray[np.int16] = arrays[1]
-        self.optimal: NDArray[np.bool_] = arrays[2]
-        self.values: NDArray[np.float32] = self.margins.clip(-1, 1).astype("float32")
-
-    @property
-    def observations(self) -> NDArray[np.float32]:
-        return self.batch.observations
-
-    @property
-    def mask(self) -> NDArray[np.bool_]:
-        return self.batch.mask
-
-    @property
-    def players(self) -> NDArray[np.int8]:
-        return self.batch.players
-
-    @property
-    def positions(self) -> list[Position]:
-        return self.batch.positions
-
-    def __len__(self) -> int:
-        return len(self.batch)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Truth):
-            return NotImplemented
-        return (self.method, self.batch) == (other.method, other.batch)
-
-    def __hash__(self) -> int:
-        return hash(self.batch)
-
-    def __repr__(self) -> str:
-        return f"<Truth of {len(self):,} positions ({self.method})>"
-
-
-def truth(
+def match(
     game: GameLike,
-    *,
-    sample: int | None = None,
-    positions: Iterable[Position | str] | None = None,
+    *players: Contestant | Iterable[Contestant] | Mapping[str, Contestant],
+    openings: int | None = None,
+    opening_moves: int | None = None,
+    search: int | Mapping[str, int] | None = None,
     seed: int | None = None,
     ending: Ending | None = None,
     from_: str | None = None,
     after: str | None = None,
     **limits: Unpack[Limits],
-) -> Truth:
-    """Observations and masks with their true values and optimal moves, for supervised learning.
+) -> Result:
+    """Plays policies against each other from shared random openings, in both seats, and rates them.
 
-    By default it has every reachable position in which somebody is to move. If a limit comes while
-    they are solved, the `result` of the `LimitError` is a `Truth` of those that were.
+    The result has the frames `pairs` and `ratings`.
+
+    >>> match("tictactoe", "perfect", "random").pairs.score[0] > 0.7
+    np.True_
 
     Args:
-        sample: So many different positions: drawn uniformly in a small game, and else by depth.
-        positions: These positions, in this order.
-        seed: For a sample.
+        players: Two or more, or one list of them, or a dict of them by name. Each is a policy as for
+            `verify`, a saved learner's .json file, or a result of `train`. A function may draw its moves.
+        openings: The random openings; by default 100.
+        opening_moves: The moves of each; by default a quarter of a long game, from 1 to 6.
+        search: Simulations for each move: for every player that can search, or a dict by name.
+        seed: The source of the openings, and of the players' chance.
     """
-    positions = [positions] if isinstance(positions, str) else positions
-    batch, method, arrays, stopped = _core.truth(arguments(locals()))
-    found = Truth(batch, method, arrays)
-    if stopped is not None:
-        stopped.result = found
-        raise stopped
-    return found
+    given = dict(locals())
+    only = players[0] if len(players) == 1 else None
+    if isinstance(only, Mapping):
+        named = [(str(name), player) for name, player in only.items()]
+    else:
+        named = [(_name(it), it) for it in (only if isinstance(only, list | tuple) else players)]
+    own = search if isinstance(search, Mapping) else {}
+    for name in own.keys() - {name for name, _ in named}:
+        raise InputError(f"search: no player is called {name!r}")
+    entries = [
+        (name, player.policy if isinstance(player, Result) else player, own.get(name))
+        for name, player in named
+    ]
+    with current_code():
+        return call(
+            "match", {**given, "players": entries, "search": None if own is search else search}
+        )
+
+
+def _name(player: Any) -> str:
+    if isinstance(player, Result):
+        return str(player.agent)
+    if isinstance(player, str | os.PathLike):
+        return str(player)
+    return (
+        "policy"
+        if isinstance(player, Policy)
+        else getattr(player, "__name__", type(player).__name__)
+    )

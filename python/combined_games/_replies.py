@@ -1,9 +1,10 @@
 """The forms in which a policy may answer a batch."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from ._core import Move
+from ._core import Batch, Move
+from ._errors import InputError
 
 
 def normalise(reply: Any) -> Any:
@@ -27,3 +28,20 @@ def normalise(reply: Any) -> Any:
 def _on_the_cpu(reply: Any) -> Any:
     """NumPy takes no PyTorch tensor that has a gradient, is on a GPU, or is of bfloat16."""
     return reply.detach().cpu().double().numpy() if hasattr(reply, "detach") else reply
+
+
+def values(function: Callable[[Batch], Any], batch: Batch) -> list[float]:
+    """A value for each position, from a number for each, or from the best of its legal actions."""
+    import numpy
+
+    table = normalise(function(batch))
+    rows = len(batch)
+    if isinstance(table, numpy.ndarray) and table.shape in [(rows,), (rows, 1)]:
+        return list(map(float, table.ravel()))
+    if isinstance(table, numpy.ndarray) and table.shape == batch.mask.shape:
+        return list(map(float, numpy.where(batch.mask, table, -numpy.inf).max(axis=1)))
+    given = f"the shape {table.shape}" if isinstance(table, numpy.ndarray) else table
+    raise InputError(
+        f"the model gave {given if isinstance(given, str) else 'moves'} as the values of {rows} "
+        "positions; give a number for each, or a row with a number for each action"
+    )

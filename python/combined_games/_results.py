@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import json
 import keyword
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from . import _display
+from . import _display, _tables
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -64,12 +65,16 @@ class Result:
         for key in self.json:
             if name in (key, attribute(key)):
                 return self.json[key]
+        if name == "mistakes" and vars(self).get("_mistakes"):
+            # Reading it imports pandas, which takes longer than a small verdict.
+            self._add_tables({name: _tables.of_csv(io.StringIO(self._mistakes))})
         if name in self.tables:
             return self.tables[name]
         raise AttributeError(f"the result has no `{name}`; it has {', '.join(self._names())}")
 
     def _names(self) -> list[str]:
-        return list(dict.fromkeys([*map(attribute, self.json), *self.tables]))
+        unread = ["mistakes"] if vars(self).get("_mistakes") else []
+        return list(dict.fromkeys([*map(attribute, self.json), *self.tables, *unread]))
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._names()]

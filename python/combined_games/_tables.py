@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 TEXT_COLUMNS = (
     *("game", "family", "agent", "other", "player_1", "player_2"),
     *("name", "statement", "note", "move", "opening", "refutation"),
+    *("metric", "right_moves", "test_omitted"),
 )
 
 

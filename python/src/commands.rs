@@ -1,9 +1,8 @@
 //! From keyword arguments to each command's request.
 
 use std::io;
-use std::sync::Arc;
 
-use combined_games::bindings::{Learned, Selection, Text, TruthRequest};
+use combined_games::bindings::Text;
 use combined_games::commands::{self, *};
 use combined_games::{Budget, Error, Result, bindings, combined};
 use pyo3::prelude::*;
@@ -12,18 +11,14 @@ use serde_json::json;
 
 use crate::answer::{Answer, json};
 use crate::arguments::{self, Arguments};
-use crate::arrays::{Array, matrix, vector};
-use crate::batch::Batch;
 use crate::call::Call;
 use crate::encoded::Encoded;
-use crate::errors::{OrRaise, bad_input};
-use crate::game::Game;
-use crate::policy::{Given, Policy};
-use crate::solver;
+use crate::errors::bad_input;
+use crate::{judging, solver};
 
-type Work = Box<dyn FnOnce(&Budget) -> Result<Answer> + Send>;
+pub type Work = Box<dyn FnOnce(&Budget) -> Result<Answer> + Send>;
 
-fn work(work: impl FnOnce(&Budget) -> Result<Answer> + Send + 'static) -> PyResult<Work> {
+pub fn work(work: impl FnOnce(&Budget) -> Result<Answer> + Send + 'static) -> PyResult<Work> {
     Ok(Box::new(work))
 }
 
@@ -39,16 +34,17 @@ pub fn command(name: &str, arguments: Bound<'_, PyDict>) -> PyResult<Answer> {
         "games" => games(given),
         "grundy" => grundy(given),
         "init" => init(given),
+        "match" => judging::play_match(given, call),
         "merge" => merge(given),
         "positions" => positions(given, call),
         "report" => report(given),
         "run" => run(given, call),
         "solve" => solve(given, call),
         "sweep" => sweep(given),
-        "train" => train(given, call),
+        "train" => judging::train(given, call),
         "tree" => tree(given, call),
         "value" => value(given, call),
-        "verify" => verify(given, call),
+        "verify" => judging::verify(given, call),
         _ => Err(bad_input(format!("there is no command `{name}`"))),
     }?;
     let answer = call.run(given.py(), work)?;
@@ -168,7 +164,8 @@ fn merge(given: &Arguments<'_>) -> PyResult<Work> {
     let mut request = MergeRequest::new(given.list("shards", |it| arguments::path("shards", it))?);
     (request.out, request.force) = (given.path("out")?, given.flag("force")?);
     request.plots = given.count("plots")?.unwrap_or(request.plots);
-    request.figure_size = given.read("figure_size", str::parse)?;
+    (request.figure_size, request.bare) =
+        (given.read("figure_size", str::parse)?, given.flag("bare")?);
     work(move |budget| Answer::of(&commands::merge(&request, budget)?))
 }
 
@@ -188,15 +185,18 @@ impl io::Write for Rows {
     }
 }
 
+/// As CSV, rows take a tenth of the memory that Python's dicts would.
+pub fn csv_text(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Result<String> {
+    let mut rows = Rows(Vec::new());
+    write(&mut rows).map_err(|error| bindings::limit(&error.to_string()))?;
+    String::from_utf8(rows.0).map_err(|error| Error::input(error.to_string()))
+}
+
 fn positions(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
     let request = PositionsRequest::new(game(given, call)?);
     work(move |budget| {
         let listed = commands::positions(&request, budget)?;
-        // As CSV, the rows take a tenth of the memory that Python's dicts would.
-        let mut rows = Rows(Vec::new());
-        bindings::write_positions(&listed, &mut rows)
-            .map_err(|error| bindings::limit(&error.to_string()))?;
-        let text = String::from_utf8(rows.0).map_err(|error| Error::input(error.to_string()))?;
+        let text = csv_text(|out| bindings::write_positions(&listed, out))?;
         let stopped = listed.stopped().cloned();
         Ok(Answer { text, stopped, ..Answer::without_text(&listed.subject)? })
     })
@@ -205,7 +205,8 @@ fn positions(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
 fn report(given: &Arguments<'_>) -> PyResult<Work> {
     let mut request = ReportRequest::new(arguments::path("folder", &given.required("folder")?)?);
     request.plots = given.count("plots")?.unwrap_or(request.plots);
-    request.figure_size = given.read("figure_size", str::parse)?;
+    (request.figure_size, request.bare) =
+        (given.read("figure_size", str::parse)?, given.flag("bare")?);
     work(move |budget| Answer::of(&commands::report(&request, budget)?))
 }
 
@@ -221,14 +222,15 @@ fn run(given: &Arguments<'_>, call: &mut Call) -> PyResult<Work> {
     };
     request.shard = given.read("shard", str::parse)?;
     request.plots = given.count("plots")?.unwrap_or(request.plots);
-    request.figure_size = given.read("figure_size", str::parse)?;
+    (request.figure_size, request.bare) =
+        (given.read("figure_size", str::parse)?, given.flag("bare")?);
     (request.seed, request.ending) =
         (given.count("seed")?, given.choice("ending", bindings::ENDINGS)?);
     if has_python_learner(given.py(), &request, call)? {
         // Their runs must not take turns: they may share a random generator, as PyTorch's do.
         call.threads = 1;
     }
-    request.dry_run = given.flag("dry_run")?;
+    (request.dry_run, request.callback) = (given.flag("dry_run")?, judging::callback(given)?);
     work(move |budget| Answer::of(&commands::run(&request, budget)?))
 }
 
@@ -286,31 +288,6 @@ fn sweep(given: &Arguments<'_>) -> PyResult<Work> {
     })
 }
 
-fn train(given: &Arguments<'_>, call: &mut Call) -> PyResult<Work> {
-    let agent =
-        AgentChoice::Named { kind: given.text("agent")?, settings: given.texts("settings")? };
-    let game = Encoded::of_arguments(given, call)?;
-    let mut request = TrainRequest::new(game.game.clone(), agent);
-    request.solver = solver::of(&game);
-    request.episodes = given.count("episodes")?.unwrap_or(request.episodes);
-    (request.steps, request.seed) = (given.count("steps")?, given.count("seed")?);
-    request.checkpoints = given.count("checkpoints")?;
-    request.checkpoints_at =
-        given.list("checkpoints_at", |it| arguments::count("checkpoints", it))?;
-    (request.load, request.save) = (given.path("load")?, given.path("save")?);
-    (request.out, request.force) = (given.path("out")?, given.flag("force")?);
-    call.saves = request.save.is_some() || request.out.is_some();
-    work(move |budget| {
-        let trained = commands::train(&request, budget)?;
-        let extras = Some(json(&json!({ "checkpoints": trained.checkpoints }))?);
-        let answer = Answer::of(&trained)?;
-        let (policy, kind, settings) = (trained.policy, trained.agent, trained.settings);
-        let learned = Arc::new(Learned { policy, game: request.game, kind, settings });
-        let policy = Some(Policy { learned, game, adapter: None });
-        Ok(Answer { extras, policy, stopped: trained.stopped, ..answer })
-    })
-}
-
 fn tree(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
     let game = Encoded::of_arguments(given, call)?;
     let mut request = TreeRequest::new(game.game.clone());
@@ -332,56 +309,4 @@ fn value(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
         let valued = commands::value(&request, budget)?;
         Ok(Answer { plots: vec![valued.svg()?], ..Answer::of(&valued)? })
     })
-}
-
-fn verify(given: &Arguments<'_>, call: &Call) -> PyResult<Work> {
-    let game = Encoded::of_arguments(given, call)?;
-    let mut request = match (given.object("policy")?, given.path("load")?) {
-        (Some(policy), None) => match Given::read("policy", &policy, &game, call)? {
-            Given::Policy(policy) => VerifyRequest::new(game.game.clone(), policy),
-            Given::File(path) => VerifyRequest::of_file(game.game.clone(), path),
-        },
-        (None, Some(saved)) => VerifyRequest::of_learner(game.game.clone(), saved),
-        _ => return Err(bad_input("give either a policy or a saved learner to load")),
-    };
-    (request.search, request.search_only) = (given.count("search")?, given.flag("search_only")?);
-    request.solver = solver::of(&game);
-    request.effort = given.count("effort")?.unwrap_or(request.effort);
-    (request.seat, request.seed) =
-        (given.player("seat")?, given.count("seed")?.unwrap_or(request.seed));
-    let Some(file) = given.path("positions")? else {
-        return work(move |budget| Answer::of(&commands::verify(&request, budget)?));
-    };
-    let request = VerifyPositionsRequest::new(request, file);
-    work(move |budget| Answer::of(&commands::verify_positions(&request, budget)?))
-}
-
-/// The batch; how it was chosen; its margins, its actions' margins and its optimal actions; and the
-/// limit that cut it short.
-type Truth<'py> = (Batch, &'static str, [Array<'py>; 3], Option<PyErr>);
-
-#[pyfunction]
-pub fn truth(arguments: Bound<'_, PyDict>) -> PyResult<Truth<'_>> {
-    let (py, given) = (arguments.py(), &Arguments(arguments));
-    let call = Call::new(given)?;
-    let game = Py::new(py, Game(Encoded::of_arguments(given, &call)?))?;
-    let (encoding, own) = (game.get().encoding(py)?, Arc::clone(&game.get().0));
-    let mut request = TruthRequest::new(encoding.clone());
-    request.solver = solver::of(&own);
-    request.seed = given.count("seed")?.unwrap_or(request.seed);
-    request.selection = match (given.count("sample")?, given.object("positions")?) {
-        (None, None) => Selection::All,
-        (Some(count), None) => Selection::Sample(count),
-        (None, Some(_)) => Selection::Given(solver::positions(given, &own)?),
-        _ => return Err(bad_input("give sample or positions, not both")),
-    };
-    let truth = call.run(py, move |budget| bindings::truth(&request, budget))?;
-    let width = encoding.action_count().or_raise()?;
-    let arrays = [
-        vector(py, truth.margins),
-        matrix(py, truth.action_margins, width)?,
-        matrix(py, truth.optimal, width)?,
-    ];
-    let stopped = truth.stopped.map(|error| call.exception(&error));
-    Ok((Batch::of(game, truth.batch), truth.method, arrays, stopped))
 }

@@ -22,14 +22,17 @@ pub fn names() -> BTreeSet<String> {
     locked(&NAMES).clone()
 }
 
-/// `factory(game, seed, settings as JSON)` gives a `combined_games._learners.Adapter`.
+/// `factory(game, seed, settings as JSON, the other games that it is judged on)` gives a `combined_games._learners.Adapter`.
 #[pyfunction]
 pub fn register_learner(name: &str, code_digest: String, factory: Py<PyAny>) -> PyResult<()> {
     let factory = Arc::new(factory);
-    bindings::register_learner(name, code_digest, move |game, seed, settings| {
+    bindings::register_learner(name, code_digest, move |game, transfer, seed, settings| {
         let (factory, game) = (Arc::clone(&factory), Encoded::new(game.clone()));
         let settings = crate::answer::json(settings)?;
-        on_caller(move |py, _| model(factory.bind(py).call1((Game(game), seed, settings))?).map(Ok))
+        let others = Vec::from_iter(transfer.iter().map(|other| Game(Encoded::new(other.clone()))));
+        on_caller(move |py, _| {
+            model(factory.bind(py).call1((Game(game), seed, settings, others))?).map(Ok)
+        })
     })
     .or_raise()?;
     locked(&NAMES).insert(name.to_owned());
@@ -39,9 +42,11 @@ pub fn register_learner(name: &str, code_digest: String, factory: Py<PyAny>) -> 
 /// The learner behind an `Adapter`.
 pub fn model(adapter: Bound<'_, PyAny>) -> PyResult<Box<dyn Model>> {
     let policy = Callable::new(adapter.getattr("policy")?, Game::of(&adapter.getattr("game")?)?);
+    let policy = policy.with_values(adapter.getattr("values")?.extract()?);
     let can_save = adapter.getattr("can_save")?.extract()?;
     let is_opponent = adapter.getattr("is_opponent")?.extract()?;
-    Ok(Box::new(Learner { adapter: Arc::new(adapter.unbind()), policy, can_save, is_opponent }))
+    let (adapter, metrics) = (Arc::new(adapter.unbind()), Vec::new());
+    Ok(Box::new(Learner { adapter, policy, can_save, is_opponent, metrics }))
 }
 
 struct Learner {
@@ -49,6 +54,8 @@ struct Learner {
     policy: Callable,
     can_save: bool,
     is_opponent: bool,
+    /// What its last training reported.
+    metrics: Vec<(String, f64)>,
 }
 
 impl Learner {
@@ -64,17 +71,24 @@ impl Learner {
 impl Model for Learner {
     fn train(&mut self, training: &mut Training<'_>) -> Result<Trained> {
         let (amount, game) = (training.amount(), Game(Encoded::new(training.game().clone())));
-        self.call(move |adapter| {
+        let trained;
+        (trained, self.metrics) = self.call(move |adapter| {
             let (games, steps) = match amount {
                 Amount::Games(games) => (Some(games), None),
                 Amount::Steps(steps) => (None, Some(steps)),
                 _ => (None, None),
             };
-            let mut trained = Trained::default();
-            (trained.games, trained.steps, trained.results) =
-                adapter.call_method1("train", (game, games, steps))?.extract()?;
-            Ok(trained)
-        })
+            let (mut trained, done) =
+                (Trained::default(), adapter.call_method1("train", (game, games, steps))?);
+            let own;
+            (trained.games, trained.steps, trained.results, own) = done.extract()?;
+            Ok((trained, own))
+        })?;
+        Ok(trained)
+    }
+
+    fn metrics(&self) -> Vec<(String, f64)> {
+        self.metrics.clone()
     }
 
     fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>> {

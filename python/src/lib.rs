@@ -10,6 +10,7 @@ mod encoded;
 mod environment;
 mod errors;
 mod game;
+mod judging;
 mod learner;
 mod play;
 mod policy;
@@ -17,6 +18,7 @@ mod position;
 mod refusal;
 mod rules;
 mod solver;
+mod truth;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -62,10 +64,10 @@ fn fold(name: &str) -> String {
 mod _core {
     #[pymodule_export]
     use super::{
-        answer::Answer, batch::Batch, command_line, commands::command, commands::truth,
-        environment::VectorEnv, environment::standing, fold, game::Game, is_built_in_agent,
-        learner::register_learner, play::Match, policy::Policy, position::Move, position::Position,
-        rules::register_game, solver::Solver, unguard, written_files,
+        answer::Answer, batch::Batch, command_line, commands::command, environment::VectorEnv,
+        environment::standing, fold, game::Game, is_built_in_agent, learner::register_learner,
+        play::Match, policy::Policy, position::Move, position::Position, rules::register_game,
+        solver::Solver, truth::truth, unguard, written_files,
     };
 
     #[pymodule_export]

@@ -114,6 +114,8 @@ impl Policy {
 #[derive(Clone)]
 pub struct Callable {
     function: Arc<Py<PyAny>>,
+    /// From a `Batch` to a value for each position.
+    values: Option<Arc<Py<PyAny>>>,
     game: Arc<Py<Game>>,
     /// While it is set, the function is not asked, and all moves weigh the same.
     is_muted: Arc<AtomicBool>,
@@ -123,9 +125,14 @@ impl Callable {
     pub fn new(function: Bound<'_, PyAny>, game: Py<Game>) -> Self {
         Self {
             function: Arc::new(function.unbind()),
+            values: None,
             game: Arc::new(game),
             is_muted: Arc::default(),
         }
+    }
+
+    pub fn with_values(self, values: Option<Bound<'_, PyAny>>) -> Self {
+        Self { values: values.map(|values| Arc::new(values.unbind())), ..self }
     }
 }
 
@@ -135,7 +142,7 @@ impl bindings::ArrayPolicy for Callable {
     }
 
     fn weights(&self, batch: bindings::Batch) -> Result<Vec<f64>> {
-        let Self { function, game, is_muted } = self.clone();
+        let Self { function, game, is_muted, .. } = self.clone();
         if is_muted.load(Relaxed) {
             let moves = batch.positions().map(|position| Ok(position.legal_moves()?.len()));
             return Ok(vec![1.0; moves.sum::<Result<_>>()?]);
@@ -143,6 +150,21 @@ impl bindings::ArrayPolicy for Callable {
         on_caller(move |py, _| {
             let batch = Bound::new(py, Batch::of(game.clone_ref(py), batch))?;
             batch.get().weights(&function.bind(py).call1((&batch,))?)
+        })
+    }
+
+    fn has_values(&self) -> bool {
+        self.values.is_some()
+    }
+
+    fn values(&self, batch: bindings::Batch) -> Result<Vec<f64>> {
+        let Self { values, game, .. } = self.clone();
+        on_caller(move |py, _| {
+            let (batch, function) = (Batch::of(game.clone_ref(py), batch), values.as_deref());
+            py.import("combined_games._replies")?
+                .call_method1("values", (function, batch))?
+                .extract()
+                .map(Ok)
         })
     }
 }

@@ -65,7 +65,7 @@ def test_it_is_asked_only_where_it_can_be():
         asked.extend(batch.positions)
         return [position.legal_moves()[-1] for position in batch.positions]
 
-    cg.verify("cupcake(7)", take_two, seat=1)
+    cg.verify("cupcake(7)", take_two, seat=1, test="none")
     # From 7 it leaves 5, is left 4 or 3, leaves 2 or 1, and is then left 1 or nothing.
     assert sorted(set(map(str, asked))) == [f"[{n}] P1 lead 0" for n in (1, 3, 4, 7)]
 

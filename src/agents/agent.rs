@@ -25,8 +25,9 @@ pub struct Agent {
     pub(crate) method: Method,
 }
 
-/// Starts a learner that knows nothing, on a game and with a seed.
-type Factory = dyn Fn(&Game, u64, &Budget) -> Result<Box<dyn DynLearner>> + Send + Sync;
+/// Starts a learner that knows nothing, on a game and with a seed. It is told the other games that it will be
+/// judged on.
+type Factory = dyn Fn(&Game, &[Game], u64, &Budget) -> Result<Box<dyn DynLearner>> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) enum Method {
@@ -158,25 +159,31 @@ impl Method {
             );
         }
         let (shared, carry) = (options.clone(), carry.unwrap_or(|_, alone| *alone));
-        let factory = move |game: &Game, seed, budget: &Budget| -> Result<Box<dyn DynLearner>> {
-            Ok(Box::new(Trainer::new(
-                (learner.clone(), carry),
-                shared.clone(),
-                game,
-                seed,
-                budget,
-            )?))
-        };
+        let factory =
+            move |game: &Game, _: &[Game], seed, budget: &Budget| -> Result<Box<dyn DynLearner>> {
+                Ok(Box::new(Trainer::new(
+                    (learner.clone(), carry),
+                    shared.clone(),
+                    game,
+                    seed,
+                    budget,
+                )?))
+            };
         Ok(Self::Learning(options, Arc::new(factory)))
     }
 
     pub(super) fn of_model(
         options: TrainingOptions,
-        build: impl Fn(&Game, u64, &Budget) -> Result<Box<dyn Model>> + Send + Sync + 'static,
+        build: impl Fn(&Game, &[Game], u64, &Budget) -> Result<Box<dyn Model>> + Send + Sync + 'static,
     ) -> Self {
         let shared = options.clone();
-        let factory = move |game: &Game, seed, budget: &Budget| -> Result<Box<dyn DynLearner>> {
-            Ok(Box::new(ModelTrainer::new(build(game, seed, budget)?, shared.clone(), game, seed)))
+        let factory = move |game: &Game,
+                            transfer: &[Game],
+                            seed,
+                            budget: &Budget|
+              -> Result<Box<dyn DynLearner>> {
+            let model = build(game, transfer, seed, budget)?;
+            Ok(Box::new(ModelTrainer::new(model, shared.clone(), game, seed)))
         };
         Self::Learning(options, Arc::new(factory))
     }

@@ -56,7 +56,8 @@ const FOLLOW: AgentKind = AgentKind {
     build: |_| Ok(Method::Baseline(Baseline::Follow)),
 };
 
-type ModelFactory = dyn Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync;
+type ModelFactory =
+    dyn Fn(&Game, &[Game], u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync;
 
 #[derive(Clone)]
 struct Registered {
@@ -84,14 +85,18 @@ pub fn register(
     name: &str,
     factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
 ) -> Result<()> {
-    register_with_digest(name, None, factory)
+    register_with_digest(name, None, move |game, _, seed, settings| factory(game, seed, settings))
 }
 
-/// [`register`], with what [`Agent::code_digest`](super::Agent::code_digest) is to give.
+/// [`register`], with what [`Agent::code_digest`](super::Agent::code_digest) is to give. The factory is also told
+/// the other games that its model will be judged on.
 pub(crate) fn register_with_digest(
     name: &str,
     code_digest: Option<String>,
-    factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
+    factory: impl Fn(&Game, &[Game], u64, &Map<String, Value>) -> Result<Box<dyn Model>>
+    + Send
+    + Sync
+    + 'static,
 ) -> Result<()> {
     if !name.starts_with(char::is_alphabetic)
         || name.contains(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
@@ -126,8 +131,8 @@ pub(super) fn build(kind: &str, place: &Place, given: &[Setting]) -> Result<Agen
         let seat = options.seat.map(|seat| ["first", "second"][seat.index()]);
         let mut own = settings.take_the_rest();
         own.extend(seat.map(|seat| ("seat".to_owned(), seat.into())));
-        let method = Method::of_model(options, move |game, seed, _| {
-            let model = factory(game, seed, &own)?;
+        let method = Method::of_model(options, move |game, transfer, seed, _| {
+            let model = factory(game, transfer, seed, &own)?;
             Ok(if model.is_opponent() { model } else { Box::new(Repeated::new(model)) })
         });
         return Agent::of_method(&name, method, settings, code_digest);

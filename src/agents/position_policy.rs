@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::combined::Position;
-use crate::combined::environment::batch::ArrayPolicy;
+use crate::combined::environment::batch::{ArrayPolicy, values_of};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -16,6 +16,11 @@ pub(crate) trait PositionPolicy: Send + Sync {
     /// What it can tell a search about each position.
     fn priors(&self, positions: &[Position], budget: &Budget) -> Result<Vec<Prior>> {
         Ok(self.weights(positions, budget)?.into_iter().map(Prior::of_weights).collect())
+    }
+
+    /// What it expects of each position, from -1 to 1 for the mover, if it has values.
+    fn values(&self, positions: &[Position], _: &Budget) -> Result<Option<Vec<f64>>> {
+        self.as_array_policy().map_or(Ok(None), |policy| values_of(policy, positions))
     }
 
     /// The same policy, if it can be asked by arrays.
@@ -50,6 +55,11 @@ pub(crate) struct Prior {
 impl Prior {
     pub(crate) fn of_weights(weights: Vec<f64>) -> Self {
         Self { weights, values: Vec::new() }
+    }
+
+    /// That of the best move that it has a value for, or else 0.
+    pub(crate) fn value(&self) -> f64 {
+        self.values.iter().flatten().copied().reduce(f64::max).unwrap_or(0.0)
     }
 
     pub(crate) fn uniform(position: &Position) -> Result<Self> {
@@ -101,4 +111,18 @@ pub(crate) fn check_weights(weights: &[f64], moves: usize, position: impl Displa
         None => "no weight to any move".to_owned(),
     };
     Err(Error::input(format!("the policy gave {fault} of {position}")))
+}
+
+/// Fails unless a model gave a value from -1 to 1 to each position.
+pub(crate) fn check_values(values: &[f64], positions: &[Position]) -> Result<()> {
+    let stray = values.iter().zip(positions).find(|(value, _)| !(-1.0..=1.0).contains(*value));
+    let fault = match stray {
+        _ if values.len() != positions.len() => {
+            format!("{} values for {} positions", values.len(), positions.len())
+        }
+        Some((value, position)) => format!("the value {value} to {position}"),
+        None => return Ok(()),
+    };
+    Err(Error::input(format!("the model gave {fault}"))
+        .with_help("a position has one value, from -1 to 1 for the player to move"))
 }

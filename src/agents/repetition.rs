@@ -143,12 +143,24 @@ impl<P: AsArrayPolicy> ArrayPolicy for Repeated<P> {
         }
         Ok(first)
     }
+
+    fn has_values(&self) -> bool {
+        self.inner.required_arrays().has_values()
+    }
+
+    fn values(&self, batch: Batch) -> Result<Vec<f64>> {
+        self.inner.required_arrays().values(batch)
+    }
 }
 
 impl PositionPolicy for Repeated<Arc<dyn PositionPolicy>> {
     fn weights(&self, positions: &[Position], budget: &Budget) -> Result<Vec<Vec<f64>>> {
         let ask = || self.inner.weights(positions, budget);
         self.confirm(ask()?, positions, chances_differ, || budget.check().and_then(|()| ask()))
+    }
+
+    fn values(&self, positions: &[Position], budget: &Budget) -> Result<Option<Vec<f64>>> {
+        self.inner.values(positions, budget)
     }
 
     fn as_array_policy(&self) -> Option<&dyn ArrayPolicy> {
@@ -172,6 +184,10 @@ impl Model for Repeated<Box<dyn Model>> {
         let again = || self.inner.values(positions).map(Option::unwrap_or_default);
         let confirm = |first| self.confirm(first, positions, values_differ, again);
         self.inner.values(positions)?.map(confirm).transpose()
+    }
+
+    fn metrics(&self) -> Vec<(String, f64)> {
+        self.inner.metrics()
     }
 
     fn adapted_to(&self, game: &Game) -> Result<Option<Box<dyn Model>>> {

@@ -13,11 +13,11 @@ pub use crate::combined::environment::batch::{ArrayPolicy, Batch, Table, weights
 pub use crate::commands::truth::{TruthRequest, truth};
 pub use crate::games::graphs::listed::{Description, list_board};
 pub use crate::render::text::Text;
-pub use crate::render::text::csv_rows::write_positions;
+pub use crate::render::text::csv_rows::{write_mistakes, write_positions};
 pub use crate::render::text::solutions::unsolved;
 pub use crate::support::memory::{Reserve, on_refusal, refusal, require_room};
 pub use crate::support::units::{read_memory, read_time};
-pub use crate::verify::truth::{Selection, Truth};
+pub use crate::verify::truth::{Selection, Truth, test_of_truth};
 pub use policies::{Knowledge, Learned};
 pub use recipe::Recipe;
 
@@ -112,7 +112,10 @@ pub fn fold(name: &str) -> String {
 pub fn register_learner(
     name: &str,
     code_digest: String,
-    factory: impl Fn(&Game, u64, &Map<String, Value>) -> Result<Box<dyn Model>> + Send + Sync + 'static,
+    factory: impl Fn(&Game, &[Game], u64, &Map<String, Value>) -> Result<Box<dyn Model>>
+    + Send
+    + Sync
+    + 'static,
 ) -> Result<()> {
     agents::register_with_digest(name, Some(code_digest), factory)
 }

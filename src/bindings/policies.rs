@@ -94,5 +94,5 @@ impl Learned {
 
 fn saved_policy(text: &str, game: &Game, budget: &Budget) -> Result<Policy> {
     let saved = SavedLearner::of_source(Source::inline("the policy", text))?;
-    Verifier::unsolved(game)?.saved_policy(&saved, budget)
+    Verifier::unsolved(game)?.saved_policy(&saved, &[], budget)
 }

@@ -34,6 +34,7 @@ pub(super) fn run(arguments: &MergeArguments, shared: &SharedOptions) -> Result<
         force: arguments.force,
         plots: arguments.plot_options.plots,
         figure_size: arguments.plot_options.figure_size,
+        bare: arguments.plot_options.bare,
     };
     let merged = shared.call(|budget| commands::merge(&request, budget))?;
     output::warn(&merged.warnings);

@@ -10,6 +10,7 @@ mod games;
 mod grundy;
 mod init;
 mod interrupt;
+mod matches;
 mod merge;
 mod output;
 mod play;
@@ -60,6 +61,7 @@ enum Command {
     Merge(merge::MergeArguments),
     Solve(solve::SolveArguments),
     Verify(verify::VerifyArguments),
+    Match(matches::MatchArguments),
     Positions(positions::PositionsArguments),
     Check(check::CheckArguments),
     Sweep(sweep::SweepArguments),
@@ -119,6 +121,7 @@ fn run(command: &Command, shared: &SharedOptions) -> Result<Exit> {
         Command::Merge(arguments) => merge::run(arguments, shared),
         Command::Solve(arguments) => solve::run(arguments, shared),
         Command::Verify(arguments) => verify::run(arguments, shared),
+        Command::Match(arguments) => matches::run(arguments, shared),
         Command::Positions(arguments) => positions::run(arguments, shared),
         Command::Check(arguments) => check::run(arguments, shared),
         Command::Sweep(arguments) => sweep::run(arguments, shared),

@@ -25,6 +25,7 @@ pub(super) fn run(arguments: &ReportArguments, shared: &SharedOptions) -> Result
         folder: arguments.folder.clone(),
         plots: arguments.plot_options.plots,
         figure_size: arguments.plot_options.figure_size,
+        bare: arguments.plot_options.bare,
     };
     let reported = shared.call(|budget| commands::report(&request, budget))?;
     output::warn(&reported.warnings);

@@ -60,6 +60,8 @@ pub(super) fn run(arguments: &RunArguments, shared: &SharedOptions) -> Result<Ex
         dry_run: arguments.dry_run,
         plots: arguments.plot_options.plots,
         figure_size: arguments.plot_options.figure_size,
+        bare: arguments.plot_options.bare,
+        callback: None,
         seed: shared.seed,
         ending: shared.ending,
     };

@@ -16,6 +16,7 @@ use crate::support::counts;
 use crate::support::error::{Error, Result};
 use crate::support::io::cache::Cache;
 use crate::support::units::{read_memory, read_time};
+use crate::verify::Test;
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
@@ -99,6 +100,23 @@ impl GameOptions {
     }
 }
 
+#[derive(Args)]
+pub(super) struct TestOptions {
+    /// Count blunders in N decisive positions from all depths, in `all`, in those of a CSV file, or in
+    /// `none` [default: 1000, from the depths that are quick to solve]
+    #[arg(long, value_name = "N|all|FILE", allow_negative_numbers = true)]
+    test: Option<String>,
+    /// The source of the test set's positions
+    #[arg(long, value_name = "N", default_value_t = Test::SEED, value_parser = count(0..=u64::MAX))]
+    test_seed: u64,
+}
+
+impl TestOptions {
+    pub(super) fn read(&self) -> Result<Test> {
+        Ok(self.test.as_deref().map_or(Ok(Test::default()), str::parse)?.with_seed(self.test_seed))
+    }
+}
+
 #[derive(Args, Clone)]
 pub(super) struct OutOptions {
     /// Write the files to this folder
@@ -117,6 +135,9 @@ pub(super) struct PlotOptions {
     /// The size of every figure, such as 6.5x4in, or a width alone, such as 8.5cm
     #[arg(long, value_name = "SIZE")]
     pub(super) figure_size: Option<FigureSize>,
+    /// Draw every figure without its title and note, for a paper that has its own captions
+    #[arg(long)]
+    pub(super) bare: bool,
 }
 
 /// A flag's parser from a table of names, which `--help` and the completions then list.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::output::{self, Exit};
-use super::shared::{GameOptions, SharedOptions, count};
+use super::shared::{GameOptions, SharedOptions, TestOptions, count};
 use crate::Result;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::agents::{Agent, Method};
@@ -53,6 +53,8 @@ pub(super) struct TrainArguments {
     #[arg(long, value_name = "LIST", value_delimiter = ' ', conflicts_with = "checkpoints")]
     #[arg(value_parser = count(1..=Design::MOST_EPISODES))]
     checkpoints_at: Vec<u64>,
+    #[command(flatten)]
+    test: TestOptions,
     /// Go on training a saved learner, with its own settings and seed
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -99,6 +101,8 @@ pub(super) fn run(arguments: &TrainArguments, shared: &SharedOptions) -> Result<
         steps: arguments.steps,
         checkpoints: arguments.checkpoints,
         checkpoints_at: arguments.checkpoints_at.clone(),
+        test: arguments.test.read()?,
+        callback: None,
         seed: shared.seed,
         load: arguments.load.clone(),
         save: arguments.save.clone(),

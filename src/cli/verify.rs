@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::output::{self, Exit};
-use super::shared::{GameOptions, SharedOptions, choice, count};
+use super::shared::{GameOptions, SharedOptions, TestOptions, choice, count};
 use crate::Result;
 use crate::agents::planning::puct::MOST_SIMULATIONS;
 use crate::commands::{self, VerifyPositionsRequest, VerifyRequest};
@@ -16,7 +16,7 @@ use crate::verify::{Policy, SEATS, Verdict};
 #[derive(Args)]
 #[command(group = ArgGroup::new("subject").required(true))]
 #[command(after_help = "Examples:\n  cgames verify tictactoe --agent random\n  \
-    cgames verify \"connect(6,7,4)\" --load mine.json --search 400 --positions endings.csv\n\n\
+    cgames verify \"connect(6,7,4)\" --load mine.json --search 400 --test 2000 --mistakes wrong.csv\n\n\
     Exit codes: 0 sound; 1 lucky, wrong or undecided; 3 unverified.")]
 pub(super) struct VerifyArguments {
     #[command(flatten)]
@@ -37,9 +37,20 @@ pub(super) struct VerifyArguments {
     /// Judge it in this seat alone
     #[arg(long, ignore_case = true, value_parser = choice(&SEATS))]
     seat: Option<Player>,
-    /// Score it on a CSV file with a `position` or `moves` column, and any of the labels `outcome`,
-    /// `margin`, `score` and `best_moves`
+    #[command(flatten)]
+    test: TestOptions,
+    /// Write a CSV row for each test position in which it may err
     #[arg(long, value_name = "FILE")]
+    mistakes: Option<PathBuf>,
+    /// Write the same rows to this folder, with a plot of its blunders by depth
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace earlier results at --mistakes or --out
+    #[arg(long)]
+    force: bool,
+    /// In place of a verdict, score it on every row of a CSV file with a `position` or `moves` column, and any of the labels `outcome`,
+    /// `margin`, `score` and `best_moves`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "mistakes", "out"])]
     positions: Option<PathBuf>,
     /// In a game too large to list, play and search this many times as much
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "positions")]
@@ -60,6 +71,8 @@ pub(super) fn run(arguments: &VerifyArguments, shared: &SharedOptions) -> Result
     (request.seat, request.search) = (arguments.seat, arguments.search);
     request.seed = shared.seed.unwrap_or(request.seed);
     (request.effort, request.search_only) = (arguments.effort, arguments.search_only);
+    (request.test, request.mistakes) = (arguments.test.read()?, arguments.mistakes.clone());
+    (request.out, request.force) = (arguments.out.clone(), arguments.force);
     if let Some(file) = &arguments.positions {
         let request = VerifyPositionsRequest::new(request, file);
         let verified = shared.call(|budget| commands::verify_positions(&request, budget))?;

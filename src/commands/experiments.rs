@@ -6,6 +6,7 @@ use crate::combined::Ending;
 use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::shard::Shard;
 use crate::experiment::run::runner::{self, Completed, IfExists};
+use crate::experiment::run::training::Callback;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::destination::REPORT;
@@ -13,7 +14,7 @@ use crate::experiment::store::integrity;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::merge::Shards;
 use crate::experiment::store::rows::SummaryRow;
-use crate::render::size::FigureSize;
+use crate::render::size::{FigureFormat, FigureSize};
 use crate::results::{AgentSummary, ExperimentSummary, RunPlan, RunResult, ShardSummary};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -42,6 +43,10 @@ pub struct RunRequest {
     pub plots: usize,
     /// The size of every figure; by default each takes the room that suits it.
     pub figure_size: Option<FigureSize>,
+    /// Whether figures are drawn without their titles and notes.
+    pub bare: bool,
+    /// What to call at each checkpoint of each run.
+    pub callback: Option<Callback>,
     /// In place of the file's own seed.
     pub seed: Option<u64>,
     /// In place of the file's own ending.
@@ -60,6 +65,8 @@ impl RunRequest {
             dry_run: false,
             plots: PLOTS,
             figure_size: None,
+            bare: false,
+            callback: None,
             seed: None,
             ending: None,
         }
@@ -80,12 +87,14 @@ pub struct MergeRequest {
     pub plots: usize,
     /// The size of every figure; by default each takes the room that suits it.
     pub figure_size: Option<FigureSize>,
+    /// Whether figures are drawn without their titles and notes.
+    pub bare: bool,
 }
 
 impl MergeRequest {
     /// The request with its defaults.
     pub fn new(shards: Vec<PathBuf>) -> Self {
-        Self { shards, out: None, force: false, plots: PLOTS, figure_size: None }
+        Self { shards, out: None, force: false, plots: PLOTS, figure_size: None, bare: false }
     }
 }
 
@@ -99,12 +108,14 @@ pub struct ReportRequest {
     pub plots: usize,
     /// The size of every figure; by default each takes the room that suits it.
     pub figure_size: Option<FigureSize>,
+    /// Whether figures are drawn without their titles and notes.
+    pub bare: bool,
 }
 
 impl ReportRequest {
     /// The request with its defaults.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), plots: PLOTS, figure_size: None }
+        Self { folder: folder.into(), plots: PLOTS, figure_size: None, bare: false }
     }
 }
 
@@ -148,15 +159,27 @@ pub fn run(request: &RunRequest, budget: &Budget) -> Result<RunResult> {
             warnings,
         }));
     }
-    let (completed, resumed) =
-        runner::run(&mut experiment, shard, &folder, request.if_exists, budget)?;
+    let (completed, resumed) = runner::run(
+        &mut experiment,
+        shard,
+        &folder,
+        request.if_exists,
+        request.callback.as_ref(),
+        budget,
+    )?;
     let Completed { folder, manifest } = &completed;
     if let Some(shard) = shard {
         let warnings = [warnings, folder.warnings()].concat();
         return Ok(RunResult::Shard(ShardSummary { out, shard, jobs, resumed, warnings }));
     }
-    let summary = draw(folder, manifest, request.plots, request.figure_size, budget)
-        .map_err(runner::resumable)?;
+    let summary = draw(
+        folder,
+        manifest,
+        request.plots,
+        FigureFormat { size: request.figure_size, bare: request.bare },
+        budget,
+    )
+    .map_err(runner::resumable)?;
     let warnings = [&warnings[..], &summary.warnings].concat();
     Ok(RunResult::Finished(ExperimentSummary { resumed, warnings, ..summary }))
 }
@@ -171,7 +194,13 @@ pub fn merge(request: &MergeRequest, budget: &Budget) -> Result<ExperimentSummar
     let shards = Shards::gather(&request.shards, budget)?;
     let out = request.out.clone().unwrap_or_else(|| shards.manifest.configuration.default_folder());
     let Completed { folder, manifest } = &shards.merge(&out, request.force, budget)?;
-    draw(folder, manifest, request.plots, request.figure_size, budget)
+    draw(
+        folder,
+        manifest,
+        request.plots,
+        FigureFormat { size: request.figure_size, bare: request.bare },
+        budget,
+    )
 }
 
 /// Draws the plots and the report of a run again, from its CSV files.
@@ -180,7 +209,7 @@ pub fn merge(request: &MergeRequest, budget: &Budget) -> Result<ExperimentSummar
 ///
 /// If the folder holds no finished run, or a file in it is damaged.
 pub fn report(
-    ReportRequest { folder, plots, figure_size }: &ReportRequest,
+    ReportRequest { folder, plots, figure_size, bare }: &ReportRequest,
     budget: &Budget,
 ) -> Result<ExperimentSummary> {
     let manifest = Manifest::read_complete(folder)?;
@@ -190,28 +219,20 @@ pub fn report(
     }
     let folder = OutFolder::reopen(folder, budget)?;
     integrity::check(folder.path(), &manifest, budget)?;
-    draw(&folder, &manifest, *plots, *figure_size, budget)
+    draw(&folder, &manifest, *plots, FigureFormat { size: *figure_size, bare: *bare }, budget)
 }
 
 pub(super) fn draw(
     folder: &OutFolder,
     manifest: &Manifest,
     plots: usize,
-    figure_size: Option<FigureSize>,
+    format: FigureFormat,
     budget: &Budget,
 ) -> Result<ExperimentSummary> {
     let design = &manifest.configuration;
     let findings = Findings::read(folder.path(), design)?;
     let standings = Standings::read(folder.path(), &findings)?;
-    crate::render::report::draw(
-        folder,
-        manifest,
-        &findings,
-        &standings,
-        plots,
-        figure_size,
-        budget,
-    )?;
+    crate::render::report::draw(folder, manifest, &findings, &standings, plots, format, budget)?;
     let finite = |median: Option<f64>| median.filter(|steps| steps.is_finite());
     let agent = |(index, row): (usize, &SummaryRow)| AgentSummary {
         steps: row.steps,
@@ -219,6 +240,7 @@ pub(super) fn draw(
         exploitability: findings.exploitability(index).map(|[mean, _]| mean),
         lucky_exploitability: findings.lucky_range(index),
         exploitability_area: row.area_iqm,
+        blunder_rate: findings.blunders(index).map(|it| it.rate),
         first_sound_steps: finite(row.until_sound_steps_median),
         sound_from_steps: finite(row.sound_from_steps_median),
         evidence: findings.evidence_summary(index),

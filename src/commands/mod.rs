@@ -25,6 +25,7 @@ mod games;
 mod grundy;
 mod init;
 mod learned;
+mod matches;
 mod play;
 mod positions;
 mod rulesets;
@@ -46,6 +47,7 @@ pub use experiments::{MergeRequest, ReportRequest, RunRequest, merge, report, ru
 pub use games::{GamesRequest, games};
 pub use grundy::{GrundyRequest, grundy};
 pub use init::{InitRequest, init};
+pub use matches::{MatchPlayer, MatchRequest, play_match};
 pub use play::{Hint, Match, Opponent, PlayRequest, play};
 pub use positions::{PositionsRequest, positions};
 pub use solve::{SolveRequest, solve};
@@ -64,6 +66,8 @@ pub use crate::conjecture::{
 };
 pub use crate::experiment::config::shard::Shard;
 pub use crate::experiment::run::runner::IfExists;
+pub use crate::experiment::run::tournament::{Pair, Rating};
+pub use crate::experiment::run::training::{Callback, CheckpointEvent, Seconds};
 pub use crate::experiment::statistics::evidence::EvidenceSummary;
 pub use crate::experiment::statistics::findings::VerdictCounts;
 pub use crate::experiment::statistics::transfer::TransferSummary;
@@ -77,4 +81,5 @@ pub use crate::theory::properties::{Analysis, Skip, Skipping};
 
 pub(crate) use classes::MOST_BESIDE;
 pub(crate) use experiments::PLOTS;
+pub(crate) use matches::OPENINGS;
 pub(crate) use rulesets::LAST_HEAP;

@@ -140,9 +140,9 @@ pub fn play(request: &PlayRequest, budget: &Budget) -> Result<Match> {
         Opponent::Policy(policy) => with(&|_| Ok(policy.clone()))?
             .filter(|(policy, verifier)| !policy.is_perfect() || verifier.solver().is_ok()),
         Opponent::File(path) => with(&|verifier| verifier.read_policy(path, budget))?,
-        Opponent::Learner(path) => {
-            with(&|verifier| verifier.saved_policy(&SavedLearner::read(path, budget)?, budget))?
-        }
+        Opponent::Learner(path) => with(&|verifier| {
+            verifier.saved_policy(&SavedLearner::read(path, budget)?, &[], budget)
+        })?,
         Opponent::Agent(choice, episodes) => {
             let (agent, plan) =
                 (choice.agent(None)?, Plan::new(*episodes, *seed).with_checkpoints([]));

@@ -7,7 +7,7 @@ use crate::results::{SolvedPosition, SolvedPositions, Subject};
 use crate::solver::{Detail, Engine, Solution, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::io::csv_reader::{CsvReader, Record};
+use crate::support::io::csv_reader::CsvReader;
 use crate::support::io::source::Source;
 
 /// What [`solve_positions`] is asked.
@@ -74,18 +74,8 @@ fn read(game: &Game, path: &Path, budget: &Budget) -> Result<Vec<(Position, Opti
         if moves.is_none() && row.text("position").is_empty() {
             return Err(row.error("the position is empty"));
         }
-        rows.push((position(game, row)?, moves));
+        rows.push((game.read_row(row)?.0, moves));
         Ok(())
     })?;
     Ok(rows)
-}
-
-pub(super) fn position(game: &Game, row: &Record<'_>) -> Result<Position> {
-    let written = row.read_cell("position", |source| game.read_position(source))?;
-    match (written, row.read_cell("moves", |source| game.start().read_moves(source))?) {
-        (Some(written), Some(played)) if written != played => {
-            Err(row.error(format!("the moves lead to {played}, which is not the row's position")))
-        }
-        (written, played) => Ok(written.or(played).unwrap_or_else(|| game.start())),
-    }
 }

@@ -9,13 +9,14 @@ use crate::combined::Game;
 use crate::conjecture::Named;
 use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::design::{Checkpoints, Design};
+use crate::experiment::run::training::{Callback, Reached};
 use crate::experiment::statistics::progress::{Point, Progress};
 use crate::results::{Subject, TrainResult};
 use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::io::source::Source;
-use crate::verify::Verifier;
+use crate::verify::{Test, Verifier};
 
 /// The agent to train.
 #[derive(Clone, Debug)]
@@ -82,6 +83,10 @@ pub struct TrainRequest {
     pub checkpoints: Option<usize>,
     /// In place of `checkpoints`, the numbers of games to verify after. The end is always one.
     pub checkpoints_at: Vec<u64>,
+    /// The positions to count its blunders in, at each checkpoint.
+    pub test: Test,
+    /// What to call at each checkpoint.
+    pub callback: Option<Callback>,
     /// By default 1, or the loaded learner's own.
     pub seed: Option<u64>,
     /// A saved learner to go on from.
@@ -106,6 +111,8 @@ impl TrainRequest {
             steps: None,
             checkpoints: None,
             checkpoints_at: Vec::new(),
+            test: Test::default(),
+            callback: None,
             seed: None,
             load: None,
             save: None,
@@ -162,14 +169,19 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
         .iter()
         .filter(|_| !request.agent.names_opponent())
         .try_for_each(SavedLearner::find_opponent)?;
-    let (mut design, aliases) = Experiment::single(game, &agent);
+    let (mut design, aliases) = Experiment::single(game, &agent, &request.test);
+    request.test.check_file(game, budget)?;
     design.seed = request.seed(saved.as_ref())?.unwrap_or(design.seed);
     (design.episodes, design.steps) = (request.episodes, request.steps);
     design.checkpoints = request.checkpoints.map_or(Checkpoints::Default, Checkpoints::Count);
     if !request.checkpoints_at.is_empty() {
         design.checkpoints = Checkpoints::At(request.checkpoints_at.clone());
     }
-    let inputs = TrainInputs { learner: request.load.as_deref(), opponent: agent.opponent_file() };
+    let inputs = TrainInputs {
+        learner: request.load.as_deref(),
+        opponent: agent.opponent_file(),
+        test: request.test.path().map(PathBuf::as_path),
+    };
     let mut files = TrainOutputs::claim(
         request.save.as_deref(),
         request.out.as_deref(),
@@ -183,11 +195,16 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
     // A learner that is loaded may have trained for long.
     let worth = if saved.is_some() { Amount::Games(u64::MAX) } else { amount };
     let solver = Solver::continuing(request.solver.as_ref(), game);
-    let verifier = Verifier::of(solver)?.solved_for(&agent, worth, budget)?;
+    let verifier = Verifier::of(solver)?
+        .with_test(request.test.clone().for_training(amount))
+        .solved_for(&agent, worth, budget)?;
     let mut plan = design.checkpoints.plan(amount, design.seed);
     (plan.resume, plan.must_save) = (saved, request.save.is_some());
     plan.saved_after = request.save.as_ref().or(request.out.as_ref()).map(|_| Duration::ZERO);
-    let (run, learned) = verifier.train_until_stopped(&agent, &plan, budget);
+    let names = (&*design.games[0].game, agent.kind(), 1);
+    let observer =
+        |reached: &Reached<'_>| request.callback.iter().try_for_each(|it| it.call(names, reached));
+    let (run, learned) = verifier.train_until_stopped(&agent, &plan, &observer, budget);
     let mut run = match run {
         Err(error) if error.kind() == ErrorKind::Limit => {
             return Err(files.keep_learner(learned.as_ref(), &design, error));
@@ -233,6 +250,7 @@ pub fn train(request: &TrainRequest, budget: &Budget) -> Result<TrainResult> {
         openings: run.openings,
         written: Named(files.written.into_iter().collect()),
         checkpoints: run.checkpoints,
+        seconds: run.seconds,
         policy: run.policy,
     })
 }

@@ -11,6 +11,7 @@ use crate::experiment::config::design::{Design, RunId};
 use crate::experiment::run::runner;
 use crate::experiment::run::training::{Learned, Run};
 use crate::experiment::store::destination::{self, REPORT, Writer};
+use crate::render::size::FigureFormat;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::io::output::{Claim, OutFile, OutFolder, Outputs, is_same_file};
@@ -25,6 +26,7 @@ const ONLY_RUN: RunId = RunId { game: 0, agent: 0, run: 0 };
 pub(super) struct TrainInputs<'a> {
     pub(super) learner: Option<&'a Path>,
     pub(super) opponent: Option<&'a Path>,
+    pub(super) test: Option<&'a Path>,
 }
 
 pub(super) struct TrainOutputs<'a> {
@@ -59,6 +61,9 @@ impl<'a> TrainOutputs<'a> {
             if inputs.opponent.is_some_and(|opponent| is_same_file(opponent, path)) {
                 return refuse("is the opponent's policy");
             }
+            if inputs.test.is_some_and(|test| is_same_file(test, path)) {
+                return refuse("is the test set");
+            }
             let name = out.and_then(|out| path.strip_prefix(out).ok()?.to_str());
             if name.is_some_and(|name| design.is_needed(name)) {
                 return refuse("is a file of the run folder");
@@ -85,7 +90,9 @@ impl<'a> TrainOutputs<'a> {
         self.begin()?;
         let Some(folder) = &self.folder else { return saved };
         let manifest = runner::keep((design, aliases), run, folder, started, budget)?;
-        self.warnings.extend(experiments::draw(folder, &manifest, 1, None, budget)?.warnings);
+        self.warnings.extend(
+            experiments::draw(folder, &manifest, 1, FigureFormat::default(), budget)?.warnings,
+        );
         self.written.insert("out".to_owned(), folder.path().display().to_string());
         let (policy, learner) = (design.policy_file(ONLY_RUN), design.learner_file(ONLY_RUN));
         for (kind, name) in [("policy", &*policy), ("learner", &learner), ("report", REPORT)] {
@@ -147,8 +154,8 @@ impl<'a> TrainOutputs<'a> {
 
     fn begin(&mut self) -> Result<()> {
         if let Some(claim) = self.claim.take() {
-            let inputs =
-                Vec::from_iter(self.inputs.learner.into_iter().chain(self.inputs.opponent));
+            let TrainInputs { learner, opponent, test } = self.inputs;
+            let inputs = Vec::from_iter([learner, opponent, test].into_iter().flatten());
             self.folder = Some(claim.begin_sparing(&inputs, &Budget::unlimited())?);
         }
         Ok(())

@@ -32,11 +32,16 @@ impl Position {
     }
 
     pub(crate) fn read_moves(&self, source: &Source) -> Result<Self> {
-        let (mut position, mut at) = (self.clone(), 0);
+        self.count_moves(source).map(|(position, _)| position)
+    }
+
+    /// The position after some moves, and how many they are.
+    pub(super) fn count_moves(&self, source: &Source) -> Result<(Self, u32)> {
+        let (mut position, mut at, mut moves) = (self.clone(), 0, 0);
         while let Some(played) = position.read_next(source, &mut at)? {
-            position = position.after_key(played.key);
+            (position, moves) = (position.after_key(played.key), moves + 1);
         }
-        Ok(position)
+        Ok((position, moves))
     }
 
     /// A list of moves that are all legal here.

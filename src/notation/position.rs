@@ -3,6 +3,7 @@
 use crate::combined::{Game, MOST_BOARDS, Position, board_label};
 use crate::game::{Board, Player, Scoring, Status};
 use crate::support::error::{Error, Result};
+use crate::support::io::csv_reader::Record;
 use crate::support::io::source::{Place, Source};
 use crate::support::text::plain_char;
 
@@ -36,6 +37,21 @@ impl Game {
             position = position.read_moves(after)?;
         }
         Ok(if position == self.start() { self } else { position.as_game() }.clone())
+    }
+
+    /// The position in the column `position` or `moves` of a row, and the number of those moves.
+    pub(crate) fn read_row(&self, row: &Record<'_>) -> Result<(Position, Option<u32>)> {
+        let written = row.read_cell("position", |source| self.read_position(source))?;
+        let played = row.read_cell("moves", |source| self.start().count_moves(source))?;
+        match (written, played) {
+            (Some(written), Some((played, _))) if written != played => {
+                Err(row
+                    .error(format!("the moves lead to {played}, which is not the row's position")))
+            }
+            (_, Some((played, moves))) => Ok((played, Some(moves))),
+            (Some(written), None) => Ok((written, None)),
+            (None, None) => Ok((self.start(), Some(0))),
+        }
     }
 
     pub(crate) fn read_position(&self, source: &Source) -> Result<Position> {

@@ -58,6 +58,27 @@ impl PlotAxis {
         Self { name: name.to_owned(), ends, logarithmic: true, ticks }
     }
 
+    /// For shares on a log scale. If there is a 0, it has a place of its own at the bottom.
+    pub(crate) fn shares(name: &str, shares: impl Iterator<Item = f64> + Clone) -> Self {
+        let above_zero = shares.clone().filter(|&share| share > 0.0);
+        let (least, most) =
+            above_zero.fold((1.0, 0.0), |(least, most), it| (it.min(least), it.max(most)));
+        let steps: &[f64] = if most / least < 30.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let marks =
+            (-5..=0).flat_map(|power| steps.iter().map(move |step| step * 10_f64.powi(power)));
+        let marks = Vec::from_iter(marks.filter(|&mark| mark <= 1.0));
+        let last = marks.partition_point(|&mark| mark < most.max(least)).clamp(1, marks.len() - 1);
+        let first = marks.partition_point(|&mark| mark <= least).clamp(1, last) - 1;
+        let label = |&mark: &f64| (mark, format!("{}%", short_number(100.0 * mark)));
+        let mut ticks = Vec::from_iter(marks[first..=last].iter().map(label));
+        let mut ends = (marks[first], marks[last]);
+        if shares.into_iter().any(|share| share == 0.0) {
+            ends.0 /= (ends.1 / ends.0).powf(0.2);
+            ticks.insert(0, (0.0, "0".to_owned()));
+        }
+        Self { name: name.to_owned(), ends, logarithmic: true, ticks }
+    }
+
     /// A vertical axis with `labels[i]` at the value `i`, from the top down.
     pub(crate) fn listing(labels: impl IntoIterator<Item = String>) -> Self {
         let fitted = SMALL.fit_apart(&Vec::from_iter(labels), WIDEST_LABEL);

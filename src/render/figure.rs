@@ -8,7 +8,7 @@ use plotters::prelude::{DrawingArea, IntoDrawingArea, PathElement, SVGBackend, S
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
-use super::size::{Canvas, FigureSize};
+use super::size::{Canvas, FigureFormat, FigureSize};
 use super::{font, palette, pdf};
 use crate::support::error::{Error, Result};
 use crate::support::io::output::OutFolder;
@@ -80,6 +80,11 @@ impl Figure {
         let caption = (!canvas.has_note).then(|| note.to_owned());
         let svg = self.svg.replacen(&from, &to, 1);
         Self { size, svg, tree: OnceLock::new(), sharpness: SHARPNESS_IN_PRINT, caption }
+    }
+
+    /// Keeps the note of a figure that was drawn without it.
+    pub(super) fn captioned(self, format: FigureFormat, note: &str) -> Self {
+        if format.bare { Self { caption: Some(note.to_owned()), ..self } } else { self }
     }
 
     pub(crate) fn svg(&self) -> Result<String> {

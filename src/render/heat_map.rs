@@ -8,7 +8,7 @@ use super::figure::{Area, Drawn, Figure, frame};
 use super::font::{BODY, HEADING, SMALL};
 use super::legend::{FigureHeader, MARGIN, Swatch};
 use super::palette;
-use super::size::FigureSize;
+use super::size::{FigureFormat, FigureSize};
 use crate::support::error::Result;
 
 const WIDEST: i32 = 1100;
@@ -70,24 +70,33 @@ impl HeatMap {
     pub(crate) const MOST_CELLS_A_SIDE: usize = 150;
     pub(crate) const MOST_PANELS: usize = 36;
 
-    pub(crate) fn figure(&self, size: Option<FigureSize>) -> Result<Figure> {
+    pub(crate) fn figure(&self, format: FigureFormat) -> Result<Figure> {
         let natural = self.layout(WIDEST);
         let note = self.whole_note(&natural);
+        let texts = [&self.title, &note].map(|text| format.shown(text));
+        Ok(self.fitted(natural, texts, format.size)?.captioned(format, &note))
+    }
+
+    fn fitted(
+        &self,
+        natural: HeatMapLayout,
+        [title, note]: [&str; 2],
+        size: Option<FigureSize>,
+    ) -> Result<Figure> {
         let Some(size) = size else {
             let across = self.tiling(&natural, WIDEST).0;
             let width = (across * (natural.panel.0 + GAP) - GAP + 2 * MARGIN).max(NARROWEST);
-            let header = FigureHeader::new(&self.title, &note, &self.legend, width);
+            let header = FigureHeader::new(title, note, &self.legend, width);
             let size = (width, self.height(&natural, WIDEST, &header));
             return self.draw(&natural, WIDEST, &header, size);
         };
         let (layout, header, canvas) = size.fit(|canvas| {
-            let (room, note) =
-                (canvas.width - 2 * MARGIN, if canvas.has_note { &*note } else { "" });
+            let (room, note) = (canvas.width - 2 * MARGIN, if canvas.has_note { note } else { "" });
             let layout = self.layout(room);
             let is_clear =
                 layout.labelled >= natural.labelled && layout.cell.0 >= natural.cell.0.min(3);
             (is_clear && layout.panel.0 <= room).then_some(())?;
-            let header = FigureHeader::new(&self.title, note, &self.legend, canvas.width);
+            let header = FigureHeader::new(title, note, &self.legend, canvas.width);
             let fits = canvas.height.is_none_or(|most| self.height(&layout, room, &header) <= most);
             fits.then_some((layout, header, canvas))
         })?;
@@ -99,7 +108,7 @@ impl HeatMap {
             (height - self.height(&layout, room, &header)) / down,
         );
         let figure = self.draw(&layout.stretched(spare), room, &header, (canvas.width, height))?;
-        Ok(figure.sized(size, canvas, &note))
+        Ok(figure.sized(size, canvas, note))
     }
 
     fn shown_panels(&self) -> &[(String, Array2<Option<HeatMapCell>>)] {

@@ -6,6 +6,7 @@ pub(crate) mod font;
 pub(crate) mod grundy;
 pub(crate) mod heat_map;
 pub(crate) mod legend;
+pub(crate) mod mistakes;
 pub(crate) mod palette;
 pub(crate) mod panels;
 pub(crate) mod pdf;

@@ -4,7 +4,7 @@ use super::chart::Chart;
 use super::figure::{Area, Drawn, Figure};
 use super::font::HEADING;
 use super::legend::{FigureHeader, MARGIN, Swatch};
-use super::size::{Canvas, FigureSize};
+use super::size::{Canvas, FigureFormat, FigureSize};
 use crate::support::error::Result;
 
 const NARROWEST: i32 = 640;
@@ -49,6 +49,16 @@ fn fitting(width: i32, wished: i32) -> usize {
 impl Panels<'_> {
     /// Calls `draw` with each panel's number and area, row by row.
     pub(crate) fn figure(
+        &self,
+        format: FigureFormat,
+        draw: impl Fn(usize, &Area) -> Drawn,
+    ) -> Result<Figure> {
+        let shown =
+            Panels { title: format.shown(self.title), note: format.shown(self.note), ..*self };
+        Ok(shown.fitted(format.size, draw)?.captioned(format, self.note))
+    }
+
+    fn fitted(
         &self,
         size: Option<FigureSize>,
         draw: impl Fn(usize, &Area) -> Drawn,

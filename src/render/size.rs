@@ -20,6 +20,21 @@ pub struct FigureSize {
     pub(super) height: Option<i32>,
 }
 
+/// How the figures of a report are to look.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FigureFormat {
+    pub(crate) size: Option<FigureSize>,
+    /// Whether they have no title and no note.
+    pub(crate) bare: bool,
+}
+
+impl FigureFormat {
+    /// A title or a note as it is drawn.
+    pub(super) fn shown(self, text: &str) -> &str {
+        if self.bare { "" } else { text }
+    }
+}
+
 /// The room that a figure is laid out in.
 #[derive(Clone, Copy)]
 pub(super) struct Canvas {

@@ -22,12 +22,12 @@ pub(crate) fn save(sweep: &Sweep, subject: &str, folder: &OutFolder, prefix: &st
     let mut file = folder.create(&format!("{prefix}sweep.csv"))?;
     write_rows(sweep, &mut file).map_err(|error| file.failure(&error.into()))?;
     file.finish()?;
-    heat_map(sweep, subject).figure(None)?.save(folder, &format!("{prefix}heat-map"))
+    heat_map(sweep, subject).figure(Default::default())?.save(folder, &format!("{prefix}heat-map"))
 }
 
 /// The heat map alone.
 pub(crate) fn svg(sweep: &Sweep, subject: &str) -> Result<String> {
-    heat_map(sweep, subject).figure(None)?.svg()
+    heat_map(sweep, subject).figure(Default::default())?.svg()
 }
 
 fn write_rows(sweep: &Sweep, out: impl Write) -> csv::Result<()> {

@@ -84,7 +84,7 @@ pub struct ExperimentSummary {
     pub claims: BTreeMap<String, usize>,
     /// The claims whose verdict is not the expected one.
     pub unexpected: Vec<String>,
-    /// The jobs in all: runs, cross-play and claims.
+    /// The jobs in all: runs, cross-play, claims and ratings.
     pub jobs: usize,
     /// How many of them were found done.
     pub resumed: usize,
@@ -108,10 +108,12 @@ pub struct AgentSummary {
     pub episodes: Option<f64>,
     /// The mean exploitability at the end of training.
     pub exploitability: Option<f64>,
-    /// The least and the worst exploitability of its lucky runs.
+    /// The least and the worst exploitability of its lucky runs, or bounds on those.
     pub lucky_exploitability: Option<[f64; 2]>,
     /// The interquartile mean of the area under exploitability against steps.
     pub exploitability_area: Option<f64>,
+    /// The mean blunder rate at the end of training.
+    pub blunder_rate: Option<f64>,
     /// The median steps until first sound, if half of the runs ever were.
     pub first_sound_steps: Option<f64>,
     /// The same until sound from then on.

@@ -8,6 +8,7 @@ mod experiments;
 mod games;
 mod grundy;
 mod init;
+mod matches;
 mod positions;
 mod solve;
 mod subject;
@@ -22,6 +23,7 @@ pub use experiments::{AgentSummary, ExperimentSummary, RunPlan, RunResult, Shard
 pub use games::{GameDescription, GamesResult, OperatorDescription};
 pub use grundy::{GrundyBalance, GrundyResult, GrundySeries};
 pub use init::InitResult;
+pub use matches::MatchResult;
 pub use positions::PositionsResult;
 pub use solve::{SolveResult, SolvedPosition, SolvedPositions};
 pub use subject::Subject;

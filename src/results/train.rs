@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::Subject;
 use crate::conjecture::Named;
-use crate::experiment::run::training::Opening;
+use crate::experiment::run::training::{Opening, Seconds};
 use crate::support::error::Error;
 use crate::verify::{Checkpoint, Diagnosis, Policy, Verification};
 
@@ -66,6 +66,9 @@ pub struct TrainResult {
     /// How it stood on the way.
     #[serde(skip)]
     pub checkpoints: Vec<Checkpoint>,
+    /// What it had taken at each of those.
+    #[serde(skip)]
+    pub seconds: Vec<Seconds>,
     /// How it plays with exploration off.
     #[serde(skip)]
     pub policy: Policy,

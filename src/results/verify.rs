@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Subject;
+use crate::conjecture::Named;
 use crate::verify::{Accuracy, Verification};
 
 /// What [`verify`](crate::commands::verify) finds.
@@ -15,6 +16,9 @@ pub struct VerifyResult {
     /// The policy against the truth.
     #[serde(flatten)]
     pub verification: Verification,
+    /// The paths of what was written: `mistakes_file` and `out`.
+    #[serde(flatten)]
+    pub written: Named<String>,
 }
 
 /// What [`verify_positions`](crate::commands::verify_positions) finds.

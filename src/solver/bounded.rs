@@ -13,6 +13,8 @@ use crate::support::error::Result;
 
 /// Listing a larger board takes longer than searching a few late positions.
 const MOST_LISTED_STATES: f64 = 1e5;
+/// The most moves in a position of a narrow game.
+const NARROW: f64 = 8.0;
 
 /// Work is counted in moves listed, from an empty table, so whether it gives up depends on neither
 /// the clock nor earlier questions.
@@ -20,6 +22,8 @@ pub(crate) struct BoundedSolver<'a> {
     /// Answers in place of the search, if every position is within its reach.
     unbounded: Option<&'a Solver>,
     search: Search<'a>,
+    /// The game's moves in a position.
+    width: f64,
     budget: &'a Budget,
 }
 
@@ -42,7 +46,7 @@ impl Solver {
         let boards = ListedBoards::some(&[game], wanted, &budget.with_memory(budget.memory() / 2))?;
         let tables = SearchTables::new(Arc::new(boards), game, budget)?;
         let (unbounded, search) = (is_within_reach.then_some(self), tables.search(1, budget));
-        ask(&mut BoundedSolver { unbounded, search, budget })
+        ask(&mut BoundedSolver { unbounded, search, width: game.width(), budget })
     }
 }
 
@@ -50,6 +54,11 @@ impl BoundedSolver<'_> {
     /// Allows this much more work, for all questions until the next call.
     pub(crate) fn allow(&mut self, moves: u64) {
         self.search.driver.give_up_after(moves);
+    }
+
+    /// An amount of work that suits a narrow game, for this one. A wide position costs more to search.
+    pub(crate) fn scaled(&self, work: f64) -> u64 {
+        (work / (self.width / NARROW).powi(2).clamp(1.0, 8.0)) as u64
     }
 
     /// The work so far.
@@ -98,5 +107,21 @@ impl BoundedSolver<'_> {
             }
         }
         Ok(Some(-1))
+    }
+
+    /// The same for the mover, after each legal move.
+    pub(crate) fn move_values(
+        &mut self,
+        rules: &mut CombinedRules,
+        position: &PositionKey,
+    ) -> Result<Option<Vec<i32>>> {
+        let (Some(mover), mut moves) = (position.player, Vec::new()) else { return Ok(None) };
+        let Some(best) = self.value(rules, position, mover, 1)? else { return Ok(None) };
+        rules.moves(position, &mut moves);
+        let value = |&played| {
+            let next = rules.play(position, played);
+            self.value(rules, &next, mover, best).transpose()
+        };
+        moves.iter().map(value).collect::<Option<Result<_>>>().transpose()
     }
 }

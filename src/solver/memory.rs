@@ -1,5 +1,6 @@
 //! What a solver keeps from one question to the next.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
@@ -27,6 +28,8 @@ pub(super) struct Memory {
     kept: Mutex<Kept>,
     /// What the attempts at single positions came to, by question.
     pub(super) attempts: Mutex<FxHashMap<CacheKey, Result<Vec<Solution>>>>,
+    /// See [`Solver::remembering`](super::Solver::remembering).
+    pub(super) derived: Mutex<Option<(String, Arc<dyn Any + Send + Sync>)>>,
     /// What all questions have cost, in moves that a search lists.
     work: AtomicU64,
     /// The work at which a table of the whole game was last considered.

@@ -149,6 +149,21 @@ impl Solver {
         Ok(counts.into_iter().map(margins).collect())
     }
 
+    /// Something small that is made from many answers. The last is kept, for the same `question`.
+    pub(crate) fn remembering<T: Send + Sync + 'static>(
+        &self,
+        question: String,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let kept = locked(&self.memory.derived).clone().filter(|(earlier, _)| *earlier == question);
+        if let Some(Ok(kept)) = kept.map(|(_, kept)| kept.downcast()) {
+            return Ok(kept);
+        }
+        let made = Arc::new(make()?);
+        *locked(&self.memory.derived) = Some((question, made.clone()));
+        Ok(made)
+    }
+
     /// The memory that its tables take, roughly.
     pub fn bytes(&self) -> u64 {
         self.memory.bytes() as u64

@@ -41,12 +41,11 @@ impl Allowance {
     pub(crate) const FULL: Self = Self { games: f64::INFINITY, may_list: true };
     pub(super) const SEARCH_ONLY: Self = Self { may_list: false, ..Self::FULL };
 
+    pub(super) const MOST_REACHED: f64 = POSITIONS_A_GAME * GAMES_FOR_ALL;
+
     /// A short training is not kept waiting for a long verification.
     pub(crate) fn of_training(amount: Amount) -> Self {
-        let games = match amount {
-            Amount::Games(games) => games as f64,
-            Amount::Steps(steps) => steps as f64 / STEPS_A_GAME,
-        };
+        let games = games_in(amount);
         if games < GAMES_FOR_ALL {
             Self { games: games.max(FEWEST_GAMES), ..Self::FULL }
         } else {
@@ -110,4 +109,11 @@ impl Allowance {
 fn listing_cost(board: &Board) -> f64 {
     let size = board.size();
     size.states * (size.moves / MOVES_A_STATE).max(1.0)
+}
+
+pub(super) fn games_in(amount: Amount) -> f64 {
+    match amount {
+        Amount::Games(games) => games as f64,
+        Amount::Steps(steps) => steps as f64 / STEPS_A_GAME,
+    }
 }

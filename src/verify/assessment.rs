@@ -8,7 +8,10 @@ use super::policy::Strategy;
 use super::query::PolicyQuery;
 use super::refutation::Mistake;
 use super::verdict::tidy;
-use super::{Allowance, Diagnosis, Rates, Refutation, Verdict, Verification, Verifier};
+use super::{
+    Allowance, DepthAccuracy, Diagnosis, Rates, Refutation, TestScore, Verdict, Verification,
+    Verifier,
+};
 use crate::agents::{Baseline, Row};
 use crate::combined::graph::MoveGenerator;
 use crate::game::Player;
@@ -33,12 +36,34 @@ impl Verifier {
         explain: bool,
         budget: &Budget,
     ) -> Result<Assessment> {
+        // The verdict may take all the time that there is.
+        self.test_set(budget)?;
+        let mut assessment = self.judge(strategy, seat, seed, explain, budget)?;
+        let found = &mut assessment.verification;
+        (found.test, found.mistakes) = self.score(strategy, seat, budget)?;
+        if let Some(evidence) = &mut found.evidence {
+            evidence.late_positions = found.test.by_depth.iter().map(DepthAccuracy::of).collect();
+        }
+        Ok(assessment)
+    }
+
+    /// All but the test set.
+    fn judge(
+        &self,
+        strategy: Strategy<'_>,
+        seat: Option<Player>,
+        seed: u64,
+        explain: bool,
+        budget: &Budget,
+    ) -> Result<Assessment> {
         let by_reach = |limit| self.assess_reachable(strategy, seat, limit, explain, budget);
         let listing = self.solver().and_then(|_| self.allowance.may_list(self.game(), budget));
         let is_asked =
             matches!(strategy, Strategy::Baseline(Baseline::Follow) | Strategy::Batch(_));
         let exact = if is_asked && listing.is_ok() {
-            by_reach(None)
+            // Beside other boards, a board that could be listed has many times the positions.
+            let is_large = self.game().lone().is_none() && !Allowance::is_small(self.game());
+            by_reach(is_large.then_some(Limit { rows: Allowance::MOST_REACHED, may_mix: true }))
         } else {
             let tried = self
                 .reach_limit(strategy)
@@ -59,7 +84,7 @@ impl Verifier {
         let is_worth_trying =
             self.true_margin().is_some() && !Allowance::is_small(self.game()) && !is_mixed;
         let rows = self.allowance.reach(self.game(), strategy.cost() as f64);
-        rows.filter(|_| is_worth_trying).map(|rows| Limit { rows })
+        rows.filter(|_| is_worth_trying).map(|rows| Limit { rows, may_mix: false })
     }
 
     /// The positions that a policy can reach, with their true values.
@@ -150,7 +175,7 @@ impl Verifier {
         let mut assessment = self.conclude(strategy, seat, &results, Some(beatable));
         let verification = &mut assessment.verification;
         verification.best_response = Some(figures.best_response);
-        verification.set_exploitability(tidy(excess / 2.0), beatable);
+        verification.set_exploitability([tidy(excess / 2.0); 2], beatable);
         verification.optimal_share = Some(figures.optimal_share);
         verification.guaranteed = Some(figures.guaranteed);
         if let Some((seat, (way, cycle))) =
@@ -224,6 +249,9 @@ impl Verifier {
                 guaranteed: None,
                 best_response: None,
                 exploitability: None,
+                exploitability_bounds: None,
+                test: TestScore::default(),
+                mistakes: None,
                 optimal_share: None,
                 self_play,
                 certain,

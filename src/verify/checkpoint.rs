@@ -1,9 +1,11 @@
 //! How an agent stands at one moment of its training.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::assessment::Assessment;
-use super::{Rates, Verdict, Verification};
+use super::{Rates, TestScore, Verdict, Verification};
 use crate::agents::{Cost, DynLearner, Row};
 use crate::combined::Outcome;
 
@@ -39,6 +41,14 @@ pub struct Checkpoint {
     pub best_response: Option<[f64; 2]>,
     /// The mean of those two.
     pub exploitability: Option<f64>,
+    /// The least and the most that it can be.
+    pub exploitability_bounds: Option<[f64; 2]>,
+    /// How it moves in the positions of the test set.
+    #[serde(flatten)]
+    pub test: TestScore,
+    /// What a model reports of its own training, such as a loss. `None` stands for a number that is not finite.
+    #[serde(default)]
+    pub metrics: BTreeMap<String, Option<f64>>,
     /// How often its move keeps the outcome.
     pub optimal_share: Option<f64>,
     /// For each of the run's openings; empty unless it keeps beads there.
@@ -55,6 +65,7 @@ impl Checkpoint {
             guaranteed,
             best_response,
             exploitability,
+            exploitability_bounds,
             optimal_share,
             self_play,
             ..
@@ -73,6 +84,9 @@ impl Checkpoint {
             guaranteed,
             best_response,
             exploitability,
+            exploitability_bounds,
+            test: assessment.verification.test.clone(),
+            metrics: BTreeMap::new(),
             optimal_share,
             opening_beads: Vec::new(),
             opening_values: Vec::new(),
@@ -89,6 +103,8 @@ impl Checkpoint {
     ) -> Self {
         let results = Some(results).filter(|&results| results != [0; 3]);
         self.training = results.map(|results| Rates::of(results.map(|games| games as f64)));
+        let finite = |(name, value): (String, f64)| (name, value.is_finite().then_some(value));
+        self.metrics = learner.metrics().into_iter().map(finite).collect();
         if let Some(table) = learner.as_table() {
             let beads = openings.iter().filter_map(|&choice| table.beads(Row::START, choice));
             self.table_size = table.size();

@@ -46,13 +46,23 @@ pub trait BatchPolicy: Send + Sync + 'static {
     /// For each position, a weight for each of its [legal moves](Position::legal_moves), in order. A
     /// move is played in proportion to its weight, so none may be negative and one must be above 0.
     ///
-    /// It is asked only about positions in which it can find itself to move, and must give a position
-    /// the same weights every time. Where it is judged, it is asked again to check that.
+    /// It is asked about the positions of the test set, and those in which it can find itself to move. It
+    /// must give a position the same weights every time. Where it is judged, it is asked again to check that.
     ///
     /// # Errors
     ///
     /// Any error ends the verification, and is passed on.
     fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>>;
+
+    /// What it expects of each position, from -1 to 1 for the player to move, if it has values. They are
+    /// held against the truth on the test set.
+    ///
+    /// # Errors
+    ///
+    /// As for [`weights`](Self::weights).
+    fn values(&self, _positions: &[Position]) -> Result<Option<Vec<f64>>> {
+        Ok(None)
+    }
 }
 
 /// A distribution over the legal moves of each position, uniform where it says nothing. Cheap to
@@ -77,6 +87,10 @@ struct Callers<P>(P);
 impl<P: BatchPolicy> PositionPolicy for Callers<P> {
     fn weights(&self, positions: &[Position], _: &Budget) -> Result<Vec<Vec<f64>>> {
         self.0.weights(positions)
+    }
+
+    fn values(&self, positions: &[Position], _: &Budget) -> Result<Option<Vec<f64>>> {
+        self.0.values(positions)
     }
 
     fn may_draw(&self) -> bool {
@@ -106,6 +120,10 @@ struct OneSeat(Arc<dyn PositionPolicy>, Player);
 impl PositionPolicy for OneSeat {
     fn weights(&self, positions: &[Position], budget: &Budget) -> Result<Vec<Vec<f64>>> {
         in_seat(Some(self.1), positions, |own| self.0.weights(own, budget), uniform_weights)
+    }
+
+    fn values(&self, positions: &[Position], budget: &Budget) -> Result<Option<Vec<f64>>> {
+        self.0.values(positions, budget)
     }
 
     fn simulations(&self) -> u64 {

@@ -1,15 +1,16 @@
 //! Asking a policy about positions, without listing the game.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::exact::evaluation::{rescale, weigh_uniformly};
 use super::file::read::Usage;
 use super::policy::Strategy;
-use crate::agents::position_policy::{check_rows, check_weights};
+use crate::agents::position_policy::{check_rows, check_values, check_weights};
 use crate::agents::{Baseline, PositionPolicy, Row};
 use crate::combined::environment::batch::{Batch, rows_at_once};
 use crate::combined::graph::{MoveGenerator, PositionGraph};
-use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
+use crate::combined::{CombinedRules, Game, MoveKey, Position, PositionKey};
 use crate::game::arena::StateId;
 use crate::solver::{Solver, Value};
 use crate::support::budget::Budget;
@@ -266,6 +267,50 @@ impl<'a> PolicyQuery<'a> {
         let choices = self.graph.generator.spread(position, &mut moves);
         let weights = self.weigh(&image)?;
         Ok((moves, choices.iter().map(|&at| weights[at] / f64::from(self.copies[at])).collect()))
+    }
+
+    /// The policy's weight for each legal move of some positions, and its value of each, if it has values.
+    /// With each comes a place for the choices that its moves belong to under symmetry, which are slow to find.
+    pub(crate) fn weigh_and_value(
+        &mut self,
+        positions: &[(&Position, &OnceLock<Box<[usize]>>)],
+    ) -> Result<Vec<(Vec<f64>, Option<f64>)>> {
+        let keys = Vec::from_iter(positions.iter().map(|(position, _)| self.rules().key(position)));
+        let Some(learner) = self.strategy.learner() else {
+            let weights = self.weigh_real(&Vec::from_iter(&keys))?.into_iter().map(|it| it.1);
+            let mut values =
+                self.own_values(positions.iter().map(|it| it.0))?.into_iter().flatten();
+            return Ok(weights.map(|weights| (weights, values.next())).collect());
+        };
+        let mut moves = Vec::new();
+        let look_up = |(key, (_, kept)): (&PositionKey, &(_, &OnceLock<Box<[usize]>>))| {
+            let generator = &mut self.graph.generator;
+            let Some(row) = learner.graph().find(&generator.image(key)) else {
+                generator.rules.moves(key, &mut moves);
+                return (vec![1.0; moves.len()], Some(0.0));
+            };
+            let copies = learner.graph().adjacency.copies(row);
+            let mut weights = vec![0.0; copies.len()];
+            learner.weigh(row, &mut weights);
+            if generator.symmetry() {
+                let choices = kept.get_or_init(|| generator.spread(key, &mut moves).into());
+                weights = choices.iter().map(|&at| weights[at] / f64::from(copies[at])).collect();
+            }
+            let values = (0..copies.len()).filter_map(|choice| learner.value(row, choice));
+            (weights, values.reduce(f64::max).or(Some(0.0)))
+        };
+        Ok(keys.iter().zip(positions).map(look_up).collect())
+    }
+
+    /// What a model expects of each position, for the mover.
+    fn own_values<'p>(
+        &self,
+        positions: impl Iterator<Item = &'p Position>,
+    ) -> Result<Option<Vec<f64>>> {
+        let Strategy::Batch(policy) = self.strategy else { return Ok(None) };
+        let positions = Vec::from_iter(positions.cloned());
+        let values = policy.values(&positions, &self.budget)?;
+        values.map(|values| check_values(&values, &positions).map(|()| values)).transpose()
     }
 
     pub(crate) fn margin(&self, position: &PositionKey) -> Result<i32> {

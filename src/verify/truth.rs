@@ -1,15 +1,15 @@
 //! Positions with their true values, as arrays for supervised learning.
 
-use indexmap::IndexSet;
-use rand::seq::SliceRandom;
-use rustc_hash::FxBuildHasher;
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::{Allowance, Verifier};
+use super::random_play::RandomPlay;
+use super::test_set::{Case, TestPositions, TestSet};
+use super::{Allowance, Test, Verifier};
 use crate::combined::environment::batch::Batch;
 use crate::combined::graph::Row;
-use crate::combined::{
-    CombinedRules, Encoding, Game, LONGEST_GAME, Position, PositionKey, Scratch,
-};
+use crate::combined::{CombinedRules, Encoding, Game, Position, PositionKey, Scratch};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -20,10 +20,6 @@ use crate::verify::exact::solved_graph::SolvedGraph;
 /// A sample of a game with a larger board is drawn from a list only if it has a position for every so
 /// many estimated states.
 const STATES_A_SAMPLED_POSITION: f64 = 100.0;
-/// Random play gives a depth up after this many games in a row without a new position there.
-const MOST_FRUITLESS_GAMES: u32 = 200;
-/// The games that show how deep play goes.
-const PILOT_GAMES: usize = 20;
 
 /// Which positions to label. Those in which the game is over are never among them.
 #[derive(Clone, Debug)]
@@ -48,6 +44,11 @@ pub struct Truth {
     pub action_margins: Vec<i16>,
     /// In the same rows, the legal actions that keep the outcome.
     pub optimal: Vec<bool>,
+    /// For each position, the moves that lead to it: the fewest in a list, and those played in a sample
+    /// by random play. `None` for positions that were given.
+    pub depths: Option<Vec<u32>>,
+    /// Where play can loop: for each position, the moves until best play has gained what it gains.
+    pub distances: Option<Vec<u32>>,
     /// How the positions were chosen: `all`, `uniform`, `given`, or `random play` for a sample of
     /// a game that is not listed. Such a sample has as many at each depth as it can.
     pub method: &'static str,
@@ -55,10 +56,36 @@ pub struct Truth {
     pub stopped: Option<Error>,
 }
 
+/// The decisive positions of a [`Truth`] as a test set, from its arrays.
+///
+/// # Errors
+///
+/// If the arrays do not fit the batch, or no position is decisive.
+pub fn test_of_truth(
+    batch: &Batch,
+    (margins, optimal): (&[i16], &[bool]),
+    depths: Option<&[u32]>,
+) -> Result<Test> {
+    let (encoding, rows) = (batch.encoding()?, batch.positions().len());
+    let width = encoding.action_count()?;
+    if [margins.len(), optimal.len() / width, depths.map_or(rows, <[u32]>::len)] != [rows; 3] {
+        return Err(Error::input("the arrays of the test set do not have a row for each position"));
+    }
+    let case = |(row, position): (usize, Position)| {
+        let actions = encoding.actions(&position)?;
+        let keeps = Vec::from_iter(actions.iter().map(|action| optimal[row * width + action]));
+        let (depth, value) = (depths.map(|depths| depths[row]), margins[row].signum().into());
+        Ok(Ok(Case::new(position, depth, Some(value), &keeps)))
+    };
+    let cases = batch.positions().enumerate().map(case).collect::<Result<_>>()?;
+    Ok(Test::of(TestPositions::Labelled(Arc::new(TestSet::decisive(cases, "the test set")?))))
+}
+
 /// The positions to label, with the margin after each move of each, or the limit that it met.
 struct Labelled {
     rules: CombinedRules,
     keys: Vec<PositionKey>,
+    depths: Vec<Option<u32>>,
     after: Vec<Result<Vec<i32>>>,
     method: &'static str,
 }
@@ -67,7 +94,7 @@ impl Verifier {
     pub(crate) fn truth(
         self,
         encoding: &Encoding,
-        selection: &Selection,
+        selection: (&Selection, &RangeInclusive<usize>),
         seed: u64,
         budget: &Budget,
     ) -> Result<Truth> {
@@ -76,7 +103,11 @@ impl Verifier {
             let bytes = rows as f64 * (4 * encoding.observation_size() + 4 * width + 100) as f64;
             budget.fit(bytes, || format!("labelling {} positions", text::count(rows as f64)))
         };
-        let Labelled { rules, keys, after, method } = self.label(selection, seed, budget, fit)?;
+        let solver = self.any_solver().clone();
+        let Labelled { rules, keys, mut depths, after, method } =
+            self.select(selection, seed, budget, fit)?;
+        let mut is_solved = after.iter().map(Result::is_ok);
+        depths.retain(|_| is_solved.next() == Some(true));
         let stopped = after.iter().find_map(|after| after.as_ref().err()).cloned();
         let (mut action_margins, mut optimal) = (Vec::new(), Vec::new());
         let (mut margins, mut solved, mut scratch) = (Vec::new(), Vec::new(), Scratch::default());
@@ -96,13 +127,17 @@ impl Verifier {
             margins.push(best);
             solved.push(key);
         }
+        let has_distances = encoding.game().can_loop() && stopped.is_none();
+        let values = has_distances.then(|| solver.values(&rules, &solved, budget)).transpose()?;
+        let distances = values.map(|values| values.iter().map(|value| value.distance).collect());
+        let depths = (method != "given").then(|| depths.into_iter().flatten().collect());
         let batch = Batch::of_rules(rules, solved, encoding);
-        Ok(Truth { batch, margins, action_margins, optimal, method, stopped })
+        Ok(Truth { batch, margins, action_margins, optimal, depths, distances, method, stopped })
     }
 
-    fn label(
+    fn select(
         self,
-        selection: &Selection,
+        (selection, depths): (&Selection, &RangeInclusive<usize>),
         seed: u64,
         budget: &Budget,
         fit: impl Fn(usize) -> Result<()>,
@@ -117,7 +152,8 @@ impl Verifier {
                 if let Some(end) = positions.iter().find(|position| position.player().is_none()) {
                     return Err(Error::input(format!("the game is over at {end}")));
                 }
-                return self.solve_each(positions, "given", budget);
+                let given = positions.iter().map(|position| (position.clone(), None));
+                return self.solve_each(given.collect(), "given", budget);
             }
             Selection::All => usize::MAX,
             Selection::Sample(count) => count,
@@ -126,38 +162,50 @@ impl Verifier {
         if Allowance::is_small(game) || states <= STATES_A_SAMPLED_POSITION * count as f64 {
             let verifier = self.clone().valuing_positions(budget)?;
             match budget.excusing_limits(verifier.solved_graph(false, budget))? {
-                Ok(listed) => return from_list(listed, count, random, fit),
+                Ok(listed) => return from_list(listed, (count, depths), random, fit),
                 Err(error) if matches!(selection, Selection::All) => return Err(error),
                 Err(_) => {}
             }
         }
         fit(count)?;
-        self.solve_each(&by_random_play(game, count, random, budget)?, "random play", budget)
+        self.solve_each(
+            by_random_play(game, (count, depths), random, budget)?,
+            "random play",
+            budget,
+        )
     }
 
     fn solve_each(
         &self,
-        positions: &[Position],
+        positions: Vec<(Position, Option<u32>)>,
         method: &'static str,
         budget: &Budget,
     ) -> Result<Labelled> {
+        let (positions, depths): (Vec<_>, _) = positions.into_iter().unzip();
         let mut rules = CombinedRules::new(self.game())?;
         let keys = positions.iter().map(|position| rules.key(position)).collect();
-        let after = self.any_solver().each_move_margins(positions, budget)?;
-        Ok(Labelled { rules, keys, after, method })
+        let after = self.any_solver().each_move_margins(&positions, budget)?;
+        Ok(Labelled { rules, keys, depths, after, method })
     }
 }
 
 /// `count` of the open positions, each as likely as the others, or all of them in order.
 fn from_list(
     listed: &SolvedGraph,
-    count: usize,
+    (count, wanted): (usize, &RangeInclusive<usize>),
     random: &mut Random,
     fit: impl Fn(usize) -> Result<()>,
 ) -> Result<Labelled> {
     let (graph, valued) = (&listed.graph, listed.valued());
-    let mut rows =
-        Vec::from_iter(graph.adjacency.rows().filter(|&row| graph.adjacency.player(row).is_some()));
+    // The rows were added breadth first.
+    let mut depths = vec![0; graph.adjacency.len()];
+    for row in graph.adjacency.rows().skip(1) {
+        depths[row.index()] = depths[graph.origin(row).parent.index()] + 1;
+    }
+    let is_wanted = |row: &Row| {
+        graph.adjacency.player(*row).is_some() && wanted.contains(&(depths[row.index()] as usize))
+    };
+    let mut rows = Vec::from_iter(graph.adjacency.rows().filter(is_wanted));
     let is_sample = count < rows.len();
     fit(count.min(rows.len()))?;
     for drawn in (0..count).take_while(|_| is_sample) {
@@ -170,6 +218,7 @@ fn from_list(
     Ok(Labelled {
         rules: graph.generator.rules.clone(),
         keys: rows.iter().map(|&row| graph.position(row).clone()).collect(),
+        depths: rows.iter().map(|row| Some(depths[row.index()])).collect(),
         after: rows.iter().map(after).collect(),
         method: if is_sample { "uniform" } else { "all" },
     })
@@ -178,52 +227,19 @@ fn from_list(
 /// Different positions, each from a random game of its own, from each depth in turn.
 fn by_random_play(
     game: &Game,
-    count: usize,
+    (count, depths): (usize, &RangeInclusive<usize>),
     random: &mut Random,
     budget: &Budget,
-) -> Result<Vec<Position>> {
-    let longest = game.move_cap(None).map_or(LONGEST_GAME, |cap| cap as usize);
-    let mut deepest = 0;
-    for _ in 0..PILOT_GAMES {
-        deepest = deepest.max(play_on(game, longest, random, budget)?.1);
-    }
-    // Each with its games since the last new position.
-    let mut depths = Vec::from_iter((0..=deepest).map(|depth| (depth, 0)));
-    depths.shuffle(random.generator());
-    let mut found = IndexSet::<_, FxBuildHasher>::default();
-    while found.len() < count && !depths.is_empty() {
-        for (depth, fruitless) in &mut depths {
-            while found.len() < count && *fruitless < MOST_FRUITLESS_GAMES {
-                let (position, reached) = play_on(game, *depth, random, budget)?;
-                if reached == *depth && position.player().is_some() && found.insert(position) {
-                    *fruitless = 0;
-                    break;
-                }
-                *fruitless += 1;
-            }
-        }
-        depths.retain(|&(_, fruitless)| fruitless < MOST_FRUITLESS_GAMES);
-    }
-    Ok(Vec::from_iter(found))
-}
-
-/// Up to `most` random moves that do not end the game. Gives the position and how many there were.
-fn play_on(
-    game: &Game,
-    most: usize,
-    random: &mut Random,
-    budget: &Budget,
-) -> Result<(Position, usize)> {
-    let mut position = game.start();
-    for depth in 0..most {
-        budget.check()?;
-        let mut moves = position.move_keys();
-        let draw = || (!moves.is_empty()).then(|| moves.swap_remove(random.below(moves.len())));
-        let mut tried = std::iter::from_fn(draw).map(|played| position.after_key(played));
-        match tried.find(|next| next.player().is_some()) {
-            Some(next) => position = next,
-            None => return Ok((position, depth)),
+) -> Result<Vec<(Position, Option<u32>)>> {
+    let mut play = RandomPlay::new(game, random, budget)?;
+    let (mut open, mut found) = (VecDeque::from(play.depths(depths.clone())), Vec::new());
+    while found.len() < count
+        && let Some(depth) = open.pop_front()
+    {
+        if let Some(position) = play.new_position(depth)? {
+            found.push((position, Some(depth as u32)));
+            open.push_back(depth);
         }
     }
-    Ok((position, most))
+    Ok(found)
 }

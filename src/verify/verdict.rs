@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Refutation};
+use super::{Evidence, Mistakes, Refutation, TestScore};
 use crate::combined::Outcome;
 use crate::game::Player;
 
@@ -123,6 +123,15 @@ pub struct Verification {
     pub best_response: Option<[f64; 2]>,
     /// Half of what the best responses earn beyond the true outcome, in the seats that are judged: 0 for a policy that secures the true outcome.
     pub exploitability: Option<f64>,
+    /// The least and the most that `exploitability` can be. Both are certain, and they are equal where
+    /// it is known.
+    pub exploitability_bounds: Option<[f64; 2]>,
+    /// How it moves in the positions of the test set.
+    #[serde(flatten)]
+    pub test: TestScore,
+    /// Those in which it may err.
+    #[serde(skip)]
+    pub mistakes: Option<Mistakes>,
     /// The chance that its move keeps the outcome, averaged over the positions that it can meet.
     pub optimal_share: Option<f64>,
     /// Player 1's results when it plays itself.
@@ -157,9 +166,11 @@ impl Verification {
     }
 
     /// A lost seat gets none, since a 0 there would flatter any policy.
-    pub(crate) fn set_exploitability(&mut self, figure: f64, is_beatable: bool) {
-        self.exploitability = Some(figure).filter(|_| !self.has_nothing_to_secure());
-        if is_beatable && figure == 0.0 {
+    pub(crate) fn set_exploitability(&mut self, bounds: [f64; 2], is_beatable: bool) {
+        self.exploitability_bounds = Some(bounds).filter(|_| !self.has_nothing_to_secure());
+        let known = self.exploitability_bounds.filter(|[low, high]| low == high);
+        self.exploitability = known.map(|[figure, _]| figure);
+        if is_beatable && bounds == [0.0; 2] {
             self.note = Some(UNEXPLOITABLE.to_owned());
         }
     }

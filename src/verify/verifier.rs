@@ -8,7 +8,8 @@ use super::exact::solved_graph::SolvedGraph;
 use super::file::read::PolicyFile;
 use super::policy::{Origin, Strategy};
 use super::query::PolicyQuery;
-use super::{Allowance, Policy, Rates, Verification};
+use super::test_set::TestSet;
+use super::{Allowance, Policy, Rates, Test, Verification};
 use crate::agents::Baseline;
 use crate::combined::graph::MoveGenerator;
 use crate::combined::{CombinedRules, Game, MoveKey, Outcome, PositionKey};
@@ -36,6 +37,9 @@ pub struct Verifier {
     pub(crate) allowance: Allowance,
     /// Multiplies the games, positions and searches that are spent on a game too large to list.
     pub(crate) effort: u32,
+    pub(super) test: Test,
+    /// Labelled when first needed, and shared by its clones.
+    pub(super) test_set: Arc<OnceLock<Result<Arc<TestSet>>>>,
 }
 
 #[derive(Default)]
@@ -62,7 +66,7 @@ impl Verifier {
     ///
     /// If a position has too many moves to list.
     pub fn new(game: &Game, limits: &Limits) -> Result<Self> {
-        Self::within(game, &Budget::new(*limits))
+        Self::within(game, &Budget::new(*limits)).map(|it| it.with_test(Test::default()))
     }
 
     pub(crate) fn within(game: &Game, budget: &Budget) -> Result<Self> {
@@ -86,6 +90,8 @@ impl Verifier {
             true_margin,
             allowance: Allowance::FULL,
             effort: 1,
+            test: Test::none(),
+            test_set: Arc::default(),
         })
     }
 
@@ -139,7 +145,7 @@ impl Verifier {
         Ok(self)
     }
 
-    fn search_start(&self, budget: &Budget) -> Result<Result<i32>> {
+    pub(super) fn search_start(&self, budget: &Budget) -> Result<Result<i32>> {
         let (start, work) = ([self.game().start()], self.allowance.search());
         let _searching = self.tables.searching.lock();
         let found = self.solver.attempt(&start, Detail::Margin, work, &for_search(budget));
@@ -193,18 +199,23 @@ impl Verifier {
         Ok((found.verification, found.against_random))
     }
 
-    /// The policy as it is judged in this game: a file is first fitted to the game's spelling.
+    /// The policy as it is judged in this game.
     pub(crate) fn prepare(
         &self,
         policy: &Policy,
         seat: Option<Player>,
         budget: &Budget,
     ) -> Result<Policy> {
+        Ok(self.fitted(policy, budget)?.in_seat(seat))
+    }
+
+    /// The same policy, with a file fitted to the game's spelling.
+    pub(crate) fn fitted(&self, policy: &Policy, budget: &Budget) -> Result<Policy> {
         match &policy.unsearched().0 {
             Origin::File(file) => {
                 Policy(Origin::File(self.fit(file, budget)?)).with_search(policy.simulations())
             }
-            _ => Ok(policy.in_seat(seat)),
+            _ => Ok(policy.clone()),
         }
     }
 

@@ -56,10 +56,15 @@ pub trait Model: Send + Sync + 'static {
     fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>>;
 
     /// For each position, what it expects from each legal move, from -1 to 1 for the player who
-    /// makes it. A search at play time goes by these. Without them it goes by the weights, and by
+    /// makes it. The greatest is its value of the position. A search at play time goes by these. Without them it goes by the weights, and by
     /// random playouts.
     fn values(&self, _positions: &[Position]) -> Result<Option<Vec<Vec<f64>>>> {
         Ok(None)
+    }
+
+    /// Figures of its own training as it stands, such as a loss. They are logged at each checkpoint.
+    fn metrics(&self) -> Vec<(String, f64)> {
+        Vec::new()
     }
 
     /// A model with what this one has learned, to be judged on another game and not trained. By

@@ -11,7 +11,7 @@ use crate::agents::{
     Agent, Amount, Cost, DynLearner, Model, PositionPolicy, Repeated, SavedLearner, TableLearner,
     Trained, Training, TrainingOptions,
 };
-use crate::combined::environment::batch::ArrayPolicy;
+use crate::combined::environment::batch::{ArrayPolicy, values_of};
 use crate::combined::{Game, Position};
 use crate::game::Player;
 use crate::support::budget::Budget;
@@ -84,20 +84,28 @@ impl ModelTrainer {
         Ok(all)
     }
 
-    fn own_priors(&self, positions: &[Position]) -> Result<Vec<Prior>> {
-        let Some(all) = self.model.values(positions)? else {
-            return Ok(self.model.weights(positions)?.into_iter().map(Prior::of_weights).collect());
-        };
+    /// The model's value of each move of each position, if it has such values.
+    fn move_values(&self, positions: &[Position]) -> Result<Option<Vec<Vec<f64>>>> {
+        let Some(all) = self.model.values(positions)? else { return Ok(None) };
         check_rows(all.len(), positions.len())?;
-        let prior = |(values, position): (Vec<f64>, &Position)| {
+        for (values, position) in all.iter().zip(positions) {
             if let Some(value) = values.iter().find(|value| !(-1.0..=1.0).contains(*value)) {
                 let cause = format!("the model gave the value {value} to a move of {position}");
                 return Err(Error::input(cause).with_help("a value is from -1 to 1"));
             }
-            let weights = values.iter().map(|value| (value / TEMPERATURE).exp()).collect();
-            Ok(Prior { weights, values: values.into_iter().map(Some).collect() })
+        }
+        Ok(Some(all))
+    }
+
+    fn own_priors(&self, positions: &[Position]) -> Result<Vec<Prior>> {
+        let Some(all) = self.move_values(positions)? else {
+            return Ok(self.model.weights(positions)?.into_iter().map(Prior::of_weights).collect());
         };
-        all.into_iter().zip(positions).map(prior).collect()
+        let prior = |values: Vec<f64>| {
+            let weights = values.iter().map(|value| (value / TEMPERATURE).exp()).collect();
+            Prior { weights, values: values.into_iter().map(Some).collect() }
+        };
+        Ok(all.into_iter().map(prior).collect())
     }
 }
 
@@ -112,6 +120,17 @@ impl PositionPolicy for ModelTrainer {
         self.in_batches(positions, budget, |batch| {
             in_seat(self.seat(), batch, |own| self.own_priors(own), Prior::uniform)
         })
+    }
+
+    fn values(&self, positions: &[Position], budget: &Budget) -> Result<Option<Vec<f64>>> {
+        if let Some(policy) = self.model.as_array_policy() {
+            return values_of(policy, positions);
+        }
+        let best = |moves: Vec<f64>| moves.into_iter().max_by(f64::total_cmp).unwrap_or(f64::NAN);
+        let batches =
+            self.in_batches(positions, budget, |batch| Ok(vec![self.move_values(batch)?]))?;
+        let batches: Option<Vec<_>> = batches.into_iter().collect();
+        Ok(batches.map(|batches| batches.into_iter().flatten().map(best).collect()))
     }
 
     fn as_array_policy(&self) -> Option<&dyn ArrayPolicy> {
@@ -141,6 +160,10 @@ impl DynLearner for ModelTrainer {
 
     fn cost(&self) -> Cost {
         self.cost
+    }
+
+    fn metrics(&self) -> Vec<(String, f64)> {
+        self.model.metrics()
     }
 
     fn options(&self) -> &TrainingOptions {

@@ -28,6 +28,10 @@ pub(crate) trait DynLearner: PositionPolicy {
     /// Trains on each board alone, as its options ask. It must not have trained yet.
     fn pretrain(&mut self, budget: &Budget) -> Result<()>;
     fn cost(&self) -> Cost;
+    /// See [`Model::metrics`](crate::agents::Model::metrics).
+    fn metrics(&self) -> Vec<(String, f64)> {
+        Vec::new()
+    }
     fn options(&self) -> &TrainingOptions;
     fn as_table(&self) -> Option<&dyn TableLearner>;
     /// Its policy for another game, unless it serves as it is.

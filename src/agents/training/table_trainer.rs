@@ -169,6 +169,10 @@ impl<L: Learner> PositionPolicy for Trainer<L> {
         positions.iter().map(|position| self.prior(position)).collect()
     }
 
+    fn values(&self, positions: &[Position], budget: &Budget) -> Result<Option<Vec<f64>>> {
+        Ok(Some(self.priors(positions, budget)?.iter().map(Prior::value).collect()))
+    }
+
     fn seat(&self) -> Option<Player> {
         self.options.seat
     }

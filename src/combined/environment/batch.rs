@@ -21,6 +21,23 @@ pub trait ArrayPolicy: Send + Sync {
 
     /// A weight for each legal move of each position, all in one list.
     fn weights(&self, batch: Batch) -> Result<Vec<f64>>;
+
+    /// Whether it has [`values`](Self::values).
+    fn has_values(&self) -> bool;
+
+    /// What it expects of each position, for the mover.
+    fn values(&self, batch: Batch) -> Result<Vec<f64>>;
+}
+
+/// The value of each of some positions, if the policy has values.
+pub(crate) fn values_of(
+    policy: &dyn ArrayPolicy,
+    positions: &[Position],
+) -> Result<Option<Vec<f64>>> {
+    let batches = positions.chunks(rows_at_once(policy));
+    let ask = |batch| policy.values(Batch::of_positions(batch, policy.encoding())?);
+    let all = policy.has_values().then(|| batches.map(ask).collect::<Result<Vec<_>>>());
+    Ok(all.transpose()?.map(|all| all.concat()))
 }
 
 /// Asks an [`ArrayPolicy`] about some positions, and gives each one's weights.

@@ -5,15 +5,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{budget, policy_csv, read_policy, train, verifier};
 use crate::combined::{Game, Outcome, Position};
+use crate::solver::Solver;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::limits::Limits;
-use crate::verify::{BatchPolicy, Policy, Verdict, Verification, Verifier};
+use crate::verify::{BatchPolicy, Policy, Test, Verdict, Verification, Verifier};
 
 fn by_search(game: &str, policy: &Policy) -> Verification {
     let verifier =
         Verifier::unsolved(&game.parse().unwrap()).unwrap().by_search(&budget()).unwrap();
-    verifier.verify_within(policy, 1, &budget()).unwrap()
+    verifier.with_test(Test::default()).verify_within(policy, 1, &budget()).unwrap()
 }
 
 fn perfect_file(game: &str) -> String {
@@ -42,20 +43,35 @@ fn search_gives_the_verdicts_and_guarantees_of_the_table() {
     assert!(covered >= 10, "{covered} of 12 intervals hold the exact rate");
 }
 
-#[test]
-fn late_positions_get_the_same_values_from_search_as_from_the_table() {
-    for game in ["tictactoe", "hexapawn & poison(4)", "misere(domineering(3,4))"] {
-        let exact = verifier(game);
-        let policy = train(&exact, "q", 2, 1).policy;
-        let reason = crate::Error::limit("");
-        let by_table =
-            exact.assess_by_sampling(policy.strategy(), None, &reason, 1, true, &budget());
-        let [by_table, found] = [by_table.unwrap().verification, by_search(game, &policy)]
-            .map(|found| found.evidence.unwrap().late_positions);
-        assert!(found.iter().any(|range| range.accuracy.optimal_share < Some(0.95)));
-        assert_eq!(serde_json::json!(found), serde_json::json!(by_table), "{game}");
+/// Unlike the file of perfect play, it knows the positions that it never reaches.
+struct BestMoves(Solver);
 
-        let perfect = by_search(game, &read_policy(perfect_file(game).as_bytes()));
+impl BatchPolicy for BestMoves {
+    fn weights(&self, positions: &[Position]) -> Result<Vec<Vec<f64>>> {
+        let weigh = |(margins, position): (Vec<i32>, &Position)| {
+            let own = margins.iter().map(|margin| margin * position.player().unwrap().sign());
+            own.clone().map(|margin| f64::from(Some(margin) == own.clone().max())).collect()
+        };
+        Ok(self
+            .0
+            .move_margins(positions, &budget())?
+            .into_iter()
+            .zip(positions)
+            .map(weigh)
+            .collect())
+    }
+}
+
+#[test]
+fn late_positions_that_a_search_has_labelled_agree_with_the_table() {
+    for game in ["tictactoe", "hexapawn & poison(4)", "misere(domineering(3,4))"] {
+        let found = by_search(game, &train(&verifier(game), "q", 2, 1).policy);
+        assert_eq!(found.test.test_method.as_deref(), Some("random play"));
+        let ranges = found.evidence.unwrap().late_positions;
+        assert!(ranges.iter().any(|range| range.accuracy.optimal_share < Some(0.95)));
+
+        let solver = Solver::new(&game.parse().unwrap());
+        let perfect = by_search(game, &Policy::new(BestMoves(solver)));
         let ranges = perfect.evidence.unwrap().late_positions;
         assert!(ranges.iter().all(|range| range.accuracy.optimal_share == Some(1.0)));
         assert!(ranges.iter().any(|range| range.accuracy.random_share < Some(0.9)));

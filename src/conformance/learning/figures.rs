@@ -9,7 +9,7 @@ use crate::combined::{CombinedRules, Outcome, PositionKey};
 use crate::game::Player;
 use crate::support::random::Random;
 use crate::verify::policy::Strategy;
-use crate::verify::{Verdict, cross_play, follow_guarantees};
+use crate::verify::{Verdict, follow_guarantees};
 use Outcome::{D, N, P};
 
 /// With skips, misère boards, twins that start apart, and a lone game.
@@ -165,8 +165,7 @@ fn a_learner_and_its_files_get_the_same_figures() {
 fn sampled_games_agree_with_the_exact_rates() {
     let verifier = verifier("hexapawn & poison(3) & poison(4)");
     let run = train(&verifier, "menace", 300, 1);
-    let sampled =
-        cross_play(verifier.game(), &run.policy, &run.policy, 4000, 1, &budget()).unwrap();
+    let sampled = play(&verifier, [&run.policy; 2], 4000, 1);
     let exact = run.verification.self_play;
     assert!(
         (0.05..0.95).contains(&exact.wins) && (sampled.wins - exact.wins).abs() < 0.03,

@@ -15,7 +15,8 @@ use tempfile::NamedTempFile;
 use crate::agents::Agent;
 use crate::experiment::run::training::{Plan, Run};
 use crate::support::budget::Budget;
-use crate::verify::{Policy, Verifier};
+use crate::verify::matches::Openings;
+use crate::verify::{Policy, Rates, Verifier};
 
 /// Those that keep a table.
 const LEARNERS: [&str; 5] = ["q", "menace", "mcts", "bounds", "alphabeta"];
@@ -39,6 +40,13 @@ fn agent(text: &str) -> Agent {
 fn train(verifier: &Verifier, text: &str, episodes: u64, seed: u64) -> Run {
     let plan = Plan::new(episodes, seed).with_checkpoints([]);
     verifier.train_within(&agent(text), &plan, &budget()).unwrap()
+}
+
+/// Player 1's results in so many games from the start.
+fn play(verifier: &Verifier, players: [&Policy; 2], games: u32, seed: u64) -> Rates {
+    let (players, openings) = (players.map(Policy::clone), &Openings::none(games));
+    let played = verifier.play_matches(&players, &[([0, 1], seed)], openings, &budget());
+    Rates::of(played.unwrap()[0][0].all)
 }
 
 fn file(contents: &[u8]) -> NamedTempFile {

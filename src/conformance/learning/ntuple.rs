@@ -10,7 +10,8 @@ use crate::verify::Verdict;
 fn trained(game: &Game, text: &str, games: u64, seed: u64) -> Box<dyn DynLearner> {
     let Method::Learning(_, factory) = agent(text).method else { panic!("{text} does not learn") };
     let (budget, amount) = (&budget(), Amount::Games(games));
-    let (mut learner, task) = (factory(game, seed, budget).unwrap(), &budget.task("test", None));
+    let (mut learner, task) =
+        (factory(game, &[], seed, budget).unwrap(), &budget.task("test", None));
     learner.pretrain(budget).unwrap();
     learner.train(&mut Training { game, amount, opponent: None, budget, task }).unwrap();
     learner
@@ -30,11 +31,9 @@ fn wins(game: &str, games: u64, seed: u64) -> f64 {
     let game = &game.parse().unwrap();
     let own =
         Policy(crate::verify::policy::Origin::Learned(trained(game, "ntuple", games, seed).into()));
-    let play = |first, second| {
-        crate::verify::cross_play(game, first, second, 100, seed, &budget()).unwrap()
-    };
-    let random = &Policy::random();
-    (play(&own, random).wins + play(random, &own).losses) / 2.0
+    let (verifier, random) = (&Verifier::unsolved(game).unwrap(), &Policy::random());
+    let play = |players| play(verifier, players, 100, seed);
+    (play([&own, random]).wins + play([random, &own]).losses) / 2.0
 }
 
 #[test]

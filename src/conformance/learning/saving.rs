@@ -82,7 +82,7 @@ fn a_saved_learner_gives_its_policy_without_training() {
     for text in ["q", "menace pretrain=20", "bounds search=5"] {
         let run = train(&verifier, text, 100, 1);
         let learner = SavedLearner::read(file(saved(&run).as_bytes()).path(), &budget()).unwrap();
-        let policy = verifier.saved_policy(&learner, &budget()).unwrap();
+        let policy = verifier.saved_policy(&learner, &[], &budget()).unwrap();
         assert!(policy_csv(&verifier, &policy) == policy_csv(&verifier, &run.policy), "{text}");
     }
 }

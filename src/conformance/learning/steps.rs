@@ -48,7 +48,7 @@ fn steps_and_calls(text: &str, games: u64, against_random: bool, budget: &Budget
     let Method::Learning(_, factory) = agent(&format!("{text} symmetry=false")).method else {
         panic!("{text} does not learn")
     };
-    let (mut learner, task) = (factory(game, 1, budget).unwrap(), &budget.task("test", None));
+    let (mut learner, task) = (factory(game, &[], 1, budget).unwrap(), &budget.task("test", None));
     let (amount, uniform) = (Amount::Games(games), &mut UniformOpponent);
     let opponent = against_random.then_some(uniform as &mut dyn Opponent);
     // A game without an observation of its own has been listed, to number its states.

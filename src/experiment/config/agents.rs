@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde_json::Number;
+
 use super::design::{AgentEntry, Design};
 use super::inputs::InputFiles;
 use crate::agents::{Agent, Setting};
@@ -164,10 +166,27 @@ fn setting(item: &Item) -> Result<Setting> {
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
         Value::Truth(truth) => truth.to_string(),
-        Value::List(_) | Value::Section(_) => {
-            return Err(item.expected("a number, text, true or false, or one list of these"));
-        }
+        Value::List(_) | Value::Section(_) => nested(item)?.to_string(),
     };
     let (key_place, value_place) = (item.key_place.clone(), item.place.clone());
     Ok(Setting { key: item.key.trim().to_owned(), key_place, value, value_place })
+}
+
+/// A list or a table that is one setting's value, or a part of one.
+fn nested(item: &Item) -> Result<serde_json::Value> {
+    let number = |number: Option<Number>| {
+        number.ok_or_else(|| item.expected("a finite number of at most 64 bits"))
+    };
+    Ok(match &item.value {
+        Value::Text(text) => text.as_str().into(),
+        Value::Integer(whole) => number(Number::from_i128(*whole))?.into(),
+        Value::Float(float) => number(Number::from_f64(*float))?.into(),
+        Value::Truth(truth) => (*truth).into(),
+        Value::List(items) => items.iter().map(nested).collect::<Result<_>>()?,
+        Value::Section(section) => section
+            .items
+            .iter()
+            .map(|item| Ok((item.key.clone(), nested(item)?)))
+            .collect::<Result<_>>()?,
+    })
 }

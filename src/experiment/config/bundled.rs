@@ -18,6 +18,7 @@ const EXPERIMENTS: &[(&str, &str)] = &bundle![
     "paper.toml",
     "misled.toml",
     "learners.toml",
+    "scaling.toml",
     "transfer.toml",
     "chess.toml",
     "beyond.toml",

@@ -4,26 +4,30 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::design::{Checkpoints, Design, GameEntry};
+use super::games::TrainingGame;
 use super::inputs::InputFiles;
 use super::{agents, bundled, games};
 use crate::agents::Agent;
 use crate::combined::{Ending, Game};
 use crate::conjecture::{self, Claim};
+use crate::experiment::run::tournament::MOST_PLAYERS;
 use crate::experiment::store::manifest::FORMAT;
 use crate::games::catalogue;
 use crate::games::graphs::listed;
 use crate::notation::files::files_in;
-use crate::support::error::Result;
+use crate::support::budget::Budget;
+use crate::support::error::{Error, Result};
 use crate::support::io::paths::Aliases;
 use crate::support::io::source::Source;
 use crate::support::io::toml_reader::{Item, LARGEST_DOCUMENT, Section, Value};
 use crate::support::text;
+use crate::verify::Test;
 
 /// Cross-play grows with the square of the agents, so with more it waits to be asked for.
 const MOST_AGENTS_TO_CROSS: usize = 8;
 const RUNS_TO_CROSS: usize = 5;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 20] = [
     "format",
     "name",
     "description",
@@ -36,6 +40,10 @@ const KEYS: [&str; 16] = [
     "policies",
     "learners",
     "cross_play",
+    "test",
+    "test_seed",
+    "keep_checkpoints",
+    "ratings",
     "games",
     "transfer",
     "agents",
@@ -48,6 +56,8 @@ pub(crate) struct Experiment {
     pub(crate) games: Vec<Game>,
     /// By game: those on which its policies are judged too.
     pub(crate) transfer: Vec<Vec<Game>>,
+    /// By game.
+    pub(crate) tests: Vec<Test>,
     pub(crate) agents: Vec<Agent>,
     pub(crate) claims: Vec<Claim>,
     /// The files and bundled names that the claims come from, as they were written.
@@ -83,13 +93,23 @@ impl Experiment {
         design.ending = ending.unwrap_or(design.ending);
         design.claim_overrides = (seed, ending.or(section.get("ending").map(|_| design.ending)));
 
-        let (games, transfer, agents): (Vec<Game>, Vec<Vec<Game>>, Vec<Agent>);
-        (design.games, (games, transfer)) =
-            games::read(list("games"), list("transfer"), design.ending)?
-                .into_values()
-                .map(|listed| (listed.entry, (listed.game, listed.transfer)))
-                .unzip();
         let mut inputs = InputFiles::new(source.folder());
+        let listed = games::read(list("games"), list("transfer"), design.ending)?;
+        let shared = section.get("test").map(|item| read_test(item, &mut inputs)).transpose()?;
+        design.test = shared.as_ref().and_then(|(_, text)| text.clone());
+        let (mut games, mut transfer, mut tests) = (Vec::new(), Vec::new(), Vec::new());
+        for TrainingGame { mut entry, game, transfer: own, test } in listed.into_values() {
+            let test = test.map(|item| read_test(&item, &mut inputs)).transpose()?;
+            entry.test = test.as_ref().and_then(|(_, text)| text.clone());
+            design.games.push(entry);
+            let test = test.or(shared.clone()).map_or_else(Test::default, |(test, _)| test);
+            test.check_file(&game, &Budget::default())?;
+            let test = test.with_seed(design.test_seed.unwrap_or(Test::SEED));
+            tests.push(test.for_training(design.amount_of_game(games.len())));
+            games.push(game);
+            transfer.push(own);
+        }
+        let agents: Vec<Agent>;
         (design.agents, agents) = agents::read(list("agents"), &mut inputs)?.into_iter().unzip();
         inputs.add_arguments(&source)?;
         let (mut claims, mut conjectures) = (Vec::new(), Vec::new());
@@ -112,6 +132,7 @@ impl Experiment {
             design,
             games,
             transfer,
+            tests,
             agents,
             claims,
             conjectures,
@@ -122,8 +143,10 @@ impl Experiment {
     }
 
     /// The design of one run of one agent, and what stands for its absolute paths.
-    pub(crate) fn single(game: &Game, agent: &Agent) -> (Design, Aliases) {
+    pub(crate) fn single(game: &Game, agent: &Agent, test: &Test) -> (Design, Aliases) {
         let design = Design {
+            test: test.text(),
+            test_seed: Some(test.seed).filter(|&seed| seed != Test::SEED),
             ending: game.ending(),
             games: vec![GameEntry::fixed(game.full_name())],
             agents: vec![agents::entry(agent.kind().to_owned(), agent)],
@@ -132,7 +155,7 @@ impl Experiment {
         };
         let files = files_in(&game.to_string());
         let aliases = Aliases::new(
-            files.iter().map(PathBuf::as_path).chain(agent.opponent_file()),
+            files.iter().chain(test.path()).map(PathBuf::as_path).chain(agent.opponent_file()),
             Path::new(""),
         );
         (aliases.apply_within(design), aliases)
@@ -177,10 +200,46 @@ fn read_values(section: &Section, file_stem: &str) -> Result<Design> {
             Some("ending") => design.ending = item.choice(&Ending::NAMES)?,
             Some("policies") => design.policies = item.truth()?,
             Some("learners") => design.learners = item.truth()?,
+            Some("test_seed") => {
+                design.test_seed = Some(item.integer(0..=u64::MAX)?).filter(|&it| it != Test::SEED);
+            }
+            Some("keep_checkpoints") => design.keep_checkpoints = item.truth()?,
+            Some("ratings") => design.ratings = item.truth()?,
             _ => {}
         }
     }
+    if let Some(item) =
+        section.get("keep_checkpoints").filter(|_| design.ratings && !design.keep_checkpoints)
+    {
+        return Err(item.place.error("ratings are of the checkpoints, so those must be kept"));
+    }
+    design.keep_checkpoints |= design.ratings;
     Ok(design)
+}
+
+/// A test set, and its text as it is stored. A file is looked for beside the configuration.
+fn read_test(item: &Item, inputs: &mut InputFiles<'_>) -> Result<(Test, Option<String>)> {
+    let typed = match &item.value {
+        Value::Truth(wanted) => {
+            return Ok(if *wanted {
+                (Test::default(), None)
+            } else {
+                (Test::none(), Test::none().text())
+            });
+        }
+        Value::Text(text) => text.clone(),
+        _ => item
+            .integer(0..=u64::MAX)
+            .map_err(|_| item.expected("a number, `all`, `none` or a file"))?
+            .to_string(),
+    };
+    let test: Test = typed.parse().map_err(|error: Error| error.at(&item.place))?;
+    if test.path().is_none() {
+        return Ok((test.clone(), test.text()));
+    }
+    let folder = item.place.source.folder();
+    let name = inputs.add(folder, &typed).map_err(|error| error.at(&item.place))?;
+    Ok((Test::file(folder.join(typed)), Some(name)))
 }
 
 fn checkpoints(item: &Item) -> Result<Checkpoints> {
@@ -245,6 +304,10 @@ fn check_size(section: &Section, design: &Design) -> Result<()> {
         }
         (true, false) => Err(at("agents").error("there are agents, but no [[games]] for them")),
         (false, true) => Err(at("games").error("there are games, but no [[agents]] to learn them")),
+        _ if design.ratings && design.agents.len() * design.checkpoints.most() >= MOST_PLAYERS => {
+            let cause = format!("the checkpoints of all agents are over {} to rate", MOST_PLAYERS - 1);
+            Err(at("ratings").error(cause).with_help("give fewer `checkpoints`"))
+        }
         _ if design.run_count() > Design::MOST_RUNS => {
             let [runs, most] =
                 [design.run_count(), Design::MOST_RUNS].map(|count| text::count(count as f64));

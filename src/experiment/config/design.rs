@@ -1,6 +1,7 @@
 //! The resolved configuration: all that decides an experiment's results.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -9,11 +10,13 @@ use serde_json::{Map, Value};
 use crate::agents::{Agent, Amount, Method};
 use crate::combined::Ending;
 use crate::experiment::run::training::Plan;
+use crate::experiment::run::training::plan::MOST_BY_DEFAULT;
 use crate::support::io::file_names::{is_device, safe_name};
 use crate::support::random::derive_seed;
 
 /// A spreadsheet keeps fifteen digits of a number.
 const SEEDS: u64 = 1_000_000_000_000_000;
+const CHECKPOINT: &str = "_at-";
 /// The results version at which each learner last changed, if it has since version 1. A change to what
 /// a learner makes of a seed takes the next number, so that its earlier runs are not mixed with new ones.
 const CHANGED_LEARNERS: [(&str, u32); 1] = [("ntuple", 2)];
@@ -35,6 +38,16 @@ pub(crate) struct Design {
     pub(crate) learners: bool,
     /// The first this many runs of the agents play each other.
     pub(crate) cross_play: usize,
+    /// The test set as it is written, unless it is the default one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) test: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) test_seed: Option<u64>,
+    /// Whether each learner is saved at every checkpoint, and whether those then play for ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) keep_checkpoints: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) ratings: bool,
     pub(crate) games: Vec<GameEntry>,
     pub(crate) agents: Vec<AgentEntry>,
     /// The claims' names.
@@ -68,6 +81,9 @@ pub(crate) struct GameEntry {
     pub(crate) episodes: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) steps: Option<u64>,
+    /// In place of the experiment's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) test: Option<String>,
     /// The games on which its policies are judged too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) transfer: Vec<GameEntry>,
@@ -111,6 +127,10 @@ impl Design {
             policies: true,
             learners: false,
             cross_play: 0,
+            test: None,
+            test_seed: None,
+            keep_checkpoints: false,
+            ratings: false,
             games: Vec::new(),
             agents: Vec::new(),
             claims: Vec::new(),
@@ -148,14 +168,21 @@ impl Design {
         })
     }
 
-    /// A run's budget: its agent's, or else its game's, or else the experiment's.
+    /// A run's budget: its agent's, or else its game's.
     pub(crate) fn amount_of(&self, id: RunId) -> Amount {
-        let (agent, game) = (&self.agents[id.agent], &self.games[id.game]);
-        let own = |episodes: Option<u64>, steps: Option<u64>| {
-            steps.map(Amount::Steps).or(episodes.map(Amount::Games))
-        };
+        let agent = &self.agents[id.agent];
+        amount(agent.episodes, agent.steps).unwrap_or(self.amount_of_game(id.game))
+    }
+
+    /// A game's own budget, or else the experiment's.
+    pub(crate) fn amount_of_game(&self, game: usize) -> Amount {
         let shared = self.steps.map_or(Amount::Games(self.episodes), Amount::Steps);
-        own(agent.episodes, agent.steps).or(own(game.episodes, game.steps)).unwrap_or(shared)
+        amount(self.games[game].episodes, self.games[game].steps).unwrap_or(shared)
+    }
+
+    /// The first this many runs of the agents are rated.
+    pub(crate) fn rated_runs(&self) -> usize {
+        if self.ratings { self.runs } else { 0 }
     }
 
     /// The seed depends on the names of the game and the agent, not on their indices, so adding a
@@ -179,22 +206,26 @@ impl Design {
         format!("learners/{}.json", self.run_stem(id))
     }
 
-    /// Whether some run's policy or learner has this name.
-    pub(crate) fn is_file_of_a_run(&self, name: &str) -> bool {
+    /// The learner at the checkpoint that was `planned` after so many games or steps.
+    pub(crate) fn checkpoint_file(&self, id: RunId, planned: u64) -> String {
+        format!("learners/{}{CHECKPOINT}{planned}.json", self.run_stem(id))
+    }
+
+    /// The run whose policy or learner has this name.
+    pub(crate) fn run_of_file(&self, name: &str) -> Option<RunId> {
         let index = |text: &str, count: usize| {
             let number: usize = text.split(['-', '.']).next()?.parse().ok()?;
             number.checked_sub(1).filter(|&index| index < count)
         };
-        let id = || {
-            let [_, game, agent, run] = *Vec::from_iter(name.split(['/', '_'])) else {
-                return None;
-            };
-            let (game, agent) = (index(game, self.games.len())?, index(agent, self.agents.len())?);
-            Some(RunId { game, agent, run: index(run.strip_prefix("run-")?, self.runs)? })
+        let [_, game, agent, run, ..] = *Vec::from_iter(name.split(['/', '_'])) else {
+            return None;
         };
-        id().is_some_and(|id| {
-            [self.policy_file(id), self.learner_file(id)].iter().any(|it| it == name)
-        })
+        let (game, agent) = (index(game, self.games.len())?, index(agent, self.agents.len())?);
+        let id = RunId { game, agent, run: index(run.strip_prefix("run-")?, self.runs)? };
+        let planned = || name.rsplit_once(CHECKPOINT)?.1.strip_suffix(".json")?.parse().ok();
+        let checkpoint = planned().map(|planned| self.checkpoint_file(id, planned));
+        let mut own = [self.policy_file(id), self.learner_file(id)].into_iter().chain(checkpoint);
+        own.any(|own| own == name).then_some(id)
     }
 
     pub(crate) fn run_stem(&self, id: RunId) -> String {
@@ -203,7 +234,20 @@ impl Design {
     }
 }
 
+fn amount(episodes: Option<u64>, steps: Option<u64>) -> Option<Amount> {
+    steps.map(Amount::Steps).or(episodes.map(Amount::Games))
+}
+
 impl Checkpoints {
+    /// The most that a run can have.
+    pub(crate) fn most(&self) -> usize {
+        match self {
+            Self::Default => MOST_BY_DEFAULT,
+            Self::Count(count) => *count,
+            Self::At(counts) => counts.len() + 1,
+        }
+    }
+
     pub(crate) fn plan(&self, amount: Amount, seed: u64) -> Plan {
         let plan = Plan::of(amount, seed);
         match self {
@@ -237,6 +281,7 @@ impl GameEntry {
             parameters: Map::new(),
             episodes: None,
             steps: None,
+            test: None,
             transfer: Vec::new(),
         }
     }

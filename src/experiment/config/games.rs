@@ -24,6 +24,8 @@ pub(crate) struct TrainingGame {
     pub(crate) entry: GameEntry,
     pub(crate) game: Game,
     pub(crate) transfer: Vec<Game>,
+    /// Its own test set, as it is written.
+    pub(crate) test: Option<Item>,
 }
 
 /// What some variables stand for, and their values as they are recorded.
@@ -37,11 +39,20 @@ pub(crate) fn read(items: &[Item], transfer: &[Item], ending: Ending) -> Result<
     let (mut games, mut steps, mut pairs) = (Games::new(), 0, 0);
     let shared = targets(transfer, (&Scope::default(), &Map::new()), ending, &mut steps)?;
     for item in items {
-        let family = GameTemplate::read(item, &["episodes", "steps", "transfer"], ending)?;
+        let family = GameTemplate::read(item, &["episodes", "steps", "transfer", "test"], ending)?;
         for (scope, entry, game) in family.members((&Scope::default(), &Map::new()), &mut steps)? {
             let own = targets(family.transfer, (&scope, &entry.parameters), ending, &mut steps)?;
             let kept = games.entry(entry.game.clone());
-            let kept = kept.or_insert(TrainingGame { entry, game, transfer: Vec::new() });
+            let kept =
+                kept.or_insert(TrainingGame { entry, game, transfer: Vec::new(), test: None });
+            if let Some(test) = family.test
+                && let Some(earlier) = kept.test.replace(test.clone())
+                && earlier.place.text() != test.place.text()
+            {
+                return Err(test
+                    .place
+                    .error(format!("{} is listed twice, with different tests", kept.entry.game)));
+            }
             if [kept.entry.episodes, kept.entry.steps] != family.budget {
                 let cause = format!(
                     "{} is listed twice, with different episodes or steps",
@@ -96,6 +107,7 @@ struct GameTemplate<'a> {
     /// Its own episodes and steps.
     budget: [Option<u64>; 2],
     transfer: &'a [Item],
+    test: Option<&'a Item>,
     ending: Ending,
     from: Option<Source>,
     after: Option<Source>,
@@ -127,6 +139,7 @@ impl<'a> GameTemplate<'a> {
             variables,
             budget: section.map_or(Ok([None; 2]), agents::budget)?,
             transfer: get("transfer").map_or(&[], Item::list),
+            test: get("test"),
             ending,
             from: get("from").map(Item::source).transpose()?,
             after: get("after").map(Item::source).transpose()?,

@@ -32,6 +32,7 @@ impl Work<'_, '_> {
                 Job::Claim(claim) => work.check(claim)?,
                 Job::Run(id) => work.train(id, solved)?,
                 Job::CrossPlay { game, run } => work.cross_play(game, run)?,
+                Job::Ratings { game, run } => work.rate(game, run)?,
             }
             task.add(1);
             Ok(())
@@ -44,12 +45,10 @@ impl Work<'_, '_> {
         };
         self.do_all(next, || schedule.forget(), unless_done)?;
 
-        let (rounds, each) = (AtomicUsize::new(0), design.cross_play);
-        let next = |_| {
-            let index =
-                Some(rounds.fetch_add(1, Relaxed)).filter(|&at| at < design.games.len() * each)?;
-            Some((Job::CrossPlay { game: index / each, run: index % each }, Arc::default()))
-        };
+        let between_runs =
+            Job::all(design).filter(|job| !matches!(job, Job::Run(_) | Job::Claim(_)));
+        let (between_runs, taken) = (Vec::from_iter(between_runs), AtomicUsize::new(0));
+        let next = |_| Some((*between_runs.get(taken.fetch_add(1, Relaxed))?, Arc::default()));
         self.do_all(next, || (), unless_done)?;
         Ok(found.into_inner())
     }

@@ -22,28 +22,35 @@ pub(crate) enum Job {
         run: usize,
     },
     Claim(usize),
+    /// Every checkpoint of every agent against all the others, from the same run of each.
+    Ratings {
+        game: usize,
+        run: usize,
+    },
 }
 
 impl Job {
     /// In the order of the CSV files.
     pub(crate) fn all(design: &Design) -> impl Iterator<Item = Self> {
-        let runs = design.cross_play;
-        let cross_play = (0..design.games.len())
-            .flat_map(move |game| (0..runs).map(move |run| Self::CrossPlay { game, run }));
+        let rounds = |runs| {
+            (0..design.games.len()).flat_map(move |game| (0..runs).map(move |run| (game, run)))
+        };
         design
             .all_runs()
             .map(Self::Run)
-            .chain(cross_play)
+            .chain(rounds(design.cross_play).map(|(game, run)| Self::CrossPlay { game, run }))
             .chain((0..design.claims.len()).map(Self::Claim))
+            .chain(rounds(design.rated_runs()).map(|(game, run)| Self::Ratings { game, run }))
     }
 
     /// Which of `count` shards does this job, from 1. Jobs are dealt out like cards, except that
     /// runs that will play each other stay together.
     pub(crate) fn shard(self, design: &Design, count: usize) -> usize {
-        let (crossed, alone) = (design.cross_play, design.runs - design.cross_play);
+        let crossed = design.cross_play.max(design.rated_runs());
+        let alone = design.runs - crossed;
         let groups = design.games.len() * crossed;
         let card = match self {
-            Self::CrossPlay { game, run } => game * crossed + run,
+            Self::CrossPlay { game, run } | Self::Ratings { game, run } => game * crossed + run,
             Self::Run(RunId { game, run, .. }) if run < crossed => game * crossed + run,
             Self::Run(RunId { game, agent, run }) => {
                 groups + (game * design.agents.len() + agent) * alone + run - crossed
@@ -71,6 +78,9 @@ impl Job {
             Self::Claim(index) => {
                 design.run_count() + design.games.len() * design.cross_play + index
             }
+            Self::Ratings { game, run } => {
+                Self::Claim(design.claims.len()).number(design) + game * design.runs + run
+            }
         }
     }
 
@@ -82,6 +92,9 @@ impl Job {
             }
             Self::CrossPlay { game, run } => {
                 format!("the cross-play of run {} on {}", run + 1, design.games[game].game)
+            }
+            Self::Ratings { game, run } => {
+                format!("the ratings of run {} on {}", run + 1, design.games[game].game)
             }
             Self::Claim(index) => format!("the claim `{}`", design.claims[index]),
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::jobs::{self, Job};
-use super::training::Run;
+use super::training::{Callback, Run};
 use super::work::Work;
 use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::design::{Design, RunId};
@@ -48,6 +48,7 @@ pub(crate) fn run(
     shard: Option<Shard>,
     path: &Path,
     earlier: IfExists,
+    callback: Option<&Callback>,
     budget: &Budget,
 ) -> Result<(Completed, usize)> {
     let started = Instant::now();
@@ -96,6 +97,7 @@ pub(crate) fn run(
             manifest: &manifest,
             folder: &folder,
             run_store: &run_store,
+            callback,
             budget,
         };
         let found = work.finish()?;

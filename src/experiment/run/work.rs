@@ -4,30 +4,28 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::jobs::Job;
-use super::training::Run;
+use super::training::{Callback, Reached, Run};
 use crate::agents::Agent;
 use crate::combined::Game;
 use crate::conjecture::Settings;
 use crate::experiment::config::configuration::Experiment;
 use crate::experiment::config::design::RunId;
 use crate::experiment::store::manifest::Manifest;
-use crate::experiment::store::outcomes::{self, Finished, RunRows};
-use crate::experiment::store::rows::{CrossPlayRow, Text, rounded};
+use crate::experiment::store::outcomes::{self, Finished};
+use crate::experiment::store::rows::Text;
 use crate::experiment::store::run_store::RunStore;
 use crate::experiment::store::unfinished::{Unfinished, WORTH_KEEPING};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::io::output::OutFolder;
-use crate::support::random::derive_seed;
-use crate::verify::{self, Policy, Verifier};
-
-const CROSS_PLAY_GAMES: u32 = 400;
+use crate::verify::Verifier;
 
 pub(crate) struct Work<'a, 'l> {
     pub(crate) experiment: &'a Experiment,
     pub(crate) manifest: &'a Manifest,
     pub(crate) folder: &'a OutFolder,
     pub(crate) run_store: &'a RunStore<'l>,
+    pub(crate) callback: Option<&'a Callback>,
     pub(crate) budget: &'a Budget,
 }
 
@@ -55,7 +53,8 @@ impl Work<'_, '_> {
             Ok(()) => error.with_suffix(&format!(" ({})", Job::Run(id).describe(design))),
             Err(stop) => stop,
         };
-        let shared = verifier.get_or_init(|| Verifier::unsolved(&self.experiment.games[id.game]));
+        let (game, test) = (&self.experiment.games[id.game], &self.experiment.tests[id.game]);
+        let shared = verifier.get_or_init(|| Ok(Verifier::unsolved(game)?.with_test(test.clone())));
         let (agent, unfinished) =
             (&self.experiment.agents[id.agent], Unfinished::of(id, self.folder, self.manifest));
         let solved = |it: Verifier| it.solved_for(agent, design.amount_of(id), self.budget);
@@ -64,9 +63,14 @@ impl Work<'_, '_> {
         // Only a built-in learner is known to go on from its file as if unbroken.
         if Agent::kinds().any(|(kind, _)| kind == agent.kind()) {
             plan.saved_after = Some(WORTH_KEEPING);
-            (plan.resume, plan.stage) = unfinished.load(self.budget).unzip();
+            // The files of its earlier checkpoints are not among what is checked on resuming.
+            (plan.resume, plan.stage) =
+                unfinished.load(self.budget).filter(|_| !design.keep_checkpoints).unzip();
         }
-        let (run, learned) = verifier.train_until_stopped(agent, &plan, self.budget);
+        (plan.transfer, plan.must_save) =
+            (self.experiment.transfer[id.game].clone(), design.keep_checkpoints);
+        let observer = |reached: &Reached<'_>| self.observe(id, reached);
+        let (run, learned) = verifier.train_until_stopped(agent, &plan, &observer, self.budget);
         let run = run.and_then(Run::whole);
         if let Some(learned) = learned.filter(|_| run.is_err() && self.budget.is_over()) {
             unfinished.store(&learned, self.budget)?;
@@ -74,6 +78,7 @@ impl Work<'_, '_> {
         let run = run.map_err(in_this_run)?;
         let judge = |game: &Game| {
             let judged = Verifier::within(game, self.budget).and_then(|other| {
+                let other = other.with_test(test.for_another_game());
                 other.verify_briefly(&run.policy.transferred(game)?, plan.seed, self.budget)
             });
             judged.map_err(|error| in_this_run(error.with_suffix(&format!(", on {game}"))))
@@ -95,47 +100,13 @@ impl Work<'_, '_> {
         unfinished.remove(self.budget)
     }
 
-    pub(crate) fn cross_play(&self, game: usize, run: usize) -> Result<()> {
-        let (started, design) = (Instant::now(), &self.experiment.design);
-        let mut players = Vec::new();
-        for (agent, entry) in design.agents.iter().enumerate() {
-            let id = RunId { game, agent, run };
-            let rows = self.run_store.log.load::<RunRows>(Job::Run(id), self.budget)?.result;
-            if !rows.verdict.policy.0.is_empty() {
-                let path = self.folder.path().join(design.policy_file(id));
-                players.push((
-                    &entry.name,
-                    rows.verdict.steps,
-                    Policy::read_within(&path, self.budget)?,
-                ));
-            }
+    fn observe(&self, id: RunId, reached: &Reached<'_>) -> Result<()> {
+        let Experiment { design, agents, .. } = self.experiment;
+        if design.keep_checkpoints {
+            let name = design.checkpoint_file(id, reached.checkpoint.planned);
+            self.folder.write_with(&name, |file| reached.learner.save(&agents[id.agent], file))?;
         }
-        let (name, mut rows) = (&design.games[game].game, Vec::new());
-        for (first_name, steps_1, first) in &players {
-            for (second_name, steps_2, second) in &players {
-                let seed = derive_seed(
-                    design.seed,
-                    &format!("{name}\n{first_name}\n{second_name}\n{run}"),
-                );
-                let game = &self.experiment.games[game];
-                let played =
-                    verify::cross_play(game, first, second, CROSS_PLAY_GAMES, seed, self.budget)?;
-                let [wins, draws, losses] = [played.wins, played.draws, played.losses].map(rounded);
-                let [game, player_1, player_2] = [name, first_name, second_name].map(Text::from);
-                rows.push(CrossPlayRow {
-                    game,
-                    run: run + 1,
-                    player_1,
-                    player_2,
-                    wins,
-                    draws,
-                    losses,
-                    steps_1: *steps_1,
-                    steps_2: *steps_2,
-                    games: Some(played.different),
-                });
-            }
-        }
-        self.run_store.store(Job::CrossPlay { game, run }, started, false, rows)
+        let names = (&*design.games[id.game].game, &*design.agents[id.agent].name, id.run + 1);
+        self.callback.map_or(Ok(()), |callback| callback.call(names, reached))
     }
 }

@@ -31,18 +31,19 @@ const BATCH: usize = 4096;
 /// What is held for each game and agent, and for each run: its scores and its place in the log.
 const BYTES_A_PAIRING: f64 = 400.0;
 const BYTES_A_RUN: f64 = 200.0;
-const MEASURES: [Measure; 5] = [
+const MEASURES: [Measure; 6] = [
     Measure::Exploitability,
     Measure::UntilSound,
     Measure::UntilSoundSteps,
     Measure::SoundFromSteps,
     Measure::Area,
+    Measure::BlunderRate,
 ];
 /// A checkpoint in steps comes once its game is over. Up to this share late, it counts as on time,
 /// so that two runs which are sound at the same checkpoint tie.
 const LATENESS: f64 = 0.1;
 
-/// The runs of one agent on one game. Unverified runs have no scores.
+/// The runs of one agent on one game. Unverified runs have no scores but their blunder rates.
 #[derive(Default)]
 struct RunScores {
     verdicts: Vec<Verdict>,
@@ -58,11 +59,16 @@ struct RunScores {
 }
 
 impl RunScores {
-    /// Empty unless each verified run has one. In a game too large to list only sound runs have an
-    /// exploitability, and they alone would flatter.
+    /// Empty unless each verified run has one. In a game too large to list only some runs have an
+    /// exploitability, and they alone would mislead.
     fn scores(&self, measure: Measure) -> &[f64] {
         let scores = &self.scores[measure as usize];
-        if scores.len() < self.sound_from.len() { &[] } else { scores }
+        let runs = if measure == Measure::BlunderRate {
+            self.verdicts.len()
+        } else {
+            self.sound_from.len()
+        };
+        if scores.len() < runs { &[] } else { scores }
     }
 }
 
@@ -121,6 +127,7 @@ impl<'a> Scores<'a> {
             runs.steps += row.steps.unwrap_or(0) as f64;
         }
         runs.lacks_steps |= row.steps.is_none();
+        runs.scores[Measure::BlunderRate as usize].extend(row.blunder_rate);
         if row.verdict == Verdict::Unverified {
             return;
         }
@@ -139,6 +146,7 @@ impl<'a> Scores<'a> {
                 Measure::UntilSoundSteps => in_steps(row.first_sound_steps),
                 Measure::SoundFromSteps => in_steps(row.sound_from_steps),
                 Measure::Area => row.exploitability_area,
+                Measure::BlunderRate => None,
             });
         }
         runs.sound_from.push(or_never(row.sound_from));
@@ -264,8 +272,9 @@ impl<'a> Scores<'a> {
                 .filter(|&&verdict| verdict == wanted)
                 .count()
         };
-        let [exploitability, until_sound, until_sound_steps, sound_from_steps, area] = MEASURES
-            .map(|measure| runs.iter().map(|runs| runs.scores(measure)).collect::<Vec<_>>());
+        let [exploitability, until_sound, until_sound_steps, sound_from_steps, area, blunders] =
+            MEASURES
+                .map(|measure| runs.iter().map(|runs| runs.scores(measure)).collect::<Vec<_>>());
         let verified: usize = until_sound.iter().map(|scores| scores.len()).sum();
         let ever_sound =
             until_sound.iter().copied().flatten().filter(|games| games.is_finite()).count();
@@ -287,6 +296,8 @@ impl<'a> Scores<'a> {
         let [sound_from_median, sound_from_low, sound_from_high] =
             median(&Vec::from_iter(runs.iter().map(|runs| &runs.sound_from[..])), true);
         let [area_iqm, area_low, area_high] = self.cells(statistics::interquartile_mean(&area));
+        let [blunder_iqm, blunder_low, blunder_high] =
+            self.cells(statistics::interquartile_mean(&blunders));
         SummaryRow {
             game: game.into(),
             agent: name.into(),
@@ -322,6 +333,9 @@ impl<'a> Scores<'a> {
             area_iqm,
             area_low,
             area_high,
+            blunder_iqm,
+            blunder_low,
+            blunder_high,
         }
     }
 

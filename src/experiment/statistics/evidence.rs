@@ -13,8 +13,6 @@ use crate::verify::{Evidence, MatchRecord};
 
 /// The games and agents whose evidence is shown in full.
 const MOST_EXAMPLES: usize = 200;
-/// The runs whose accuracy by depth is kept.
-pub(crate) const MOST_RUNS_DRAWN: usize = 10;
 
 /// The evidence on one agent's runs on one game.
 #[derive(Default)]
@@ -22,8 +20,6 @@ pub(crate) struct EvidenceTally {
     pub(crate) against_random: Vec<MatchRecord>,
     pub(crate) against_search: Vec<MatchRecord>,
     pub(crate) unsound: usize,
-    /// For the first few runs: the share of optimal moves against depth.
-    pub(crate) late_positions: Vec<Vec<(f64, f64)>>,
     /// The first run that is proved unsound, or else the first.
     pub(crate) example: Option<(usize, Evidence)>,
 }
@@ -70,13 +66,6 @@ pub(super) fn read(
         runs.against_random.push(evidence.against_random);
         runs.against_search.extend(evidence.against_search);
         runs.unsound += usize::from(evidence.unsound);
-        if runs.late_positions.len() < MOST_RUNS_DRAWN {
-            let points = evidence.late_positions.iter().filter_map(|range| {
-                let middle = (range.depth[0] + range.depth[1]) as f64 / 2.0;
-                Some((middle, range.accuracy.optimal_share?))
-            });
-            runs.late_positions.push(points.collect());
-        }
         let is_better = |(_, kept): &(usize, Evidence)| evidence.unsound && !kept.unsound;
         if runs.example.as_ref().map_or(examples < MOST_EXAMPLES, is_better) {
             examples += usize::from(runs.example.replace((run, evidence)).is_none());

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 use serde::Serialize;
 
+use super::blunders::BlunderTally;
 use super::evidence::{self, EvidenceSummary, EvidenceTally};
 use super::exploitability::ExploitabilityTally;
 use super::transfer::{self, TransferSummary, TransferTally};
@@ -81,6 +82,7 @@ pub(crate) struct Pairing {
     pub(crate) examples: Vec<FaultyRun>,
     pub(crate) exploitability: ExploitabilityTally,
     pub(crate) lucky: ExploitabilityTally,
+    pub(crate) blunders: BlunderTally,
     pub(crate) evidence: Option<Box<EvidenceTally>>,
     /// By game of its `transfer`.
     pub(crate) transfer: Vec<TransferTally>,
@@ -170,8 +172,8 @@ impl AgentTally {
 }
 
 impl Pairing {
-    /// Empty unless each verified run has a figure, as in `summary.csv`. In a large game only sound
-    /// runs have one, so their mean would be biased low.
+    /// Empty unless each verified run has a figure, as in `summary.csv`. In a large game only some
+    /// runs have one, so their mean would be biased.
     fn whole_exploitability(&self) -> ExploitabilityTally {
         let is_whole = self.exploitability.runs == self.counts.verified();
         if is_whole { self.exploitability } else { ExploitabilityTally::default() }
@@ -224,6 +226,7 @@ impl<'a> Findings<'a> {
     fn add(&mut self, row: VerdictRow) -> Result<()> {
         let (game, agent) = (self.index.game(&row.game)?, self.index.agent(&row.agent)?);
         let sound_from = columns::sound_from(&row);
+        self.pairings[[game, agent]].blunders.add(&row);
         let VerdictRow { run, verdict, conclusion, cause, .. } = row;
         self.truths[game] = self.truths[game].or(row.true_outcome);
         let record = &mut self.records[agent];
@@ -254,7 +257,11 @@ impl<'a> Findings<'a> {
             ExploitabilityTally::of(row.exploitability.filter(|_| verdict != Verdict::Unverified));
         pairing.exploitability = pairing.exploitability.plus(figure);
         if verdict == Verdict::Lucky {
-            pairing.lucky = pairing.lucky.plus(figure);
+            // An older folder has no bounds, but those of the scale are certain too.
+            let ends = [(row.exploitability_at_least, 0.0), (row.exploitability_at_most, 1.0)];
+            let ends = ends.map(|(bound, end)| row.exploitability.or(bound).or(Some(end)));
+            pairing.lucky =
+                ExploitabilityTally::total(ends.map(ExploitabilityTally::of)).plus(pairing.lucky);
         }
         if gravity(verdict) > 0 && pairing.counts.get(verdict) == 1 {
             let (cause, guaranteed) = (cause.0, [row.guaranteed_1, row.guaranteed_2]);

@@ -1,4 +1,4 @@
-//! One game's checkpoints and openings, read in step and reduced over the runs.
+//! One game's rows, read in step and reduced over the runs.
 
 use std::collections::BTreeMap;
 use std::iter::Peekable;
@@ -10,12 +10,14 @@ use super::percentile;
 use crate::experiment::statistics::findings::{CostUnit, Findings};
 use crate::experiment::store::migrations::columns;
 use crate::experiment::store::results;
-use crate::experiment::store::rows::{CsvRow, OpeningRow, StatsRow, Text};
+use crate::experiment::store::rows::{
+    BlunderRow, CsvRow, MetricRow, OpeningRow, RatingRow, StatsRow, Text,
+};
 use crate::support::error::Result;
 
-/// Wins, draws and losses in training, the same in self-play, exploitability, and wins against random
-/// play. NaN is "none".
-type Metrics = [f32; 8];
+/// Wins, draws and losses in training, the same in self-play, exploitability, wins against random
+/// play, the blunder rate and the value error. NaN is "none".
+type Metrics = [f32; 10];
 
 #[derive(Clone)]
 struct CheckpointMetrics {
@@ -70,9 +72,43 @@ pub(crate) struct LearningCurves {
     /// By unit. The other curves are in the leading one.
     pub(crate) exploitability: [Curve; 2],
     pub(crate) random_wins: Curve,
+    pub(crate) blunders: Curve,
+    pub(crate) value_error: Curve,
+    /// Against depth, at the end of training: its blunder rate, and that of random play.
+    pub(crate) by_depth: [Curve; 2],
+    /// Its rating, and its blunder rate at the same checkpoints.
+    pub(crate) ratings: [Curve; 2],
+    /// What it reports of itself, by name.
+    pub(crate) metrics: BTreeMap<String, Curve>,
     /// Those of the longest run.
     pub(crate) games: u64,
     pub(crate) openings: IndexMap<String, OpeningHistory>,
+}
+
+/// Points of several runs, by a key that is the same in each.
+#[derive(Default)]
+struct Series(BTreeMap<u64, Vec<(f64, f32)>>);
+
+impl Series {
+    fn add(&mut self, key: u64, across: f64, figure: Option<f64>) {
+        self.0.entry(key).or_default().extend(figure.map(|figure| (across, figure as f32)));
+    }
+
+    fn curve(self) -> Curve {
+        let point = |points: Vec<(f64, f32)>| {
+            let across = points.iter().map(|point| point.0).sum::<f64>() / points.len() as f64;
+            Some((across, Spread::of(points.into_iter().map(|point| point.1))?))
+        };
+        self.0.into_values().filter_map(point).collect()
+    }
+}
+
+/// What becomes the curves of these names in [`LearningCurves`].
+#[derive(Default)]
+struct Observations {
+    by_depth: [Series; 2],
+    ratings: [Series; 2],
+    metrics: BTreeMap<String, Series>,
 }
 
 /// Gives each wanted game with its agents' histories, and holds one game's rows at a time.
@@ -83,6 +119,9 @@ pub(crate) fn read<'a>(
 ) -> Result<impl Iterator<Item = Result<(usize, Vec<LearningCurves>)>> + Send> {
     let mut stats = results::rows::<StatsRow>(folder)?.peekable();
     let mut openings = results::rows::<OpeningRow>(folder)?.peekable();
+    let mut blunders = results::rows_if_any::<BlunderRow>(folder)?.peekable();
+    let mut ratings = results::rows_if_any::<RatingRow>(folder)?.peekable();
+    let mut metrics = results::rows_if_any::<MetricRow>(folder)?.peekable();
     let mut read_game = move |game: usize| {
         let mut runs =
             vec![BTreeMap::<usize, Vec<CheckpointMetrics>>::new(); findings.records.len()];
@@ -125,6 +164,71 @@ pub(crate) fn read<'a>(
                 Ok(())
             },
         )?;
+        let agent = |name: &Text| findings.index.agent(name);
+        let cost = |steps: Option<u64>, episodes| {
+            [steps.unwrap_or(0), episodes][findings.unit as usize] as f64
+        };
+        let mut found = Vec::from_iter(runs.iter().map(|_| Observations::default()));
+        rows_of(
+            game,
+            &mut blunders,
+            |row| &row.game,
+            folder,
+            findings,
+            |row| {
+                let (at, depth) =
+                    (agent(&row.agent)?, (row.depth_from + row.depth_to) as f64 / 2.0);
+                if runs[at]
+                    .get(&row.run)
+                    .and_then(|run| run.last())
+                    .is_some_and(|it| it.planned == row.checkpoint)
+                {
+                    let figures = [row.blunder_rate, row.random_blunder_rate];
+                    found[at]
+                        .by_depth
+                        .iter_mut()
+                        .zip(figures)
+                        .for_each(|(all, it)| all.add(row.depth_from, depth, it));
+                }
+                Ok(())
+            },
+        )?;
+        rows_of(
+            game,
+            &mut ratings,
+            |row| &row.game,
+            folder,
+            findings,
+            |row| {
+                let (planned, cost) = (row.checkpoint.unwrap_or(0), cost(row.steps, row.episodes));
+                let figures = found[agent(&row.agent)?]
+                    .ratings
+                    .iter_mut()
+                    .zip([Some(row.elo), row.blunder_rate]);
+                figures.for_each(|(all, figure)| all.add(planned, cost, figure));
+                Ok(())
+            },
+        )?;
+        rows_of(
+            game,
+            &mut metrics,
+            |row| &row.game,
+            folder,
+            findings,
+            |row| {
+                let series = found[agent(&row.agent)?].metrics.entry(row.metric.0).or_default();
+                series.add(row.checkpoint, cost(row.steps, row.episodes), row.value);
+                Ok(())
+            },
+        )?;
+        for (history, Observations { by_depth, ratings, metrics }) in
+            histories.iter_mut().zip(found)
+        {
+            (history.by_depth, history.ratings) =
+                (by_depth.map(Series::curve), ratings.map(Series::curve));
+            history.metrics =
+                metrics.into_iter().map(|(name, series)| (name, series.curve())).collect();
+        }
         Ok(wanted[game].then_some((game, histories)))
     };
     Ok((0..wanted.len()).filter_map(move |game| read_game(game).transpose()))
@@ -159,6 +263,8 @@ fn figures(row: &StatsRow) -> Metrics {
         Some(row.self_play_losses),
         row.exploitability,
         Some(row.random_wins),
+        row.blunder_rate,
+        row.value_error,
     ]
     .map(|figure| figure.map_or(f32::NAN, |figure| figure as f32))
 }
@@ -187,13 +293,15 @@ fn curves(runs: &BTreeMap<usize, Vec<CheckpointMetrics>>, unit: CostUnit) -> Lea
         self_play: [3, 4, 5].map(|figure| curve(figure, unit)),
         exploitability: [CostUnit::Steps, CostUnit::Games].map(|unit| curve(6, unit)),
         random_wins: curve(7, unit),
+        blunders: curve(8, unit),
+        value_error: curve(9, unit),
         games: runs
             .values()
             .filter_map(|run| run.last())
             .map(|last| last.costs[CostUnit::Games as usize])
             .max()
             .unwrap_or(0),
-        openings: IndexMap::new(),
+        ..LearningCurves::default()
     }
 }
 
@@ -206,7 +314,7 @@ mod tests {
         let at = |planned, steps, figure| CheckpointMetrics {
             planned,
             costs: [steps, planned],
-            figures: [figure; 8],
+            figures: [figure; 10],
         };
         let runs = [(1, vec![at(10, 70, 0.0)]), (2, vec![at(10, 90, 1.0), at(100, 900, 0.5)])];
         let [curve, _] = curves(&runs.into(), CostUnit::Steps).exploitability;

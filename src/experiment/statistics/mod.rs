@@ -3,6 +3,8 @@
 //! Runs are few, and their scores are mostly tied or infinite, so bootstrap intervals would be too
 //! narrow. Each interval here is built from those of binomial shares.
 
+mod blunder_ranking;
+pub(crate) mod blunders;
 pub(crate) mod comparison;
 pub(crate) mod evidence;
 pub(crate) mod exploitability;
@@ -11,6 +13,7 @@ pub(crate) mod history;
 pub(crate) mod permutation;
 pub(crate) mod progress;
 pub(crate) mod ranking;
+pub(crate) mod ratings;
 pub(crate) mod standings;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,8 @@ use super::job_log::{JobLog, Stored};
 use super::manifest::{Manifest, Timings};
 use super::memory_limit::MemoryLimit;
 use super::outcomes::RunRows;
-use super::rows::{self, ClaimRow, CrossPlayRow};
+use super::results::NameIndex;
+use super::rows::{self, ClaimRow, CrossPlayRow, RatingRow};
 use super::run_tables::{RunTables, add_line};
 use super::table::CsvWriter;
 use crate::experiment::config::grid::HyperparameterGrid;
@@ -32,6 +33,8 @@ pub(crate) fn assemble<'a>(
     let mut runs = RunTables::create(folder, varied)?;
     let (mut cross_play, mut claims) =
         (CsvWriter::create(folder, &[])?, CsvWriter::create(folder, &[])?);
+    let (mut ratings, index) =
+        (CsvWriter::create(folder, &varied.headings)?, NameIndex::new(design));
     let mut checksums = folder.create(checksum::FILE)?;
     let (mut scores, mut timings) = (Scores::new(design, budget)?, Timings::default());
     let mut memory = None::<MemoryLimit>;
@@ -41,11 +44,13 @@ pub(crate) fn assemble<'a>(
         let limit = match job {
             Job::Run(id) => {
                 let stored = log.load::<RunRows>(job, budget)?;
-                for name in [design.policy_file(id), design.learner_file(id)] {
-                    if stored.result.files.contains(&name) {
-                        let checksum = own_file(&stored, &name, log.folder(), folder, budget)?;
-                        add_line(&mut checksums, &checksum)?;
-                    }
+                for name in
+                    stored.result.files.iter().filter(|it| design.run_of_file(it) == Some(id))
+                {
+                    add_line(
+                        &mut checksums,
+                        &own_file(&stored, name, log.folder(), folder, budget)?,
+                    )?;
                 }
                 let mut rows = stored.result;
                 rows.add_progress(design.amount_of(id));
@@ -58,6 +63,15 @@ pub(crate) fn assemble<'a>(
                 let stored = log.load::<Vec<CrossPlayRow>>(job, budget)?;
                 timings.cross_play += stored.seconds;
                 cross_play.add(stored.result, &[])?;
+                stored.memory
+            }
+            Job::Ratings { .. } => {
+                let stored = log.load::<Vec<RatingRow>>(job, budget)?;
+                timings.cross_play += stored.seconds;
+                for row in stored.result {
+                    let more = varied.cells(Some(index.game(&row.game)?), index.agent(&row.agent)?);
+                    ratings.add([row], &more)?;
+                }
                 stored.memory
             }
             Job::Claim(_) => {
@@ -77,6 +91,9 @@ pub(crate) fn assemble<'a>(
     }
     if !design.claims.is_empty() {
         claims.finish()?;
+    }
+    if design.ratings {
+        ratings.finish()?;
     }
     cross_play.finish()?;
     let optional = runs.finish()?;

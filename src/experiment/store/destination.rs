@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::manifest::{self, Manifest};
-use super::{checksum, evidence, results, rows};
+use super::{checksum, evidence, results, rows, timings};
 use crate::experiment::config::design::Design;
 use crate::experiment::run::jobs;
 use crate::support::budget::Budget;
@@ -14,7 +14,12 @@ pub(crate) const REPORT: &str = "report.html";
 pub(crate) const PLOTS: &str = "plots/";
 const FOLDERS: [&str; 4] = [PLOTS, "policies/", "learners/", jobs::FOLDER];
 /// The plots whose names go on with a number.
-const NUMBERED_PLOTS: [&str; 8] = [
+const NUMBERED_PLOTS: [&str; 13] = [
+    "blunders",
+    "value-error",
+    "mistakes",
+    "ratings",
+    "metrics",
     "grid",
     "exploitability",
     "by-games",
@@ -35,7 +40,14 @@ pub(crate) enum Writer {
 
 impl Outputs for Design {
     fn is_own(&self, name: &str) -> bool {
-        let others = [rows::REFUTATIONS, evidence::FILE, manifest::FILE, checksum::FILE, REPORT];
+        let others = [
+            rows::REFUTATIONS,
+            evidence::FILE,
+            timings::FILE,
+            manifest::FILE,
+            checksum::FILE,
+            REPORT,
+        ];
         rows::FILES.iter().chain(&others).any(|&file| file == name)
             || FOLDERS.iter().any(|folder| name.starts_with(folder))
     }
@@ -43,7 +55,7 @@ impl Outputs for Design {
     fn is_needed(&self, name: &str) -> bool {
         match name.split_once('/') {
             None | Some((_, "")) => self.is_own(name),
-            _ => is_plot(name) || jobs::is_working_file(name) || self.is_file_of_a_run(name),
+            _ => is_plot(name) || jobs::is_working_file(name) || self.run_of_file(name).is_some(),
         }
     }
 }

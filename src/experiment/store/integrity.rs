@@ -9,7 +9,7 @@ use super::memory_limit::MemoryLimit;
 use super::migrations::without_checksums::{check_counts, check_ending};
 use super::outcomes::RunRows;
 use super::results;
-use super::rows::{ClaimRow, CrossPlayRow};
+use super::rows::{ClaimRow, CrossPlayRow, RatingRow};
 use crate::experiment::run::jobs::Job;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -53,6 +53,7 @@ pub(crate) fn inspect(job: Job, log: &JobLog<'_>, budget: &Budget) -> Result<Che
             (stored.memory, Some(stored.result))
         }
         Job::CrossPlay { .. } => (log.load::<Vec<CrossPlayRow>>(job, budget)?.memory, None),
+        Job::Ratings { .. } => (log.load::<Vec<RatingRow>>(job, budget)?.memory, None),
         Job::Claim(_) => (log.load::<ClaimRow>(job, budget)?.memory, None),
     };
     Ok(CheckedJob { memory, rows })

@@ -18,4 +18,5 @@ pub(crate) mod run_store;
 pub(crate) mod run_tables;
 pub(crate) mod stored_rows;
 pub(crate) mod table;
+pub(crate) mod timings;
 pub(crate) mod unfinished;

@@ -5,16 +5,17 @@ use serde::{Deserialize, Serialize};
 use super::evidence::EvidenceLine;
 use super::migrations::columns::planned_checkpoint;
 use super::rows::{
-    ClaimRow, DiagnosisRow, OpeningRow, RefutationLine, StatsRow, Text, TransferRow, VerdictRow,
-    rounded,
+    BlunderRow, ClaimRow, DiagnosisRow, MetricRow, OpeningRow, RefutationLine, StatsRow, Text,
+    TransferRow, VerdictRow, rounded,
 };
+use super::timings::TimingLine;
 use crate::agents::{Amount, Cost};
 use crate::conjecture::Finding;
 use crate::experiment::config::design::{Design, GameEntry, RunId};
 use crate::experiment::run::training::Run;
 use crate::experiment::statistics::progress::{Point, Progress};
 use crate::support::io::paths::Aliases;
-use crate::verify::{Checkpoint, Rates, Verdict, Verification, Verifier};
+use crate::verify::{Blunders, Checkpoint, Rates, Verdict, Verification, Verifier};
 
 /// Openings past this many are not logged.
 const MOST_OPENINGS: usize = 100;
@@ -31,6 +32,12 @@ pub(crate) struct RunRows {
     pub(crate) transfer: Vec<TransferRow>,
     #[serde(default)]
     pub(crate) evidence: Option<EvidenceLine>,
+    #[serde(default)]
+    pub(crate) blunders: Vec<BlunderRow>,
+    #[serde(default)]
+    pub(crate) metrics: Vec<MetricRow>,
+    #[serde(default)]
+    pub(crate) timings: Vec<TimingLine>,
     /// The run's own files, such as its policy.
     pub(crate) files: Vec<String>,
 }
@@ -81,9 +88,19 @@ impl Finished<'_> {
         (is_wanted && self.run.can_save()).then(|| self.design.learner_file(self.id))
     }
 
+    fn checkpoint_files(&self) -> impl Iterator<Item = String> {
+        let kept = self
+            .run
+            .checkpoints
+            .iter()
+            .filter(|_| self.design.keep_checkpoints && self.run.can_save());
+        kept.map(|checkpoint| self.design.checkpoint_file(self.id, checkpoint.planned))
+    }
+
     /// Whether more memory might have changed the run: its table filled, or figures were sampled.
     pub(crate) fn met_limit(&self) -> bool {
         self.run.policy.is_full()
+            || self.run.verification.test.met_limit
             || self.run.checkpoints.iter().any(|checkpoint| checkpoint.optimal_share.is_none())
             || self.transfer.iter().any(|(found, _)| found.optimal_share.is_none())
     }
@@ -121,7 +138,14 @@ impl Finished<'_> {
             }),
             transfer: self.transfer(),
             evidence,
-            files: [self.policy_file(), self.learner_file()].into_iter().flatten().collect(),
+            blunders: self.run.checkpoints.iter().flat_map(|it| self.blunders(it)).collect(),
+            metrics: self.run.checkpoints.iter().flat_map(|it| self.metrics(it)).collect(),
+            timings: self.timings(),
+            files: [self.policy_file(), self.learner_file()]
+                .into_iter()
+                .flatten()
+                .chain(self.checkpoint_files())
+                .collect(),
         }
     }
 
@@ -139,6 +163,14 @@ impl Finished<'_> {
         let verified = &self.run.verification;
         let cause = self.run.diagnosis.as_ref().and_then(|diagnosis| diagnosis.main_cause());
         let steps = verified.refutation.iter().flat_map(|refutation| &refutation.steps);
+        let [
+            blunder_rate,
+            blunder_low,
+            blunder_high,
+            random_blunder_rate,
+            wrong_board_rate,
+            value_error,
+        ] = figures(&verified.test.blunders);
         VerdictRow {
             game,
             agent,
@@ -162,6 +194,20 @@ impl Finished<'_> {
             seed: self.seed,
             policy: self.policy_file().unwrap_or_default().into(),
             steps: self.run.steps,
+            exploitability_at_least: verified.exploitability_bounds.map(|[low, _]| rounded(low)),
+            exploitability_at_most: verified.exploitability_bounds.map(|[_, high]| rounded(high)),
+            test_positions: verified.test.blunders.test_positions,
+            blunder_rate,
+            blunder_low,
+            blunder_high,
+            random_blunder_rate,
+            wrong_board_rate,
+            value_error,
+            test_omitted: verified
+                .test
+                .test_omitted
+                .as_deref()
+                .map(|it| self.aliases.apply(it).into()),
             // These are left to `add_progress`.
             first_sound: None,
             first_sound_steps: None,
@@ -192,6 +238,8 @@ impl Finished<'_> {
                 random_wins,
                 random_draws,
                 random_losses,
+                blunder_rate: found.test.blunders.blunder_rate.map(rounded),
+                random_blunder_rate: found.test.blunders.random_blunder_rate.map(rounded),
             }
         };
         self.design.games[self.id.game].transfer.iter().zip(self.transfer).map(row).collect()
@@ -206,6 +254,14 @@ impl Finished<'_> {
         let [self_play_wins, self_play_draws, self_play_losses] = shares(&checkpoint.self_play);
         let [random_wins, random_draws, random_losses] = shares(&checkpoint.against_random);
         let [perfect_wins, perfect_draws, perfect_losses] = optional(&checkpoint.against_perfect);
+        let [
+            blunder_rate,
+            blunder_low,
+            blunder_high,
+            random_blunder_rate,
+            wrong_board_rate,
+            value_error,
+        ] = figures(&checkpoint.test.blunders);
         StatsRow {
             game,
             agent,
@@ -235,7 +291,76 @@ impl Finished<'_> {
             optimal_share: checkpoint.optimal_share.map(rounded),
             steps: checkpoint.steps,
             checkpoint: Some(checkpoint.planned),
+            exploitability_at_least: checkpoint.exploitability_bounds.map(|[low, _]| rounded(low)),
+            exploitability_at_most: checkpoint.exploitability_bounds.map(|[_, high]| rounded(high)),
+            test_positions: checkpoint.test.blunders.test_positions,
+            blunder_rate,
+            blunder_low,
+            blunder_high,
+            random_blunder_rate,
+            wrong_board_rate,
+            value_error,
         }
+    }
+
+    fn blunders(&self, checkpoint: &Checkpoint) -> Vec<BlunderRow> {
+        let rows = checkpoint.test.by_depth.iter().map(|range| {
+            let ((game, agent, run), &Checkpoint { planned, steps, episodes, .. }) =
+                (self.names(), checkpoint);
+            let [
+                blunder_rate,
+                blunder_low,
+                blunder_high,
+                random_blunder_rate,
+                wrong_board_rate,
+                value_error,
+            ] = figures(&range.blunders);
+            BlunderRow {
+                game,
+                agent,
+                run,
+                checkpoint: planned,
+                steps,
+                episodes,
+                depth_from: range.depth[0],
+                depth_to: range.depth[1],
+                test_positions: range.blunders.test_positions,
+                blunder_rate,
+                blunder_low,
+                blunder_high,
+                random_blunder_rate,
+                wrong_board_rate,
+                value_error,
+            }
+        });
+        rows.collect()
+    }
+
+    fn metrics(&self, checkpoint: &Checkpoint) -> Vec<MetricRow> {
+        let rows = checkpoint.metrics.iter().map(|(name, &value)| {
+            let ((game, agent, run), &Checkpoint { planned, steps, episodes, .. }) =
+                (self.names(), checkpoint);
+            MetricRow {
+                game,
+                agent,
+                run,
+                checkpoint: planned,
+                steps,
+                episodes,
+                metric: name.into(),
+                value,
+            }
+        });
+        rows.collect()
+    }
+
+    fn timings(&self) -> Vec<TimingLine> {
+        let lines =
+            self.run.checkpoints.iter().zip(&self.run.seconds).map(|(checkpoint, &seconds)| {
+                let (Text(game), Text(agent), run) = self.names();
+                TimingLine { game, agent, run, checkpoint: checkpoint.planned, seconds }
+            });
+        lines.collect()
     }
 
     /// Every opening at the end; and for the first run, its beads at each checkpoint before that.
@@ -264,6 +389,14 @@ impl Finished<'_> {
         }
         rows
     }
+}
+
+fn figures(blunders: &Blunders) -> [Option<f64>; 6] {
+    let [low, high] = [0, 1].map(|end| blunders.blunder_interval.map(|ends| ends[end]));
+    let Blunders { blunder_rate, random_blunder_rate, wrong_board_rate, value_error, .. } =
+        *blunders;
+    [blunder_rate, low, high, random_blunder_rate, wrong_board_rate, value_error]
+        .map(|it| it.map(rounded))
 }
 
 fn shares(rates: &Rates) -> [f64; 3] {

@@ -8,7 +8,7 @@ use super::integrity;
 use super::job_log::{JobLog, Stored};
 use super::manifest::Manifest;
 use super::migrations::without_checksums::check_ending;
-use super::rows::{self, ClaimRow, CrossPlayRow, CsvRow, VerdictRow};
+use super::rows::{self, ClaimRow, CrossPlayRow, CsvRow, RatingRow, VerdictRow};
 use super::stored_rows::{self, RUN_FILES};
 use crate::experiment::run::jobs::Job;
 use crate::support::budget::Budget;
@@ -34,9 +34,9 @@ pub(crate) fn recover(
     )? {
         let mut recorded = integrity::checksums(path, manifest, budget)?.map(Iterator::peekable);
         stored_rows::runs(path, manifest, budget, |id, mut result| {
-            let own = [design.policy_file(id), design.learner_file(id)];
-            let is_own =
-                |line: &Result<Checksum>| line.as_ref().map_or(true, |it| own.contains(&it.file));
+            let is_own = |line: &Result<Checksum>| {
+                line.as_ref().map_or(true, |it| design.run_of_file(&it.file) == Some(id))
+            };
             let checksums = recorded.as_mut().map(|lines| {
                 std::iter::from_fn(|| lines.next_if(is_own)).collect::<Result<Vec<_>>>()
             });
@@ -55,6 +55,11 @@ pub(crate) fn recover(
         stored_rows::cross_play(path, manifest, budget, |job, result| {
             let seconds = share(timings.cross_play, design.games.len() * design.cross_play);
             log.store(job, Stored { seconds, memory, checksums: None, result }, folder)
+        })?;
+    }
+    if design.ratings && is_whole(tables(&[RatingRow::FILE]))? {
+        stored_rows::ratings(path, manifest, |job, result| {
+            log.store(job, Stored { seconds: 0.0, memory, checksums: None, result }, folder)
         })?;
     }
     if is_whole(

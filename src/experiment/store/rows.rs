@@ -63,6 +63,8 @@ pub(crate) fn files(design: &Design, shard: Option<Shard>) -> impl Iterator<Item
         ClaimRow::FILE => !design.claims.is_empty(),
         SummaryRow::FILE | ComparisonRow::FILE => shard.is_none(),
         TransferRow::FILE | EvidenceRow::FILE | LatePositionsRow::FILE => false,
+        BlunderRow::FILE | MetricRow::FILE => false,
+        RatingRow::FILE => design.ratings,
         _ => true,
     };
     FILES.iter().copied().filter(is_written).chain([REFUTATIONS])
@@ -134,6 +136,16 @@ rows! {
         sound_from: u64,
         sound_from_steps: u64,
         exploitability_area: f64,
+        exploitability_at_least: f64,
+        exploitability_at_most: f64,
+        test_positions: u64,
+        blunder_rate: f64,
+        blunder_low: f64,
+        blunder_high: f64,
+        random_blunder_rate: f64,
+        wrong_board_rate: f64,
+        value_error: f64,
+        test_omitted: Text,
     }
 
     StatsRow in "stats.csv" {
@@ -167,6 +179,61 @@ rows! {
     } + {
         steps: u64,
         checkpoint: u64,
+        exploitability_at_least: f64,
+        exploitability_at_most: f64,
+        test_positions: u64,
+        blunder_rate: f64,
+        blunder_low: f64,
+        blunder_high: f64,
+        random_blunder_rate: f64,
+        wrong_board_rate: f64,
+        value_error: f64,
+    }
+
+    BlunderRow in "blunders.csv" {
+        #[serde(with = "game_cell")]
+        game: Text,
+        agent: Text,
+        run: usize,
+        checkpoint: u64,
+        steps: Option<u64>,
+        episodes: u64,
+        depth_from: u64,
+        depth_to: u64,
+        test_positions: Option<u64>,
+        blunder_rate: Option<f64>,
+        blunder_low: Option<f64>,
+        blunder_high: Option<f64>,
+        random_blunder_rate: Option<f64>,
+        wrong_board_rate: Option<f64>,
+        value_error: Option<f64>,
+    }
+
+    MetricRow in "metrics.csv" {
+        #[serde(with = "game_cell")]
+        game: Text,
+        agent: Text,
+        run: usize,
+        checkpoint: u64,
+        steps: Option<u64>,
+        episodes: u64,
+        metric: Text,
+        value: Option<f64>,
+    }
+
+    RatingRow in "ratings.csv" {
+        #[serde(with = "game_cell")]
+        game: Text,
+        agent: Text,
+        run: usize,
+        checkpoint: Option<u64>,
+        steps: Option<u64>,
+        episodes: u64,
+        games: usize,
+        elo: f64,
+        low: f64,
+        high: f64,
+        blunder_rate: Option<f64>,
     }
 
     DiagnosisRow in "diagnosis.csv" {
@@ -233,6 +300,9 @@ rows! {
         area_iqm: f64,
         area_low: f64,
         area_high: f64,
+        blunder_iqm: f64,
+        blunder_low: f64,
+        blunder_high: f64,
     }
 
     ComparisonRow in "comparison.csv" {
@@ -282,6 +352,9 @@ rows! {
         random_wins: f64,
         random_draws: f64,
         random_losses: f64,
+    } + {
+        blunder_rate: f64,
+        random_blunder_rate: f64,
     }
 
     EvidenceRow in "evidence.csv" {
@@ -352,6 +425,7 @@ pub(crate) enum Measure {
     UntilSoundSteps,
     SoundFromSteps,
     Area,
+    BlunderRate,
 }
 
 /// A line of [`REFUTATIONS`].

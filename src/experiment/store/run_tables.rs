@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::outcomes::RunRows;
 use super::rows::{
-    DiagnosisRow, EvidenceRow, LatePositionsRow, OpeningRow, REFUTATIONS, StatsRow, TransferRow,
-    VerdictRow,
+    BlunderRow, DiagnosisRow, EvidenceRow, LatePositionsRow, MetricRow, OpeningRow, REFUTATIONS,
+    StatsRow, TransferRow, VerdictRow,
 };
 use super::table::CsvWriter;
-use super::{evidence, manifest};
+use super::{evidence, manifest, timings};
 use crate::experiment::config::design::RunId;
 use crate::experiment::config::grid::HyperparameterGrid;
 use crate::support::error::Result;
@@ -27,6 +27,9 @@ pub(crate) struct RunTables<'a> {
     evidence: CsvWriter<'a, EvidenceRow>,
     late_positions: CsvWriter<'a, LatePositionsRow>,
     evidence_lines: PartialFile<'a>,
+    blunders: CsvWriter<'a, BlunderRow>,
+    metrics: CsvWriter<'a, MetricRow>,
+    timings: PartialFile<'a>,
 }
 
 impl<'a> RunTables<'a> {
@@ -43,6 +46,9 @@ impl<'a> RunTables<'a> {
             evidence: CsvWriter::create(folder, more)?,
             late_positions: CsvWriter::create(folder, more)?,
             evidence_lines: folder.create(evidence::FILE)?,
+            blunders: CsvWriter::create(folder, more)?,
+            metrics: CsvWriter::create(folder, more)?,
+            timings: folder.create(timings::FILE)?,
         })
     }
 
@@ -58,6 +64,9 @@ impl<'a> RunTables<'a> {
         self.diagnosis.add(rows.diagnosis, more)?;
         self.openings.add(rows.openings, more)?;
         self.transfer.add(rows.transfer, more)?;
+        self.blunders.add(rows.blunders, more)?;
+        self.metrics.add(rows.metrics, more)?;
+        rows.timings.iter().try_for_each(|line| add_line(&mut self.timings, line))?;
         rows.refutation.iter().try_for_each(|line| add_line(&mut self.refutations, line))
     }
 
@@ -70,6 +79,9 @@ impl<'a> RunTables<'a> {
         }
         written.extend(self.late_positions.finish_unless_empty()?);
         written.extend(self.transfer.finish_unless_empty()?);
+        written.extend(self.blunders.finish_unless_empty()?);
+        written.extend(self.metrics.finish_unless_empty()?);
+        self.timings.finish()?;
         self.refutations.finish()?;
         self.openings.finish()?;
         self.diagnosis.finish()?;

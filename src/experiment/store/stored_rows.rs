@@ -9,9 +9,10 @@ use super::manifest::Manifest;
 use super::outcomes::RunRows;
 use super::results::{self, NameIndex};
 use super::rows::{
-    ClaimRow, CrossPlayRow, CsvRow, DiagnosisRow, OpeningRow, REFUTATIONS, RefutationLine,
-    StatsRow, TransferRow, VerdictRow,
+    BlunderRow, ClaimRow, CrossPlayRow, CsvRow, DiagnosisRow, MetricRow, OpeningRow, REFUTATIONS,
+    RatingRow, RefutationLine, StatsRow, TransferRow, VerdictRow,
 };
+use super::timings::{self, TimingLine};
 use crate::experiment::config::design::{Design, RunId};
 use crate::experiment::run::jobs::Job;
 use crate::support::budget::Budget;
@@ -26,6 +27,8 @@ pub(crate) const RUN_FILES: &[&str] = &[
     REFUTATIONS,
     TransferRow::FILE,
     evidence::FILE,
+    BlunderRow::FILE,
+    MetricRow::FILE,
 ];
 
 /// The `game`, `agent` and `run` of a row. Those of cross-play have no agent.
@@ -99,7 +102,12 @@ pub(crate) fn runs(
     let design = &manifest.configuration;
     macro_rules! open {
         ($row:ty) => {
-            OrderedRows::<$row>::of_csv(folder, design, |row| (&row.game.0, &row.agent.0, row.run))?
+            open!($row, results::rows(folder)?)
+        };
+        ($row:ty, $rows:expr) => {
+            OrderedRows::<$row>::new(folder.join(<$row>::FILE), design, Box::new($rows), |row| {
+                (&row.game.0, &row.agent.0, row.run)
+            })
         };
     }
     let (mut verdicts, mut stats) = (open!(VerdictRow), open!(StatsRow));
@@ -110,11 +118,16 @@ pub(crate) fn runs(
         Box::new(results::refutations(folder)?),
         |line| (&line.game, &line.agent, line.run),
     );
-    let mut transfer = OrderedRows::<TransferRow>::new(
-        folder.join(TransferRow::FILE),
+    let mut transfer = open!(TransferRow, results::rows_if_any(folder)?);
+    let mut blunders = open!(BlunderRow, results::rows_if_any(folder)?);
+    let mut metrics = open!(MetricRow, results::rows_if_any(folder)?);
+    // Times are not results, so a fault in their file costs no run.
+    let lines = results::json_lines(folder.join(timings::FILE)).into_iter().flatten();
+    let mut timings = OrderedRows::<TimingLine>::new(
+        folder.join(timings::FILE),
         design,
-        Box::new(results::rows_if_any(folder)?),
-        |row| (&row.game.0, &row.agent.0, row.run),
+        Box::new(lines.take_while(Result::is_ok)),
+        |line| (&line.game, &line.agent, line.run),
     );
     let mut evidence = OrderedRows::<EvidenceLine>::new(
         folder.join(evidence::FILE),
@@ -154,6 +167,10 @@ pub(crate) fn runs(
         let transfer = transfer.take(job, key, |rows| rows.len() == targets)?;
         let evidence = evidence.take(job, key, |lines| lines.len() <= 1)?.pop();
 
+        let (blunders, metrics) =
+            (blunders.take(job, key, |_| true)?, metrics.take(job, key, |_| true)?);
+        let timings = timings.take(job, key, |_| true)?;
+
         let policy = (!verdict.policy.0.is_empty()).then(|| design.policy_file(id));
         // A baseline has no learner, and has learned nothing.
         let learner = Some(design.learner_file(id)).filter(|name| match design.learners {
@@ -163,7 +180,19 @@ pub(crate) fn runs(
         let files = policy.into_iter().chain(learner).collect();
         each(
             id,
-            RunRows { verdict, stats, diagnosis, openings, refutation, transfer, evidence, files },
+            RunRows {
+                verdict,
+                stats,
+                diagnosis,
+                openings,
+                refutation,
+                transfer,
+                evidence,
+                blunders,
+                metrics,
+                timings,
+                files,
+            },
         )?;
     }
     verdicts.finish()?;
@@ -172,6 +201,8 @@ pub(crate) fn runs(
     openings.finish()?;
     transfer.finish()?;
     evidence.finish()?;
+    blunders.finish()?;
+    metrics.finish()?;
     refutations.finish()
 }
 
@@ -206,6 +237,27 @@ pub(crate) fn cross_play(
             let (key, players) =
                 ((&*design.games[game].game, "", run + 1), players[game * design.cross_play + run]);
             each(job, rounds.take(job, key, |rows| rows.len() == players.pow(2))?)?;
+        }
+    }
+    rounds.finish()
+}
+
+/// Calls `each` with the rows of every round of ratings.
+pub(crate) fn ratings(
+    folder: &Path,
+    manifest: &Manifest,
+    mut each: impl FnMut(Job, Vec<RatingRow>) -> Result<()>,
+) -> Result<()> {
+    let design = &manifest.configuration;
+    let mut rounds =
+        OrderedRows::<RatingRow>::of_csv(folder, design, |row| (&row.game.0, "", row.run))?;
+    for job in Job::of_shard(design, manifest.shard) {
+        if let Job::Ratings { game, run } = job {
+            each(
+                job,
+                rounds
+                    .take(job, (&design.games[game].game, "", run + 1), |rows| !rows.is_empty())?,
+            )?;
         }
     }
     rounds.finish()

@@ -45,6 +45,7 @@ impl<'a> Commands<'a> {
         if design.ending != Ending::default() {
             shared_flags += &format!(" --ending {}", design.ending);
         }
+        shared_flags.extend(design.test_seed.map(|seed| format!(" --test-seed {seed}")));
         shared_flags += &memory_flag(manifest);
         Self { design, agent_flags: design.agents.iter().map(agent_flags).collect(), shared_flags }
     }
@@ -55,10 +56,12 @@ impl<'a> Commands<'a> {
             Amount::Games(games) => format!("--episodes {}", games.max(played)),
             Amount::Steps(steps) => format!("--steps {steps}"),
         };
+        let test = self.design.games[game].test.as_ref().or(self.design.test.as_ref());
+        let test = test.map_or(String::new(), |test| format!(" --test {}", quoted(test)));
         let (game, from) = game_and_start(&self.design.games[game].game);
         let from = from.map_or(String::new(), |from| format!(" --from {}", quoted(from)));
         let (game, agent, shared) = (quoted(game), &self.agent_flags[agent], &self.shared_flags);
-        format!("cgames train {game}{from} {agent} {budget}{shared} --seed {seed}")
+        format!("cgames train {game}{from} {agent} {budget}{test}{shared} --seed {seed}")
     }
 }
 

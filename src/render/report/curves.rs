@@ -8,14 +8,14 @@ use crate::experiment::config::design::plain_text;
 use crate::experiment::statistics::findings::{CostUnit, Findings};
 use crate::experiment::statistics::history::{Curve, LearningCurves};
 use crate::render::chart::{Chart, PlotAxis, rough_number};
-use crate::render::figure::{Drawn, Figure};
+use crate::render::figure::{Area, Drawn, Figure};
 use crate::render::legend::Swatch;
 use crate::render::palette;
 use crate::render::panels::{self, Panels};
 use crate::support::error::Result;
 
 /// What a band shows.
-const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
+pub(super) const BAND: &str = "Lines are means over the runs; bands hold the middle 80% of runs.";
 /// In the order of wins, draws and losses.
 const OUTCOMES: [Outcome; 3] = [Outcome::N, Outcome::D, Outcome::P];
 /// A game's own plots show this many agents.
@@ -51,7 +51,15 @@ pub(super) fn agents_left_out(agents: usize) -> String {
 }
 
 pub(super) fn draw_curves(chart: &Chart<'_, '_>, curves: &[(&Curve, RGBColor, u32)]) -> Drawn {
-    for &(curve, colour, _) in curves.iter().filter(|_| curves.len() <= MOST_BANDS) {
+    draw_banded(chart, curves, curves.len() <= MOST_BANDS)
+}
+
+pub(super) fn draw_banded(
+    chart: &Chart<'_, '_>,
+    curves: &[(&Curve, RGBColor, u32)],
+    has_bands: bool,
+) -> Drawn {
+    for &(curve, colour, _) in curves.iter().filter(|_| has_bands) {
         let spans: Vec<_> =
             curve.iter().map(|&(time, spread)| (time, spread.low, spread.high)).collect();
         chart.band(&spans, colour)?;
@@ -95,7 +103,7 @@ pub(super) fn results(
     }));
 
     let across = if shown == 4 { 4 } else { shown.clamp(1, 3) };
-    let across = across.min(panels::columns(style.figure_size, 320));
+    let across = across.min(panels::columns(style.format.size, 320));
     // Each panel's agent, and whether it shows training.
     let place = |panel: usize| {
         let row = panel / across;
@@ -121,7 +129,7 @@ pub(super) fn results(
         has_rows: false,
     };
     let share = PlotAxis::linear("share of games", 0.0, 1.0);
-    panels.figure(style.figure_size, |panel, area| {
+    panels.figure(style.format, |panel, area| {
         let Some((agent, training)) = place(panel) else { return Ok(()) };
         let history = &histories[agent];
         let curves = if training { &history.training } else { &history.self_play };
@@ -140,41 +148,74 @@ pub(super) fn results(
     })
 }
 
-/// A panel for each game, and a line for each of a few agents, of which the first is `first_agent`.
-pub(super) fn exploitability(
-    findings: &Findings<'_>,
-    style: &PlotStyle,
-    title: &str,
-    games: &[(usize, &[[Curve; 2]])],
-    unit: CostUnit,
-    first_agent: usize,
-) -> Result<Figure> {
-    let legend = agent_legend(style, first_agent);
+/// The games of a family, each with its agents' curves, and a few of those agents.
+#[derive(Clone, Copy)]
+pub(super) struct Family<'a> {
+    pub(super) findings: &'a Findings<'a>,
+    pub(super) style: &'a PlotStyle,
+    pub(super) name: &'a str,
+    pub(super) games: &'a [(usize, &'a [LearningCurves])],
+    pub(super) first_agent: usize,
+}
+
+impl<'a> Family<'a> {
+    pub(super) fn legend(&self) -> Vec<(Swatch, String)> {
+        agent_legend(self.style, self.first_agent)
+    }
+
+    /// One curve of each agent in a panel.
+    pub(super) fn lines(
+        &self,
+        panel: usize,
+        curve: impl Fn(&LearningCurves) -> &Curve,
+    ) -> Vec<(&'a Curve, RGBColor, u32)> {
+        let agents = self.games[panel].1[self.first_agent..].iter().zip(palette::SERIES);
+        agents.map(|(curves, colour)| (curve(curves), colour, 2)).collect()
+    }
+
+    /// A panel for each game. With `rows`, each has that many labelled rows.
+    pub(super) fn figure(
+        &self,
+        [title, note]: [&str; 2],
+        legend: &[(Swatch, String)],
+        rows: Option<usize>,
+        draw: impl Fn(usize, &Area) -> Drawn,
+    ) -> Result<Figure> {
+        let heading = |&(game, _): &(usize, _)| {
+            let entry = &self.findings.design.games[game];
+            let values =
+                Vec::from_iter(entry.values().map(|(name, value)| format!("{name} = {value}")));
+            if values.is_empty() { entry.game.clone() } else { values.join(", ") }
+        };
+        let (headings, count) = (&Vec::from_iter(self.games.iter().map(heading)), self.games.len());
+        let across = if count == 4 || count > 9 { 4 } else { 3 };
+        let (width, height) = if count < 3 { (400, 220) } else { (1020 / across as i32, 110) };
+        let (title, size) = (
+            &format!("{title}: {}", self.name),
+            (width, rows.map_or(height, |rows| 22 * rows as i32 + 8)),
+        );
+        Panels { title, note, legend, headings, across, size, has_rows: rows.is_some() }
+            .figure(self.style.format, draw)
+    }
+}
+
+/// The axis for some curves against the cost of training.
+pub(super) fn costs(unit: CostUnit, curves: &[(&Curve, RGBColor, u32)]) -> PlotAxis {
+    cost_axis(
+        unit.name(),
+        curves.iter().flat_map(|(curve, ..)| curve.iter().map(|&(time, _)| time)),
+    )
+}
+
+pub(super) fn exploitability(family: Family<'_>, unit: CostUnit) -> Result<Figure> {
+    let legend = family.legend();
     let note = format!(
         "What the best opponent wins from the policy, averaged over its seats; 0 cannot be exploited. {}",
         if legend.len() <= MOST_BANDS { BAND } else { "Lines are means over the runs." }
     );
-    let heading = |&(game, _): &(usize, _)| {
-        let entry = &findings.design.games[game];
-        let values =
-            Vec::from_iter(entry.values().map(|(name, value)| format!("{name} = {value}")));
-        if values.is_empty() { entry.game.clone() } else { values.join(", ") }
-    };
-    let headings = &Vec::from_iter(games.iter().map(heading));
-    let across = if games.len() == 4 || games.len() > 9 { 4 } else { 3 };
-    let size = if games.len() < 3 { (400, 220) } else { (1020 / across as i32, 110) };
     let scale = PlotAxis::linear("exploitability", 0.0, 1.0);
-    Panels { title, note: &note, legend: &legend, headings, across, size, has_rows: false }.figure(
-        style.figure_size,
-        |panel, area| {
-            let curves: Vec<_> = games[panel].1[first_agent..]
-                .iter()
-                .zip(palette::SERIES)
-                .map(|(curves, colour)| (&curves[unit as usize], colour, 2))
-                .collect();
-            let times = curves.iter().flat_map(|(curve, ..)| curve.iter().map(|&(time, _)| time));
-            let costs = cost_axis(unit.name(), times);
-            draw_curves(&Chart::draw(area, &costs, &scale)?, &curves)
-        },
-    )
+    family.figure(["Exploitability", &note], &legend, None, |panel, area| {
+        let curves = family.lines(panel, |curves| &curves.exploitability[unit as usize]);
+        draw_curves(&Chart::draw(area, &costs(unit, &curves), &scale)?, &curves)
+    })
 }

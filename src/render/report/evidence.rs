@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::curves::{self, cost_axis};
+use super::curves;
 use super::style::PlotStyle;
 use crate::experiment::config::design::RunId;
-use crate::experiment::statistics::evidence::MOST_RUNS_DRAWN;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::history::LearningCurves;
 use crate::render::chart::{Chart, PlotAxis};
@@ -74,45 +73,21 @@ pub(super) fn figure(
     if agents().all(|(agent, _)| runs_of(agent).is_none()) {
         return Ok(None);
     }
-    let lines = || {
-        agents().flat_map(|(agent, colour)| {
-            runs_of(agent)
-                .into_iter()
-                .flat_map(|runs| &runs.late_positions)
-                .map(move |it| (it, colour))
-        })
-    };
-    let deepest = lines().flat_map(|(points, _)| points).map(|&(depth, _)| depth).reduce(f64::max);
-    let headings =
-        ["Wins against random play", "Optimal moves in solved positions"].map(str::to_owned);
-    let note = format!(
-        "Wins are sampled, and are means over the runs. Optimal moves are those of the final policy, with a \
-         line for each of up to {MOST_RUNS_DRAWN} runs, in positions of its own games that a short search solves."
-    );
+    let wins =
+        Vec::from_iter(agents().map(|(agent, colour)| (&histories[agent].random_wins, colour, 2)));
+    let (costs, share) =
+        (curves::costs(findings.unit, &wins), PlotAxis::linear("share of games", 0.0, 1.0));
     let figure = Panels {
         title: &format!("Evidence on {}", findings.design.games[game].game),
-        note: &note,
+        note: "Wins are sampled, and are means over the runs.",
         legend: &curves::agent_legend(style, first_agent),
-        headings: &headings[..1 + usize::from(deepest.is_some())],
-        across: 2,
+        headings: &["Wins against random play".to_owned()],
+        across: 1,
         size: (440, 200),
         has_rows: false,
     }
-    .figure(style.figure_size, |panel, area| {
-        let share = PlotAxis::linear(["share of games", "share of moves"][panel], 0.0, 1.0);
-        if panel == 0 {
-            let wins = Vec::from_iter(
-                agents().map(|(agent, colour)| (&histories[agent].random_wins, colour, 2)),
-            );
-            let costs = cost_axis(
-                findings.unit.name(),
-                wins.iter().flat_map(|(curve, ..)| curve.iter().map(|it| it.0)),
-            );
-            return curves::draw_curves(&Chart::draw(area, &costs, &share)?, &wins);
-        }
-        let depths = PlotAxis::linear("moves played", 0.0, deepest.unwrap_or(0.0));
-        let chart = Chart::draw(area, &depths, &share)?;
-        lines().try_for_each(|(points, colour)| chart.line(points, colour, 1))
+    .figure(style.format, |_, area| {
+        curves::draw_curves(&Chart::draw(area, &costs, &share)?, &wins)
     });
     figure.map(Some)
 }

@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::curves::Family;
 use super::style::PlotStyle;
-use super::{curves, evidence, grid, openings, settings, standings, transfer};
+use super::{blunders, curves, evidence, grid, openings, ratings, settings, standings, transfer};
 use crate::experiment::statistics::findings::Findings;
-use crate::experiment::statistics::history::{self, Curve};
+use crate::experiment::statistics::history::{self, Curve, LearningCurves};
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::destination::{PLOTS, is_plot};
 use crate::render::figure::Figure;
@@ -21,6 +22,8 @@ use crate::support::io::output::OutFolder;
 
 const MOST_FAMILIES: usize = 50;
 const MOST_PANELS: usize = 24;
+/// Beside larger ones, a smaller test set is not broken down.
+const FEWEST_POSITIONS_IN_DETAIL: u64 = 200;
 
 pub(super) struct Plot {
     /// The name of its files in [`PLOTS`], without their endings.
@@ -34,6 +37,9 @@ pub(super) struct Gallery {
     pub(super) grids: Vec<Plot>,
     pub(super) agents: Vec<Plot>,
     pub(super) exploitability: Vec<Plot>,
+    /// The blunder rates, and then their details.
+    pub(super) blunders: [Vec<Plot>; 2],
+    pub(super) ratings: Vec<Plot>,
     pub(super) settings: Vec<Plot>,
     pub(super) transfer: Vec<Plot>,
     pub(super) evidence: Vec<Plot>,
@@ -75,33 +81,39 @@ fn draw_all(painter: &Painter<'_>, standings: &Standings, most_games: usize) -> 
     }
     let wanted = findings.gravest(most_games);
     let task = budget.task("drawing", Some(most_games.min(wanted.len()) as u64));
-    let mut exploitability = BTreeMap::new();
+    let mut curves = BTreeMap::new();
     let games = history::read(folder.path(), findings, &wanted)?.par_bridge().map(|game| {
         let (game, histories) = game?;
-        let plots = [painter.game(game, &histories)?, painter.evidence(game, &histories)?];
+        let plots = [Painter::game, Painter::evidence, Painter::ratings]
+            .map(|draw| draw(painter, game, &histories));
         task.add(1);
-        Ok((
-            game,
-            plots,
-            histories.into_iter().map(|history| history.exploitability).collect::<Vec<_>>(),
-        ))
+        // A family's plots need only these.
+        let kept = histories.into_iter().map(|all| {
+            let LearningCurves { exploitability, blunders, value_error, by_depth, .. } = all;
+            LearningCurves { exploitability, blunders, value_error, by_depth, ..Default::default() }
+        });
+        let [own, evidence, ratings] = plots;
+        Ok((game, [own?, evidence?, ratings?], Vec::from_iter(kept)))
     });
     let mut games = games.collect::<Result<Vec<_>>>()?;
     games.sort_by_key(|&(game, ..)| game);
-    for (game, [plots, evidence], curves) in games {
+    for (game, [plots, evidence, ratings], kept) in games {
         gallery.evidence.extend(evidence);
+        gallery.ratings.extend(ratings);
         gallery.games.insert(game, plots);
-        exploitability.insert(game, curves);
+        curves.insert(game, kept);
     }
 
     let families: Vec<_> = findings.families().into_iter().take(MOST_FAMILIES).collect();
     let families = families
         .par_iter()
         .enumerate()
-        .map(|(index, (family, games))| painter.family(index, family, games, &exploitability));
-    for (grid, plots) in families.collect::<Result<Vec<_>>>()? {
+        .map(|(index, (family, games))| painter.family(index, family, games, &curves));
+    for (grid, [exploitability, blunders, details]) in families.collect::<Result<Vec<_>>>()? {
         gallery.grids.push(grid);
-        gallery.exploitability.extend(plots);
+        gallery.exploitability.extend(exploitability);
+        gallery.blunders[0].extend(blunders);
+        gallery.blunders[1].extend(details);
     }
     let grids = settings::grids(&findings.design.agents).into_iter().take(MOST_FAMILIES);
     let maps = grids.zip(1..).flat_map(|(grid, number)| {
@@ -149,11 +161,13 @@ impl Painter<'_> {
 
     /// Each comes with the name of its files.
     fn heat_maps(&self, maps: Vec<(String, HeatMap)>) -> Result<Vec<Plot>> {
-        let size = self.style.figure_size;
-        maps.par_iter().map(|(stem, map)| self.save(&map.figure(size)?, stem, &map.title)).collect()
+        let format = self.style.format;
+        maps.par_iter()
+            .map(|(stem, map)| self.save(&map.figure(format)?, stem, &map.title))
+            .collect()
     }
 
-    fn evidence(&self, game: usize, histories: &[history::LearningCurves]) -> Result<Vec<Plot>> {
+    fn evidence(&self, game: usize, histories: &[LearningCurves]) -> Result<Vec<Plot>> {
         let (design, mut plots) = (self.findings.design, Vec::new());
         for (first, suffix) in self.agent_pages() {
             if let Some(figure) =
@@ -161,6 +175,27 @@ impl Painter<'_> {
             {
                 let stem = format!("evidence_{}{suffix}", design.game_stem(game));
                 plots.push(self.save(&figure, &stem, &design.games[game].game)?);
+            }
+        }
+        Ok(plots)
+    }
+
+    /// Its ratings, and its learners' own metrics.
+    fn ratings(&self, game: usize, histories: &[LearningCurves]) -> Result<Vec<Plot>> {
+        let (&Self { findings, style, .. }, mut plots) = (self, Vec::new());
+        let (name, games) = (&findings.design.games[game].game, &[(game, histories)]);
+        for (first_agent, suffix) in self.agent_pages() {
+            let family = Family { findings, style, name, games, first_agent };
+            for (kind, title, figure) in [
+                ("ratings", "Rating beside true error", ratings::beside_blunders(family)?),
+                ("metrics", "The learners' own metrics", ratings::metrics(family)?),
+            ] {
+                let stem = format!("{kind}_{}{suffix}", findings.design.game_stem(game));
+                plots.extend(
+                    figure
+                        .map(|it| self.save(&it, &stem, &format!("{title}: {name}")))
+                        .transpose()?,
+                );
             }
         }
         Ok(plots)
@@ -175,7 +210,7 @@ impl Painter<'_> {
         })
     }
 
-    fn game(&self, game: usize, histories: &[history::LearningCurves]) -> Result<Vec<Plot>> {
+    fn game(&self, game: usize, histories: &[LearningCurves]) -> Result<Vec<Plot>> {
         let stem = self.findings.design.game_stem(game);
         let results = curves::results(self.findings, self.style, game, histories)?;
         let mut plots =
@@ -191,8 +226,8 @@ impl Painter<'_> {
         index: usize,
         family: &str,
         games: &[usize],
-        curves: &BTreeMap<usize, Vec<[Curve; 2]>>,
-    ) -> Result<(Plot, Vec<Plot>)> {
+        curves: &BTreeMap<usize, Vec<LearningCurves>>,
+    ) -> Result<(Plot, [Vec<Plot>; 3])> {
         let game = |at: usize| &self.findings.design.games[games[at]].game;
         let name = &match games.len() {
             _ if !family.is_empty() => family.to_owned(),
@@ -211,34 +246,88 @@ impl Painter<'_> {
             &format!("grid_{stem}"),
             &title,
         )?;
-        let drawn = games.iter().filter_map(|game| Some((*game, curves.get(game)?.as_slice())));
-        let drawn: Vec<_> =
-            drawn.filter(|(_, curves)| curves.iter().any(|[curve, _]| !curve.is_empty())).collect();
-        let mut plots = Vec::new();
-        for (page, games) in drawn.chunks(MOST_PANELS).enumerate() {
+        let findings = self.findings;
+        let having = |curve: fn(&LearningCurves) -> &Curve| {
+            let drawn = games.iter().filter_map(|game| Some((*game, curves.get(game)?.as_slice())));
+            Vec::from_iter(
+                drawn.filter(|(_, agents)| agents.iter().any(|it| !curve(it).is_empty())),
+            )
+        };
+        let [mut exploitability, mut details] = [Vec::new(), Vec::new()];
+        for &unit in findings.units() {
+            // Scripts may know the leading plot by its name.
+            let kind = if unit == findings.unit { "exploitability" } else { "by-games" };
+            let (stem, title) =
+                (format!("{kind}_{stem}"), format!("Exploitability against {}", unit.name()));
+            let games = having(|curves| &curves.exploitability[0]);
+            exploitability.extend(
+                self.pages([&stem, &title, name], &games, |it| curves::exploitability(it, unit))?,
+            );
+        }
+        let texts = [&*format!("blunders_{stem}"), "Blunder rate", name];
+        let rates = self.pages(texts, &having(|curves| &curves.blunders), blunders::curves)?;
+        let largest = (0..findings.truths.len()).map(|game| findings.test_positions(game)).max();
+        let detailed = |curve, is_wanted: &dyn Fn(usize) -> bool| {
+            let fewest = FEWEST_POSITIONS_IN_DETAIL.min(largest.unwrap_or(0));
+            Vec::from_iter(
+                having(curve)
+                    .into_iter()
+                    .filter(|it| findings.test_positions(it.0) >= fewest && is_wanted(it.0)),
+            )
+        };
+        let is_combination = |game: usize| {
+            findings
+                .pairings
+                .row(game)
+                .iter()
+                .any(|it| it.blunders.summary().is_some_and(|it| it.wrong_board_rate.is_some()))
+        };
+        type Draw = fn(Family<'_>) -> Result<Figure>;
+        let kinds: [(_, _, _, Draw); 3] = [
+            (
+                format!("mistakes_{stem}_depths"),
+                "Blunders by depth",
+                detailed(|it| &it.by_depth[0], &|_| true),
+                blunders::by_depth,
+            ),
+            (
+                format!("mistakes_{stem}_boards"),
+                "Wrong board or wrong move",
+                detailed(|it| &it.blunders, &is_combination),
+                blunders::kinds,
+            ),
+            (
+                format!("value-error_{stem}"),
+                "Value error",
+                detailed(|it| &it.value_error, &|_| true),
+                blunders::value_error,
+            ),
+        ];
+        for (stem, title, games, draw) in kinds {
+            details.extend(self.pages([&stem, title, name], &games, draw)?);
+        }
+        Ok((grid, [exploitability, rates, details]))
+    }
+
+    /// One kind of figure for some games of the family `name`, in as many parts as it needs.
+    fn pages(
+        &self,
+        [stem, title, name]: [&str; 3],
+        games: &[(usize, &[LearningCurves])],
+        draw: impl Fn(Family<'_>) -> Result<Figure>,
+    ) -> Result<Vec<Plot>> {
+        let (&Self { findings, style, .. }, mut plots) = (self, Vec::new());
+        for (page, games) in games.chunks(MOST_PANELS).enumerate() {
             let part = if page == 0 { String::new() } else { format!("_part-{}", page + 1) };
-            for &unit in self.findings.units() {
-                // Scripts may know the leading plot by its name.
-                let kind = if unit == self.findings.unit { "exploitability" } else { "by-games" };
-                for (first, suffix) in self.agent_pages() {
-                    let title = format!("Exploitability: {name}");
-                    let figure = curves::exploitability(
-                        self.findings,
-                        self.style,
-                        &title,
-                        games,
-                        unit,
-                        first,
-                    )?;
-                    let title = format!("Exploitability against {}: {name}", unit.name());
-                    plots.push(self.save(
-                        &figure,
-                        &format!("{kind}_{stem}{part}{suffix}"),
-                        &title,
-                    )?);
-                }
+            for (first_agent, suffix) in self.agent_pages() {
+                let figure = draw(Family { findings, style, name, games, first_agent })?;
+                plots.push(self.save(
+                    &figure,
+                    &format!("{stem}{part}{suffix}"),
+                    &format!("{title}: {name}"),
+                )?);
             }
         }
-        Ok((grid, plots))
+        Ok(plots)
     }
 }

@@ -35,7 +35,8 @@ struct ListedRun {
     agent: usize,
     run: usize,
     verdict: Verdict,
-    exploitability: Option<f64>,
+    /// The least and the most that it can be.
+    exploitability: Option<(f64, f64)>,
     command: String,
 }
 
@@ -62,7 +63,10 @@ pub(super) fn list<'a>(
         findings.gravest(listed).into_iter().enumerate().map(describe).collect();
     let runs_each = (MOST_RUNS / (listed.max(1) * agents)).max(1);
     for row in results::rows(folder)? {
-        let VerdictRow { game, agent, run, verdict, seed, episodes, exploitability, .. } = row?;
+        let row: VerdictRow = row?;
+        let exact = row.exploitability.map(|figure| (figure, figure));
+        let exploitability = exact.or(row.exploitability_at_least.zip(row.exploitability_at_most));
+        let VerdictRow { game, agent, run, verdict, seed, episodes, .. } = row;
         let (game, agent) = (findings.index.game(&game)?, findings.index.agent(&agent)?);
         if let Some(listed) = games[game].as_mut().filter(|_| run <= runs_each) {
             let command = commands.train(game, agent, seed, episodes);

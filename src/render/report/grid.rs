@@ -71,7 +71,7 @@ pub(super) fn figure(
         rows,
         panels,
     }
-    .figure(style.figure_size)
+    .figure(style.format)
 }
 
 /// An axis over some of the variables: its name, its labels, and each game's place on it.

@@ -1,5 +1,6 @@
 //! The plots and the report of a run folder, drawn from its files alone.
 
+mod blunders;
 mod commands;
 mod curves;
 mod embedding;
@@ -12,6 +13,7 @@ mod numbers;
 mod openings;
 mod page;
 mod ranking;
+mod ratings;
 mod repeat;
 mod settings;
 mod shading;
@@ -24,7 +26,7 @@ use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::destination::REPORT;
 use crate::experiment::store::manifest::Manifest;
-use crate::render::size::FigureSize;
+use crate::render::size::FigureFormat;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::io::output::OutFolder;
@@ -38,10 +40,10 @@ pub(crate) fn draw(
     findings: &Findings<'_>,
     standings: &Standings,
     most_games: usize,
-    figure_size: Option<FigureSize>,
+    format: FigureFormat,
     budget: &Budget,
 ) -> Result<()> {
-    let style = &PlotStyle::new(findings.design, figure_size);
+    let style = &PlotStyle::new(findings.design, format);
     let gallery = &gallery::draw(folder, findings, standings, style, most_games, budget)?;
     let page = Page { folder, manifest, findings, standings, gallery }.render()?;
     folder.write(REPORT, page.as_bytes())

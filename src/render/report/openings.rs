@@ -65,7 +65,7 @@ pub(super) fn figure(
         ),
         has_rows: true,
     }
-    .figure(style.figure_size, |panel, area| {
+    .figure(style.format, |panel, area| {
         let ((_, history), draw) = panels[panel];
         draw(area, history, findings.unit)
     });

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::commands::Commands;
 use super::embedding::{self, EmbeddedPlot, EmbeddingBudget};
 use super::gallery::{Gallery, Plot};
-use super::{evidence, faults, games, numbers, ranking, repeat};
+use super::{blunders, evidence, faults, games, numbers, ranking, repeat};
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{CostUnit, Findings, Pairing, VerdictCounts};
 use crate::experiment::statistics::ranking::ranked;
@@ -24,9 +24,10 @@ use crate::verify::Verdict;
 const MOST_WRONG_CELLS_NAMED: usize = 20;
 const MOST_AGENTS_IN_A_SQUARE: usize = 24;
 
-const TEMPLATES: [(&str, &str); 13] = [
+const TEMPLATES: [(&str, &str); 14] = [
     ("page.html", include_str!("page/page.html")),
     ("faults.html", include_str!("page/faults.html")),
+    ("blunders.html", include_str!("page/blunders.html")),
     ("claims.html", include_str!("page/claims.html")),
     ("agents.html", include_str!("page/agents.html")),
     ("evidence.html", include_str!("page/evidence.html")),
@@ -75,10 +76,20 @@ impl Page<'_> {
         let mut room = EmbeddingBudget::new(folder);
         let mut embed =
             |plots: &[Plot]| plots.iter().map(|plot| room.embed(plot)).collect::<Result<Vec<_>>>();
+        let leads = findings.blunders_lead();
+        let lead = blunders::conclusion(findings, &standings.summary, &standings.comparisons)
+            .filter(|_| leads);
+        // Plots are embedded until the page is full, so those that lead it come first.
+        let all = [&gallery.blunders[0], &gallery.ratings, &gallery.blunders[1]];
+        let mut true_error = all.map(|plots| embed(if leads { plots } else { &[] }));
         let (grids, agent_plots) = (embed(&gallery.grids)?, embed(&gallery.agents)?);
         let (transfer, settings) = (embed(&gallery.transfer)?, embed(&gallery.settings)?);
         let evidence_plots = embed(&gallery.evidence)?;
         let exploitability = embed(&gallery.exploitability)?;
+        if !leads {
+            true_error = all.map(|plots| embed(plots));
+        }
+        let [rates, ratings, details] = true_error;
         let mut plots: Vec<_> = gallery.games.iter().collect();
         plots.sort_by_key(|&(&game, _)| {
             std::cmp::Reverse(findings.pairings.row(game).iter().map(Pairing::gravity).max())
@@ -102,7 +113,12 @@ impl Page<'_> {
             "lucky": faults(Verdict::Lucky)?,
             "claims": findings.claims,
             "claim_verdicts": findings.claim_verdicts(),
-            "best": ranking::conclusion(&ranked, &standings.comparisons, findings.design.runs),
+            "best": lead.is_none().then(|| ranking::conclusion(&ranked, &standings.comparisons, findings.design.runs)),
+            "lead": lead,
+            "blunder_plots": rates?,
+            "rating_plots": ratings?,
+            "mistake_plots": details?,
+            "omissions": blunders::omissions(findings),
             "ranked": ranked,
             "repeat": repeat::instructions(folder, self.manifest, commands)?,
             "pairs": self.pairs(),
@@ -150,6 +166,7 @@ impl Page<'_> {
                 "lucky": self.findings.lucky_range(agent),
                 "search": entry.settings.get("search"),
                 "summary": self.standings.summary.get(agent),
+                "blunders": self.findings.blunders(agent),
                 "evidence": self.findings.evidence_summary(agent),
                 "transfer": self.findings.transfer_summary(agent),
                 "causes": causes.collect::<Vec<_>>(),
@@ -171,6 +188,7 @@ impl Page<'_> {
                 Measure::Area,
                 Measure::Exploitability,
                 Measure::UntilSound,
+                Measure::BlunderRate,
             ]
             .map(|measure| rows.iter().find(|row| row.measure == measure));
             json!({ "agent": rows[0].agent.0, "other": rows[0].other.0, "measures": measures })

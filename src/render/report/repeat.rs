@@ -77,6 +77,10 @@ fn configuration(design: &Design, conjectures: &[String]) -> String {
         "policies": design.policies,
         "learners": design.learners,
         "cross_play": design.cross_play,
+        "test": design.test,
+        "test_seed": design.test_seed,
+        "keep_checkpoints": design.keep_checkpoints.then_some(true),
+        "ratings": design.ratings.then_some(true),
         "conjectures": (!conjectures.is_empty()).then_some(conjectures),
     }));
     for games in design.games.chunk_by(differ_in_the_last_variable) {
@@ -85,7 +89,10 @@ fn configuration(design: &Design, conjectures: &[String]) -> String {
     for AgentEntry { name, kind, settings, episodes, steps } in &design.agents {
         let own =
             keys(&json!({ "kind": kind, "name": name, "episodes": episodes, "steps": steps }));
-        text += &format!("\n[[agents]]\n{own}{}", keys(&json!(settings)));
+        // A bare list would be read as a grid.
+        let as_one = |value: &Value| if value.is_array() { json!([value]) } else { value.clone() };
+        let settings = settings.iter().map(|(key, value)| (key.clone(), as_one(value)));
+        text += &format!("\n[[agents]]\n{own}{}", keys(&settings.collect()));
     }
     text
 }
@@ -129,8 +136,8 @@ fn keeps_its_family(entry: &GameEntry) -> bool {
 
 fn differ_in_the_last_variable(a: &GameEntry, b: &GameEntry) -> bool {
     [a, b].into_iter().all(keeps_its_family)
-        && (&a.family, a.episodes, a.steps, &a.transfer)
-            == (&b.family, b.episodes, b.steps, &b.transfer)
+        && (&a.family, a.episodes, a.steps, &a.test, &a.transfer)
+            == (&b.family, b.episodes, b.steps, &b.test, &b.transfer)
         && a.parameters.keys().eq(b.parameters.keys())
         && a.parameters.values().rev().skip(1).eq(b.parameters.values().rev().skip(1))
 }
@@ -142,11 +149,11 @@ fn games_table(games: &[GameEntry]) -> Value {
     let (episodes, steps) = (first.episodes, first.steps);
     if !keeps_its_family(first) {
         let (game, from) = game_and_start(&first.game);
-        return json!({ "game": game, "from": from, "episodes": episodes, "steps": steps, "transfer": transfer });
+        return json!({ "game": game, "from": from, "episodes": episodes, "steps": steps, "test": first.test, "transfer": transfer });
     }
     let mut variables = first.parameters.clone();
     if let Some((name, last)) = variables.iter_mut().next_back().filter(|_| games.len() > 1) {
         *last = games.iter().map(|entry| entry.parameters[name].clone()).collect();
     }
-    json!({ "game": first.family, "for": variables, "episodes": episodes, "steps": steps, "transfer": transfer })
+    json!({ "game": first.family, "for": variables, "episodes": episodes, "steps": steps, "test": first.test, "transfer": transfer })
 }

@@ -49,7 +49,7 @@ pub(super) fn figure(
         size: (500, 24 * rows.len() as i32 + 12),
         has_rows: true,
     }
-    .figure(style.figure_size, |panel, area| {
+    .figure(style.format, |panel, area| {
         let scale = PlotAxis::linear(["share of runs", "lower is better"][panel], 0.0, 1.0);
         let chart = Chart::draw(area, &scale, &agents)?;
         for ((line, row), &agent) in (0..).map(f64::from).zip(rows).zip(&places) {
@@ -100,7 +100,7 @@ pub(super) fn until_sound(
         size: (440, 170),
         has_rows: false,
     }
-    .figure(style.figure_size, |panel, area| {
+    .figure(style.format, |panel, area| {
         let unit = findings.units()[panel / 2];
         let agents = || records.iter().zip(palette::SERIES).filter(|(record, _)| record.counts.verified() > 0);
         let lines = |kind| agents().map(move |(record, colour)| (record.share_sound(unit, kind), colour));

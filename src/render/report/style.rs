@@ -2,17 +2,17 @@
 
 use crate::experiment::config::design::{AgentEntry, Design};
 use crate::render::font;
-use crate::render::size::FigureSize;
+use crate::render::size::FigureFormat;
 
 pub(super) struct PlotStyle {
     /// By agent: its name in plots.
     pub(super) labels: Vec<String>,
-    pub(super) figure_size: Option<FigureSize>,
+    pub(super) format: FigureFormat,
 }
 
 impl PlotStyle {
-    pub(super) fn new(design: &Design, figure_size: Option<FigureSize>) -> Self {
-        Self { labels: design.agents.iter().zip(1..).map(label).collect(), figure_size }
+    pub(super) fn new(design: &Design, format: FigureFormat) -> Self {
+        Self { labels: design.agents.iter().zip(1..).map(label).collect(), format }
     }
 }
 

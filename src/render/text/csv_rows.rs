@@ -1,4 +1,4 @@
-//! Positions, solved positions and Grundy values as CSV.
+//! Positions, solved positions, mistakes and Grundy values as CSV.
 
 use std::io::{self, Write};
 
@@ -6,7 +6,33 @@ use crate::results::{GrundySeries, PositionsResult, SolvedPositions};
 use crate::support::error::Result;
 use crate::support::io::csv_reader::{guard, io_error};
 use crate::support::io::output::OutFolder;
-use crate::verify::PositionRow;
+use crate::verify::{Mistakes, PositionRow};
+
+/// How a file of mistakes begins.
+pub(crate) const MISTAKE_COLUMNS: &str =
+    "position,depth,chance,move,board,right_moves,right_boards,kind,value,true_value";
+
+/// Writes a row for each test position in which the policy may err.
+pub fn write_mistakes(mistakes: Option<&Mistakes>, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    out.write_record(MISTAKE_COLUMNS.split(',')).map_err(io_error)?;
+    for row in mistakes.into_iter().flat_map(Mistakes::rows) {
+        let [moves, boards] = [row.right_moves, row.right_boards].map(|list| list.join(", "));
+        let (own, right) = ((guard(&row.name), row.board), (guard(&moves), boards));
+        out.serialize((
+            row.position,
+            row.depth,
+            row.chance,
+            own,
+            right,
+            row.kind,
+            row.value,
+            row.true_value,
+        ))
+        .map_err(io_error)?;
+    }
+    out.flush()
+}
 
 /// Writes the rows as the command `positions` does.
 pub fn write_positions(listed: &PositionsResult, out: &mut dyn Write) -> io::Result<()> {

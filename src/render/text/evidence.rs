@@ -4,15 +4,13 @@ use super::Text;
 use super::columns::{labelled, table};
 use crate::results::VerifiedPositions;
 use crate::support::text::{self, percent};
-use crate::verify::{
-    Accuracy, DepthAccuracy, Evidence, LostGame, MatchRecord, Verdict, Verification,
-};
+use crate::verify::{Accuracy, Evidence, LostGame, MatchRecord, Verdict, Verification};
 
 fn count(number: u64) -> String {
     text::count(number as f64)
 }
 
-fn with_interval(share: f64, [low, high]: [f64; 2]) -> String {
+pub(super) fn with_interval(share: f64, [low, high]: [f64; 2]) -> String {
     format!("{} ({} to {})", percent(share), percent(low), percent(high))
 }
 
@@ -25,7 +23,6 @@ pub(super) fn evidence(found: &Verification) -> Option<String> {
     let evidence = found.evidence.as_ref()?;
     let parts = [
         Some(format!("Evidence, with 95% intervals:\n\n{}", matches(evidence))),
-        late_positions(&evidence.late_positions),
         evidence.omitted.as_ref().map(|reason| format!("Some evidence is left out: {reason}.")),
         // A refutation says more than these games can.
         found.refutation.is_none().then(|| adversary(found, evidence)).flatten(),
@@ -46,20 +43,6 @@ fn matches(evidence: &Evidence) -> String {
     ];
     rows.extend(evidence.against_search.iter().map(|record| row(search.clone(), record)));
     table(&rows)
-}
-
-fn late_positions(ranges: &[DepthAccuracy]) -> Option<String> {
-    let header = ["moves played", "positions solved", "optimal moves", "random play scores"];
-    let row = |DepthAccuracy { depth: [first, last], accuracy }: &DepthAccuracy| {
-        vec![
-            if first == last { count(*first) } else { format!("{first} to {last}") },
-            format!("{} of {}", accuracy.positions, accuracy.positions + accuracy.unsolved),
-            optimal(accuracy),
-            accuracy.random_share.map(percent).unwrap_or_default(),
-        ]
-    };
-    let rows = [header.map(str::to_owned).to_vec()].into_iter().chain(ranges.iter().map(row));
-    (!ranges.is_empty()).then(|| table(&Vec::from_iter(rows)))
 }
 
 fn adversary(found: &Verification, evidence: &Evidence) -> Option<String> {

@@ -78,8 +78,7 @@ fn count(number: usize) -> Option<String> {
 fn verdicts(summary: &ExperimentSummary) -> Option<String> {
     let lucky = |agent: &AgentSummary| {
         let range = match agent.lucky_exploitability.map(|ends| ends.map(decimal)) {
-            _ if agent.verdicts.lucky == 0 => String::new(),
-            None => " (not measured)".to_owned(),
+            None => String::new(),
             Some([least, worst]) if least == worst => format!(" ({least})"),
             Some([least, worst]) => format!(" ({least} to {worst})"),
         };
@@ -96,6 +95,7 @@ fn verdicts(summary: &ExperimentSummary) -> Option<String> {
             ("wrong", &|agent| count(agent.verdicts.wrong)),
             ("undecided", &|agent| count(agent.verdicts.undecided)),
             ("unverified", &|agent| count(agent.verdicts.unverified).filter(|_| has_unverified)),
+            ("blunders", &|agent| agent.blunder_rate.map(percent)),
             ("wrong on", &|agent| Some(some_of(&agent.wrong_on))),
         ],
     )

@@ -1,6 +1,7 @@
 //! Results as text for people, and as CSV, LaTeX and b-files.
 
 mod analysis;
+mod blunders;
 mod claims;
 mod classes;
 pub(crate) mod columns;
@@ -11,6 +12,7 @@ mod experiments;
 mod games;
 mod grundy;
 mod latex;
+mod matches;
 mod refutation;
 pub(crate) mod solutions;
 mod sweeps;

@@ -1,9 +1,9 @@
 //! Verifications and runs, in words.
 
-use super::Text;
 use super::columns::labelled;
 use super::evidence::{evidence, search};
 use super::refutation::refutation;
+use super::{Text, blunders};
 use crate::agents::Cause;
 use crate::combined::Outcome;
 use crate::results::{TrainResult, VerifyResult};
@@ -58,11 +58,12 @@ fn lines(found: &Verification) -> Vec<LabelledLine> {
     };
     let [wins, draws, losses] =
         [found.self_play.wins, found.self_play.draws, found.self_play.losses].map(percent);
-    let exploitability = match found.exploitability {
-        Some(figure) => Some(format!("{}, on a scale from 0 to 1", decimal(figure))),
-        None => (found.verdict == Verdict::Lucky)
-            .then(|| "not measured, because of the limit below".to_owned()),
-    };
+    let exploitability = found.exploitability_bounds.map(|bounds| match bounds.map(decimal) {
+        [figure, _] if found.exploitability.is_some() => {
+            format!("{figure}, on a scale from 0 to 1")
+        }
+        [low, high] => format!("at least {low} and at most {high}, by the games that were found"),
+    });
     let lines = [
         ("verdict", Some(format!("{}: {meaning}", found.verdict))),
         ("exploitability", exploitability),
@@ -102,14 +103,19 @@ fn lines(found: &Verification) -> Vec<LabelledLine> {
                 .optimal_share
                 .map(|share| format!("{} over the positions it can meet", percent(share))),
         ),
-        ("policy file", found.coverage.map(coverage)),
-        ("limit", found.reason.clone()),
     ];
-    lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+    let last = [("policy file", found.coverage.map(coverage)), ("limit", found.reason.clone())];
+    let lines = lines.into_iter().chain(blunders::lines(&found.test)).chain(last);
+    lines.filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
 fn verification(found: &Verification) -> String {
-    let parts = [Some(labelled(lines(found))), evidence(found), refutation(found)];
+    let parts = [
+        Some(labelled(lines(found))),
+        blunders::by_depth(&found.test),
+        evidence(found),
+        refutation(found),
+    ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
@@ -132,6 +138,8 @@ fn training(trained: &TrainResult) -> String {
     }
     let mut parts = [
         Some(labelled(lines)),
+        // In a small game the refutation and the diagnosis say more.
+        trained.verification.evidence.as_ref().and(blunders::by_depth(&trained.verification.test)),
         evidence(&trained.verification),
         refutation(&trained.verification),
         trained.diagnosis.as_ref().map(diagnosis),
@@ -166,6 +174,7 @@ impl Text for TrainResult {
 
 impl Text for VerifyResult {
     fn text(&self) -> String {
-        verification(&self.verification)
+        let files = labelled(self.written.0.iter().map(|(kind, path)| (&**kind, path.clone())));
+        format!("{}\n\n{files}", verification(&self.verification)).trim_end().to_owned()
     }
 }

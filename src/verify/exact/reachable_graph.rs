@@ -38,11 +38,12 @@ pub(crate) struct ReachableGraph<'q, 'a> {
     support: [usize; 2],
 }
 
-/// For a graph that is only tried. It is also given up if the policy mixes its moves, since such
-/// a policy reaches most of the game.
+/// For a graph that is only tried.
 #[derive(Clone, Copy)]
 pub(crate) struct Limit {
     pub(crate) rows: f64,
+    /// Whether to go on with a policy that mixes its moves, and so reaches most of the game.
+    pub(crate) may_mix: bool,
 }
 
 impl Limit {
@@ -50,7 +51,8 @@ impl Limit {
     const FEW_CHOICES: usize = 2000;
 
     fn check(self, rows: usize, [turns, choices]: [usize; 2]) -> Result<()> {
-        match rows as f64 > self.rows || choices > Self::FEW_CHOICES + turns * 3 / 2 {
+        let mixes = choices > Self::FEW_CHOICES + turns * 3 / 2;
+        match rows as f64 > self.rows || mixes && !self.may_mix {
             true => Err(Error::limit("the policy reaches too many positions")),
             false => Ok(()),
         }

@@ -12,6 +12,7 @@ use super::evaluation::{BYTES_FOR_EACH_EDGE, BYTES_FOR_EACH_ROW, ValuedGraph};
 
 /// Past this many edges it is worth estimating whether the rest will fit.
 const EDGES_BEFORE_ESTIMATE: usize = 500_000;
+pub(crate) const MOST_COUNTED_STATES: usize = 200_000;
 
 /// A graph with every link followed.
 pub(crate) struct SolvedGraph {
@@ -96,7 +97,10 @@ fn list(generator: MoveGenerator, parts: f64, budget: &Budget) -> Result<Positio
         task.set(graph.adjacency.len() as u64);
         if !estimated && graph.adjacency.edge_count() > EDGES_BEFORE_ESTIMATE {
             estimated = true;
-            let positions = estimate(&mut graph.generator, budget);
+            let positions = estimate(
+                &mut graph.generator,
+                MOST_COUNTED_STATES.min(budget.memory() as usize / 16_384),
+            );
             budget.fit(positions * bytes / listed, || {
                 format!("listing the {} or more positions of {game}", text::count(positions))
             })?;
@@ -108,11 +112,10 @@ fn list(generator: MoveGenerator, parts: f64, budget: &Budget) -> Result<Positio
     Ok(graph)
 }
 
-/// A low estimate of the number of positions, from the states of each board.
-fn estimate(generator: &mut MoveGenerator, budget: &Budget) -> f64 {
+/// A low estimate of the number of positions, from up to `most` states of each board.
+pub(crate) fn estimate(generator: &mut MoveGenerator, most: usize) -> f64 {
     /// Turn-taking rules out some combinations of states.
     const REACHABLE: f64 = 0.25;
-    let most = (budget.memory() / 16_384).min(200_000) as usize;
     let mut positions = REACHABLE;
     for board in 0..generator.game().boards().len() {
         let alike =

@@ -72,6 +72,17 @@ impl Defeats {
         Player::or_both(self.judged).filter(|&seat| !self.is_settled(seat)).collect()
     }
 
+    /// The worst game that was found in each seat.
+    pub(super) fn games(&self) -> Vec<(Player, &[MoveKey])> {
+        let game = |seat: Player| Some((seat, self.lines[seat.index()].as_deref()?));
+        Player::BOTH.into_iter().filter_map(game).collect()
+    }
+
+    /// By seat: a result that it is known to secure.
+    pub(super) fn secured(&self) -> [i32; 2] {
+        Player::BOTH.map(|seat| if self.is_settled(seat) { self.worst(seat) } else { -1 })
+    }
+
     pub(super) fn guaranteed(&self) -> Option<[Outcome; 2]> {
         let outcome = |seat: Player| Outcome::of_margin(self.worst(seat) * seat.sign());
         Player::BOTH.iter().all(|&seat| self.is_settled(seat)).then(|| Player::BOTH.map(outcome))

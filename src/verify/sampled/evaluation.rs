@@ -3,8 +3,8 @@
 use super::defeats::{Defeats, PlayedGame};
 use super::evidence::{Evidence, MatchRecord};
 use super::games::sample;
-use super::late_positions::LatePositions;
-use super::{adversary, search_opponent};
+use super::late_mistakes::LateMistakes;
+use super::{adversary, bounds, search_opponent};
 use crate::agents::Baseline;
 use crate::combined::MoveKey;
 use crate::game::Player;
@@ -139,8 +139,17 @@ impl Verifier {
             // Nobody can beat the true outcome, and the best opponent can always get it.
             let earned = Player::BOTH.map(|seat| outcome.value_for(seat).into());
             verification.best_response = seat.is_none().then_some(earned);
-            verification.set_exploitability(0.0, false);
         }
+        let found = trial
+            .defeats
+            .games()
+            .into_iter()
+            .chain(defeat.iter().map(|it| (it.seat, &it.line.moves[..])));
+        let least = guaranteed.map_or(trial.defeats.secured(), |worst| {
+            Player::BOTH.map(|seat| worst[seat.index()].value_for(seat))
+        });
+        let bounds = bounds::exploitability(query, found, least, self.true_outcome(), seat)?;
+        verification.set_exploitability(bounds, beatable == Some(true));
         // Without a table, each move of the defeat takes a search.
         let wanted =
             |defeat: &Defeat| self.solver().is_ok() || defeat.line.moves.len() <= LONGEST_LINE;
@@ -238,12 +247,12 @@ impl Trial<'_> {
             }
         }
 
-        let memory = &budget.with_memory(for_search(budget).memory() / 2);
-        evidence.late_positions =
+        if !defeats.open_seats().is_empty() {
+            let memory = &budget.with_memory(for_search(budget).memory() / 2);
             verifier.any_solver().bounded(verifier.solver().is_ok(), memory, |solver| {
-                LatePositions { query, solver, defeats, effort, budget }.judge(games, random)
+                LateMistakes { query, solver, defeats, effort, budget }.find(games, random)
             })?;
-
+        }
         for seat in defeats.open_seats().into_iter().filter(|_| attack) {
             // The last games are those against the search opponent, which come closest.
             let own = games.iter().rev().filter(|game| game.seat == seat);

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::combined::{Outcome, winner};
 use crate::support::text;
-use crate::verify::Rates;
 use crate::verify::verdict::{tidy, wilson};
+use crate::verify::{Blunders, DepthBlunders, Rates};
 
 /// What sampled games and searches show about a policy in a game too large to list. All of it
 /// follows from the seed.
@@ -18,7 +18,7 @@ pub struct Evidence {
     pub against_search: Option<MatchRecord>,
     /// That opponent's simulations for each move.
     pub opponent_simulations: u32,
-    /// How it moves in the positions of those games that a short search solves, earliest first.
+    /// How it moves in the positions of the test set, earliest first.
     pub late_positions: Vec<DepthAccuracy>,
     /// Whether some games prove that it is not sound. Two can, whatever the true outcome is.
     pub unsound: bool,
@@ -100,7 +100,7 @@ pub struct Accuracy {
     pub optimal_share: Option<f64>,
     /// Its 95% Wilson interval, for other positions of the same kind.
     pub optimal_interval: Option<[f64; 2]>,
-    /// What random play scores on the same positions, if all their moves have been valued.
+    /// What random play scores on the same positions.
     pub random_share: Option<f64>,
 }
 
@@ -115,40 +115,23 @@ pub struct DepthAccuracy {
     pub accuracy: Accuracy,
 }
 
-/// The sums behind an [`Accuracy`].
-#[derive(Default)]
-pub(super) struct AccuracySums {
-    pub(super) positions: u64,
-    pub(super) unsolved: u64,
-    optimal: f64,
-    random: f64,
-    lacks_moves: bool,
-}
-
-impl AccuracySums {
-    /// `keeps` says whether each move keeps the outcome. Only one without weight may be unknown.
-    /// Returns the chance that the policy's move does.
-    pub(super) fn add(&mut self, weights: &[f64], keeps: &[Option<bool>]) -> f64 {
-        let kept = || weights.iter().zip(keeps).filter(|(_, keeps)| **keeps == Some(true));
-        let share = kept().map(|(weight, _)| weight).sum::<f64>() / weights.iter().sum::<f64>();
-        self.positions += 1;
-        self.optimal += share;
-        self.random += kept().count() as f64 / keeps.len() as f64;
-        self.lacks_moves |= keeps.contains(&None);
-        tidy(share)
-    }
-
-    pub(super) fn accuracy(&self) -> Accuracy {
-        let Self { positions, unsolved, .. } = *self;
-        let mean = |sum: f64| (positions > 0).then(|| tidy(sum / positions as f64));
-        let optimal_share = mean(self.optimal);
-        Accuracy {
+impl Accuracy {
+    pub(crate) fn of(blunders: &Blunders, unsolved: usize) -> Self {
+        let (positions, rest) = (blunders.test_positions.unwrap_or(0), |rate| tidy(1.0 - rate));
+        let optimal_share = blunders.blunder_rate.map(rest);
+        Self {
             positions,
-            unsolved,
+            unsolved: unsolved as u64,
             optimal_share,
             optimal_interval: optimal_share.map(|share| interval(share, positions as f64)),
-            random_share: mean(self.random).filter(|_| !self.lacks_moves),
+            random_share: blunders.random_blunder_rate.map(rest),
         }
+    }
+}
+
+impl DepthAccuracy {
+    pub(crate) fn of(range: &DepthBlunders) -> Self {
+        Self { depth: range.depth, accuracy: Accuracy::of(&range.blunders, 0) }
     }
 }
 

@@ -2,15 +2,13 @@
 
 use crate::agents::{draw, endless_game};
 use crate::combined::graph::PositionSet;
-use crate::combined::{CombinedRules, Game, LONGEST_GAME, MoveKey, PositionKey};
+use crate::combined::{CombinedRules, LONGEST_GAME, MoveKey, PositionKey};
 use crate::game::Player;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
-use crate::verify::Policy;
 use crate::verify::exact::evaluation::tally_index;
 use crate::verify::query::PolicyQuery;
-use crate::verify::verdict::Rates;
 
 /// A position's moves, with the policy's weights unless those are all equal.
 type Odds = (Vec<MoveKey>, Option<Vec<f64>>);
@@ -22,7 +20,7 @@ impl PolicyQuery<'_> {
     }
 
     /// For each real position, its moves and the policy's weight for each.
-    pub(super) fn weigh_real(
+    pub(crate) fn weigh_real(
         &mut self,
         positions: &[&PositionKey],
     ) -> Result<Vec<(Vec<MoveKey>, Vec<f64>)>> {
@@ -73,6 +71,8 @@ fn pick_many(
 struct Branch {
     /// Each query has state caches of its own, so each keeps its own copy of the position.
     positions: Vec<PositionKey>,
+    /// The number of the opening that they began with.
+    opening: usize,
     games: u32,
     line: Vec<MoveKey>,
     /// How many of its last moves were the only ones that their policy could make.
@@ -92,13 +92,13 @@ impl Branch {
 }
 
 /// Sampled games, as wins, draws and losses.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sample {
     pub(crate) all: [f64; 3],
     /// Those that were cut off before their end was known. They count as their lead.
     pub(crate) cut_off: [f64; 3],
     /// How many different games there were.
-    different: u32,
+    pub(crate) different: u32,
 }
 
 /// The games of `queries[0]` in `seat`. A single query plays both sides.
@@ -111,12 +111,30 @@ pub(crate) fn sample(
     games: u32,
     random: &mut Random,
     budget: &Budget,
-    mut seen: impl FnMut(&[MoveKey], Option<i32>),
+    seen: impl FnMut(&[MoveKey], Option<i32>),
 ) -> Result<Sample> {
-    let positions = queries.iter_mut().map(|query| query.rules().start()).collect();
-    let mut pending = vec![Branch { positions, games, line: Vec::new(), forced: 0 }];
-    let mut sample = Sample::default();
-    let (batch, last, mut wave) = (queries[0].batch_size(), queries.len() - 1, Vec::new());
+    Ok(sample_after(&[Vec::new()], queries, seat, games, random, budget, seen)?.swap_remove(0))
+}
+
+/// The same after each of some `openings`.
+pub(crate) fn sample_after(
+    openings: &[Vec<MoveKey>],
+    queries: &mut [&mut PolicyQuery<'_>],
+    seat: Player,
+    games: u32,
+    random: &mut Random,
+    budget: &Budget,
+    mut seen: impl FnMut(&[MoveKey], Option<i32>),
+) -> Result<Vec<Sample>> {
+    let begin = |(opening, line): (usize, &Vec<MoveKey>)| {
+        let positions = queries.iter_mut().map(|query| query.after(line)).collect();
+        Branch { positions, opening, games, line: line.clone(), forced: 0 }
+    };
+    let mut pending = Vec::from_iter(openings.iter().enumerate().map(begin));
+    let mut samples = vec![Sample::default(); openings.len()];
+    // A policy that searches takes long over a batch, so the smallest of those is taken.
+    let sizes = queries.iter().map(|query| query.batch_size()).filter(|&size| size > 1);
+    let (batch, last, mut wave) = (sizes.min().unwrap_or(1), queries.len() - 1, Vec::new());
     let cap = queries[0].rules().move_cap;
     let asked = |branch: &Branch| {
         let mover = branch.positions[0].player.filter(|_| cap != Some(branch.line.len() as u64));
@@ -142,6 +160,7 @@ pub(crate) fn sample(
             let Some(odds) = asked(&branch).and_then(|at| odds[at].next()) else {
                 let PositionKey { lead, player, .. } = branch.positions[0];
                 let (result, games) = (tally_index(lead, seat), f64::from(branch.games));
+                let sample = &mut samples[branch.opening];
                 sample.all[result] += games;
                 sample.different += 1;
                 if player.is_some() && !branch.is_endless(queries[0].rules()) {
@@ -168,38 +187,15 @@ pub(crate) fn sample(
                 line.push(played);
                 let each = queries.iter_mut().zip(&branch.positions);
                 let next = each.map(|(query, position)| query.rules().play(position, played));
-                pending.push(Branch { positions: next.collect(), games, line, forced });
+                pending.push(Branch {
+                    positions: next.collect(),
+                    games,
+                    line,
+                    forced,
+                    opening: branch.opening,
+                });
             }
         }
     }
-    Ok(sample)
-}
-
-/// Player 1's shares of some games.
-#[derive(Debug)]
-pub(crate) struct CrossPlay {
-    pub(crate) wins: f64,
-    pub(crate) draws: f64,
-    pub(crate) losses: f64,
-    /// How many of the games differ.
-    pub(crate) different: u32,
-}
-
-/// Games between two policies that need no solver.
-pub(crate) fn cross_play(
-    game: &Game,
-    first: &Policy,
-    second: &Policy,
-    games: u32,
-    seed: u64,
-    budget: &Budget,
-) -> Result<CrossPlay> {
-    let mut first = PolicyQuery::new(game, first.strategy(), None, budget)?;
-    let mut second = PolicyQuery::new(game, second.strategy(), None, budget)?;
-    let random = &mut Random::for_purpose(seed, "cross-play");
-    let queries = &mut [&mut first, &mut second];
-    let Sample { all, different, .. } =
-        sample(queries, Player::One, games.max(1), random, budget, |_, _| ())?;
-    let Rates { wins, draws, losses } = Rates::of(all);
-    Ok(CrossPlay { wins, draws, losses, different })
+    Ok(samples)
 }

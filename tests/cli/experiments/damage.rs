@@ -53,7 +53,7 @@ fn for_each_file(
     let (root, mut count) = (workspace.path(folder), 0);
     for file in files(&root) {
         let name = file.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-        if [".cgames", "plots", "report.html"].iter().any(|drawn| name.starts_with(drawn)) {
+        if [".cgames", "plots", "report.html", "timings"].iter().any(|it| name.starts_with(it)) {
             continue;
         }
         let whole = fs::read(&file).unwrap();
@@ -80,10 +80,10 @@ fn assert_not_read(workspace: &Workspace, name: &str) {
 fn a_damaged_file_is_named_by_report_and_sweep() {
     let workspace = workspace();
     workspace.run("whole", &[]);
-    // Nine tables, the checksums, the manifest, six policies and four learners.
+    // Ten tables, the checksums, the manifest, six policies and four learners.
     assert_eq!(
         for_each_file(&workspace, "whole", &ALL, |name| assert_not_read(&workspace, name)),
-        21
+        22
     );
 }
 
@@ -96,7 +96,8 @@ fn resuming_a_complete_folder_does_the_jobs_of_a_damaged_file_again() {
             "manifest.json" => return workspace.refuses("damaged", &["--resume"], &[name]),
             "checksums.jsonl" => 0,
             "verdicts.csv" => 1,
-            "stats.csv" | "diagnosis.csv" | "openings.csv" | "refutations.jsonl" => 3,
+            "stats.csv" | "blunders.csv" | "diagnosis.csv" | "openings.csv"
+            | "refutations.jsonl" => 3,
             "cross_play.csv" => 7,
             "summary.csv" | "comparison.csv" => 9,
             _ => 8,

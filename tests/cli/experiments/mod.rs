@@ -2,6 +2,7 @@
 
 mod cache;
 mod configuration;
+mod curves;
 mod damage;
 mod destinations;
 #[cfg(unix)]
@@ -122,14 +123,14 @@ impl Workspace {
         cgames(arguments).current_dir(self.path("")).assert()
     }
 
-    /// Every file of a run but the manifest, which has timings, and the hidden list of files.
+    /// Every file of a run but those with timings, and the hidden list of files.
     fn results(&self, out: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         let root = self.path(out);
         let named = files(&root)
             .into_iter()
             .map(|path| (path.strip_prefix(&root).unwrap().to_owned(), path));
-        let kept = named
-            .filter(|(name, _)| !name.starts_with(".cgames") && !name.ends_with("manifest.json"));
+        let timed = [".cgames", "manifest.json", "timings.jsonl"];
+        let kept = named.filter(|(name, _)| !timed.iter().any(|it| name.starts_with(it)));
         kept.map(|(name, path)| (name, fs::read(path).unwrap())).collect()
     }
 

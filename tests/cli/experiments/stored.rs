@@ -1,5 +1,7 @@
 //! What version 1 of each format stored must open in every later release.
 
+use std::collections::HashMap;
+
 use super::{Workspace, assert_refused};
 use crate::common::{cgames, json, project, rows};
 
@@ -44,6 +46,20 @@ fn a_version_1_configuration_and_conjecture_still_mean_the_same() {
     }
 }
 
+/// The rows of a table, without what the jobs of earlier releases did not measure.
+fn without_later_figures(
+    workspace: &Workspace,
+    out: &str,
+    file: &str,
+) -> Vec<HashMap<String, String>> {
+    let later = ["blunder", "test_", "value_error", "wrong_board", "exploitability_at"];
+    let is_later = |name: &String| later.iter().any(|part| name.contains(part));
+    let mut rows = rows(&workspace.path(&format!("{out}/{file}")));
+    rows.retain(|row| !row.get("measure").is_some_and(is_later));
+    rows.iter_mut().for_each(|row| row.retain(|name, _| !is_later(name)));
+    rows
+}
+
 /// Shards and an unfinished run of version 0.1.0, which has a file for each job and no checksums.
 pub(super) fn version_1_jobs() -> Workspace {
     let workspace = Workspace::with("");
@@ -63,7 +79,7 @@ fn version_1_jobs_resume_and_merge_to_the_results_of_a_new_run() {
         for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "comparison.csv"] {
             // Those jobs did not count their steps, or their games of cross-play.
             let without_steps = |out: &str| {
-                let mut rows = rows(&workspace.path(&format!("{out}/{file}")));
+                let mut rows = without_later_figures(&workspace, out, file);
                 rows.retain(|row| row.get("measure").is_none_or(|name| !name.contains("steps")));
                 for row in &mut rows {
                     row.retain(|name, _| {
@@ -154,8 +170,8 @@ fn unfinished_runs_of_a_learner_that_has_changed_are_done_again() {
     assert_eq!(workspace.run("unfinished", &["--resume"])["resumed"], 8);
     for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "claims.csv"] {
         assert_eq!(
-            workspace.read(&format!("unfinished/{file}")),
-            workspace.read(&format!("new/{file}"))
+            without_later_figures(&workspace, "unfinished", file),
+            without_later_figures(&workspace, "new", file)
         );
     }
     // A finished run is left as it is.
@@ -171,7 +187,9 @@ fn unfinished_runs_of_a_learner_that_has_changed_are_done_again() {
 fn shards_from_before_a_learner_changed_merge_with_each_other_but_not_with_later_ones() {
     let workspace = second_release();
     workspace.merge(["shard-1", "shard-2"]).success();
-    assert_eq!(workspace.read("merged/verdicts.csv"), workspace.read("run/verdicts.csv"));
+    let [merged, whole] =
+        ["merged", "run"].map(|out| without_later_figures(&workspace, out, "verdicts.csv"));
+    assert_eq!(merged, whole);
     json(&["report", &workspace.at("merged"), "--plots", "0"]);
 
     workspace.run("new", &[]);
@@ -179,5 +197,9 @@ fn shards_from_before_a_learner_changed_merge_with_each_other_but_not_with_later
     assert_refused(workspace.merge(["shard-1", "new-2"]), "before a learner changed");
     workspace.run("shard-1", &["--shard", "1/2", "--resume"]);
     workspace.merge(["shard-1", "new-2"]).success();
-    workspace.assert_same("new", "merged");
+    for file in ["verdicts.csv", "stats.csv", "cross_play.csv", "summary.csv", "claims.csv"] {
+        let [merged, whole] =
+            ["merged", "new"].map(|out| without_later_figures(&workspace, out, file));
+        assert_eq!(merged, whole, "{file}");
+    }
 }

@@ -84,7 +84,7 @@ fn build(settings: &mut Settings) -> Result<Method> {
     };
     settings.imply("starts", "0.8")?;
     let options = TrainingOptions::read(settings)?;
-    Ok(Method::of_model(options.clone(), move |game, seed, budget| {
+    Ok(Method::of_model(options.clone(), move |game, _, seed, budget| {
         let (encoding, random) = (Encoding::new(game)?, &mut Random::for_purpose(seed, "tuples"));
         let input = InputEncoder::new(&encoding);
         let tuples = Tuples::draw(&encoding, &input, (shape, options.symmetry), random, budget)?;

@@ -49,6 +49,11 @@ impl<'a, G: Deref<Target = dyn PositionPolicy + 'a> + Send + Sync> PositionPolic
         in_seat(self.seat(), positions, |own| self.search_all(own, budget), uniform_weights)
     }
 
+    /// Those of its guide, without a search.
+    fn values(&self, positions: &[Position], budget: &Budget) -> Result<Option<Vec<f64>>> {
+        self.guide.as_ref().map_or(Ok(None), |guide| guide.values(positions, budget))
+    }
+
     fn seat(&self) -> Option<Player> {
         self.guide.as_ref().and_then(|guide| guide.seat())
     }

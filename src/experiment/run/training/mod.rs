@@ -1,5 +1,6 @@
 //! One run: training, with the verifier looking on at checkpoints.
 
+mod callback;
 pub(crate) mod opponents;
 pub(crate) mod plan;
 pub(crate) mod session;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::agents::{
     Agent, Amount, Baseline, Cost, DynLearner, Method, OpponentKind, Reward, Row, SavedLearner,
 };
-use crate::combined::CombinedRules;
+use crate::combined::{CombinedRules, Game};
 use crate::solver::Value;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
@@ -20,6 +21,8 @@ use crate::support::text;
 use crate::verify::assessment::Assessment;
 use crate::verify::policy::{Origin, Strategy};
 use crate::verify::{Allowance, Checkpoint, Diagnosis, Policy, Verification, Verifier};
+pub use callback::{Callback, CheckpointEvent, Seconds};
+pub(crate) use callback::{Observer, Reached};
 pub use plan::Plan;
 pub(crate) use plan::Stage;
 pub(crate) use session::Learned;
@@ -52,6 +55,8 @@ pub struct Run {
     pub steps: Option<u64>,
     /// How it stood on the way.
     pub checkpoints: Vec<Checkpoint>,
+    /// What it had taken at each of those; empty for a baseline.
+    pub seconds: Vec<Seconds>,
     /// How it stands at the end.
     pub verification: Verification,
     /// Why it can be beaten, if it can.
@@ -124,7 +129,7 @@ impl Verifier {
     }
 
     pub(crate) fn train_within(&self, agent: &Agent, plan: &Plan, budget: &Budget) -> Result<Run> {
-        self.train_until_stopped(agent, plan, budget).0.and_then(Run::whole)
+        self.train_until_stopped(agent, plan, &|_| Ok(()), budget).0.and_then(Run::whole)
     }
 
     /// A limit is an error only if it comes before the first checkpoint. The learner is given even then.
@@ -132,6 +137,7 @@ impl Verifier {
         &self,
         agent: &Agent,
         plan: &Plan,
+        observer: Observer<'_>,
         budget: &Budget,
     ) -> (Result<Run>, Option<Learned>) {
         let mut learned = None;
@@ -139,14 +145,15 @@ impl Verifier {
             Method::Baseline(baseline) => self.run_baseline(agent, *baseline, plan, &stops, budget),
             Method::Learning(_, factory) => {
                 let seed = plan.resume.as_ref().map_or(plan.seed, SavedLearner::seed);
-                let learner = factory(self.game(), seed, budget)?;
+                let learner = factory(self.game(), &plan.transfer, seed, budget)?;
                 let mut session = Session::new(self, agent, learner, plan, budget)?;
-                let trained = session.train(&stops);
-                let (checkpoints, kept) = session.end();
+                let trained = session.train(&stops, observer);
+                let (Stage { checkpoints, seconds, .. }, kept) = session.end();
                 let policy = Policy(Origin::Learned(learned.insert(kept).learner.clone()));
                 let ((assessment, stopped), policy) =
                     (trained?, policy.with_search(agent.search())?);
-                self.finish(agent, policy, checkpoints, assessment, stopped, budget)
+                let run = self.finish(agent, policy, checkpoints, assessment, stopped, budget)?;
+                Ok(Run { seconds, ..run })
             }
         });
         (run, learned)
@@ -163,17 +170,25 @@ impl Verifier {
         if let Some(saved) = &plan.resume {
             saved.admit(self.game(), agent)?;
         }
+        // A fault in the test set is found before any training.
+        self.test_set(budget)?;
         // Counted up to symmetry whatever the agent, so that all agents get the same checkpoints.
         Ok(plan.stops(|| Some(self.small_graph(true, budget).ok()??.graph.adjacency.edge_count())))
     }
 
-    /// A saved learner's policy as it stands, with the search that its settings ask for.
-    pub(crate) fn saved_policy(&self, saved: &SavedLearner, budget: &Budget) -> Result<Policy> {
+    /// A saved learner's policy as it stands, with the search that its settings ask for. `transfer` is
+    /// that of the plan which trained it.
+    pub(crate) fn saved_policy(
+        &self,
+        saved: &SavedLearner,
+        transfer: &[Game],
+        budget: &Budget,
+    ) -> Result<Policy> {
         saved.admit(self.game(), saved.agent())?;
         let Method::Learning(_, factory) = &saved.agent().method else {
             return Err(saved.locate(Error::input("the agent is a baseline, not a learner")));
         };
-        let mut learner = factory(self.game(), saved.seed(), budget)?;
+        let mut learner = factory(self.game(), transfer, saved.seed(), budget)?;
         learner.restore(saved)?;
         Policy(Origin::Learned(learner.into())).with_search(saved.agent().search())
     }
@@ -236,6 +251,7 @@ impl Verifier {
             agent: agent.clone(),
             table_capacity,
             stopped,
+            seconds: Vec::new(),
             checkpoints,
             policy,
         })

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Seconds;
 use crate::agents::{Amount, SavedLearner};
+use crate::combined::Game;
 use crate::verify::Checkpoint;
 
-const MOST_BY_DEFAULT: usize = 20;
+pub(crate) const MOST_BY_DEFAULT: usize = 20;
 const FEWEST_BY_DEFAULT: usize = 3;
 /// Training for one game takes about as long as a checkpoint does on this many moves.
 const MOVES_PER_GAME: f64 = 10.0;
@@ -33,12 +35,19 @@ pub struct Plan {
     pub(crate) saved_after: Option<Duration>,
     /// How far `resume` had come in this very plan, if it was stopped on the way.
     pub(crate) stage: Option<Stage>,
+    /// The other games that the learner will be judged on, for which a model must leave room.
+    pub(crate) transfer: Vec<Game>,
 }
 
 /// How far a run has come in its plan.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Stage {
     pub(crate) checkpoints: Vec<Checkpoint>,
+    /// The time at each of those, and now.
+    #[serde(default)]
+    pub(crate) seconds: Vec<Seconds>,
+    #[serde(default)]
+    pub(crate) elapsed: Seconds,
     /// The training up to the last of those, in the plan's unit.
     pub(crate) used: u64,
     /// The games, the steps and the results since.
@@ -61,8 +70,8 @@ impl Plan {
     }
 
     pub(crate) fn of(amount: Amount, seed: u64) -> Self {
-        let (checkpoints, resume, saved_after, stage) = Default::default();
-        Self { amount, checkpoints, seed, resume, must_save: false, saved_after, stage }
+        let (checkpoints, resume, saved_after, stage, transfer) = Default::default();
+        Self { amount, checkpoints, seed, resume, must_save: false, saved_after, stage, transfer }
     }
 
     /// Looks after these numbers of games, or of steps, instead, and always after the last.

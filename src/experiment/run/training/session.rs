@@ -2,10 +2,11 @@
 
 use std::io::Write;
 use std::sync::Arc;
+use std::time::Instant;
 
-use super::Plan;
 use super::opponents::{Perfect, Saved};
 use super::plan::Stage;
+use super::{Observer, Plan, Reached};
 use crate::agents::planning::puct::Puct;
 use crate::agents::{
     Agent, DynLearner, Opponent, OpponentKind, PositionPolicy, Row, SavedLearner, Training,
@@ -90,7 +91,11 @@ impl<'a> Session<'a> {
     }
 
     /// Gives the last checkpoint's assessment, and the limit that ended training after it, if one did.
-    pub(crate) fn train(&mut self, stops: &[u64]) -> Result<(Assessment, Option<Error>)> {
+    pub(crate) fn train(
+        &mut self,
+        stops: &[u64],
+        observer: Observer<'_>,
+    ) -> Result<(Assessment, Option<Error>)> {
         let (verifier, budget, options) =
             (self.verifier, self.budget, self.learner.options().clone());
         let file = self
@@ -103,7 +108,9 @@ impl<'a> Session<'a> {
         self.unsaved = self.plan.saved_after.map(|time| budget.unsaved_after(time));
         if self.plan.resume.is_none() && options.pretrain > 0 {
             self.has_trained = true;
+            let started = Instant::now();
             self.learner.pretrain(budget)?;
+            self.stage.elapsed.training_seconds += started.elapsed().as_secs_f64();
             budget.check()?;
             // The steps on the boards alone come out of a budget in steps.
             self.stage.used = self.plan.amount.used(0, self.learner.cost().steps.unwrap_or(0));
@@ -112,8 +119,10 @@ impl<'a> Session<'a> {
         let (task, mut last, mut stopped) =
             (&budget.task("training", Some(self.plan.amount.count())), None, None);
         for &stop in stops.iter().skip(self.stage.checkpoints.len()) {
+            let started = Instant::now();
             let trained = self.train_to(stop, opponent.as_mut().map(|it| it.as_mut() as _), task);
-            match trained.and_then(|()| self.look(stop, &choices)) {
+            self.stage.elapsed.training_seconds += started.elapsed().as_secs_f64();
+            match trained.and_then(|()| self.look(stop, &choices, observer)) {
                 Err(error) if error.kind() == ErrorKind::Limit && last.is_some() => {
                     stopped = Some(error);
                     break;
@@ -142,12 +151,12 @@ impl<'a> Session<'a> {
         Ok((assessment, stopped))
     }
 
-    pub(crate) fn end(self) -> (Vec<Checkpoint>, Learned) {
-        let Self { learner, agent, stage, is_between_games, has_trained, unsaved, .. } = self;
-        let (learner, agent, checkpoints) =
-            (learner.into(), agent.clone(), stage.checkpoints.clone());
-        let stage = is_between_games.then_some(stage);
-        (checkpoints, Learned { learner, agent, has_trained, stage, unsaved })
+    pub(crate) fn end(self) -> (Stage, Learned) {
+        let Self { learner, agent, stage: reached, is_between_games, has_trained, unsaved, .. } =
+            self;
+        let (learner, agent, stage) =
+            (learner.into(), agent.clone(), is_between_games.then(|| reached.clone()));
+        (reached, Learned { learner, agent, has_trained, stage, unsaved })
     }
 
     /// The training so far, in the plan's unit.
@@ -189,7 +198,13 @@ impl<'a> Session<'a> {
     }
 
     /// Adds a checkpoint. `openings` has the choice that each real first move belongs to.
-    fn look(&mut self, stop: u64, openings: &[usize]) -> Result<Assessment> {
+    fn look(
+        &mut self,
+        stop: u64,
+        openings: &[usize],
+        observer: Observer<'_>,
+    ) -> Result<Assessment> {
+        let started = Instant::now();
         let (learner, plan, budget) = (self.learner.as_ref(), self.plan, self.budget);
         let search =
             Puct { guide: Some(learner as &dyn PositionPolicy), simulations: self.agent.search() };
@@ -210,9 +225,14 @@ impl<'a> Session<'a> {
             let priors = learner.priors(&[self.verifier.game().start()], budget)?;
             checkpoint.set_opening_values(priors.into_iter().flat_map(|prior| prior.values));
         }
-        let (used, mut checkpoints) = (self.used(), std::mem::take(&mut self.stage.checkpoints));
+        self.stage.elapsed.verifying_seconds += started.elapsed().as_secs_f64();
+        observer(&Reached { checkpoint: &checkpoint, seconds: self.stage.elapsed, learner })?;
+        let used = self.used();
+        let Stage { mut checkpoints, mut seconds, elapsed, .. } = std::mem::take(&mut self.stage);
         checkpoints.push(checkpoint);
-        self.stage = Stage { checkpoints, used, ..Stage::default() };
+        // A stage that an earlier release stored has no times.
+        seconds.resize(checkpoints.len(), elapsed);
+        self.stage = Stage { checkpoints, seconds, elapsed, used, ..Stage::default() };
         Ok(assessment)
     }
 

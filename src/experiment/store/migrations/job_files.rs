@@ -21,6 +21,8 @@ pub(crate) fn path(folder: &Path, job: Job) -> PathBuf {
             format!("{FOLDER}{}/{}-{}.json", game + 1, agent + 1, run + 1)
         }
         Job::CrossPlay { game, run } => format!("{FOLDER}{}/cross-{}.json", game + 1, run + 1),
+        // That release had none.
+        Job::Ratings { .. } => format!("{FOLDER}ratings"),
         Job::Claim(index) => format!("{FOLDER}claims/{}.json", index + 1),
     })
 }

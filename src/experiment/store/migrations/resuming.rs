@@ -43,7 +43,9 @@ pub(crate) fn carry_over<'a>(
         let is_outdated = games_may_differ
             || match job {
                 Job::Run(id) => has_changed(id.agent),
-                Job::CrossPlay { .. } => (0..design.agents.len()).any(has_changed),
+                Job::CrossPlay { .. } | Job::Ratings { .. } => {
+                    (0..design.agents.len()).any(has_changed)
+                }
                 Job::Claim(_) => false,
             };
         match log.load::<Value>(job, budget) {
