@@ -33,6 +33,7 @@ TOPICS: dict[str, list[str]] = {
     "python": [str(ROOT), "pettingzoo[classic]", "pgx"],
     "questions": [f"{ROOT}[pettingzoo]"],
     "labels": [str(ROOT)],
+    "measures": [str(ROOT)],
 }
 
 
