@@ -87,11 +87,16 @@ impl CombinedRules {
         PositionKey { boards, player: position.player(), lead: position.lead(), last_board: 0 }
     }
 
+    /// One of the boards, in an open state.
+    pub(crate) fn board_at(&self, board: usize, id: StateId) -> Board {
+        self.game.boards()[board].at(self.arena(board).instance(id), Status::Open)
+    }
+
     /// The position of a key in which somebody is to move.
     pub(crate) fn position(&self, key: &PositionKey) -> Position {
         let board = |(index, (board, &id)): (usize, (&Board, &StateId))| match id {
             StateId::FINISHED => board.finished(),
-            _ => board.at(self.arena(index).instance(id), Status::Open),
+            _ => self.board_at(index, id),
         };
         let boards = self.game.boards().iter().zip(&key.boards).enumerate().map(board);
         let mover = key.player.map_or(Player::Two, Player::opponent);

@@ -92,9 +92,21 @@ pub(crate) fn keeping(
     margin: i32,
     most: usize,
 ) -> Result<Vec<MoveKey>> {
-    let (mut moves, mut best) = (Vec::new(), Vec::new());
-    let Some(player) = position.player else { return Ok(best) };
+    let mut moves = Vec::new();
     rules.moves(position, &mut moves);
+    keeping_among(oracle, rules, (position, moves), margin, most)
+}
+
+/// The same among some of the position's moves, in their order.
+pub(super) fn keeping_among(
+    oracle: &mut (impl Oracle + ?Sized),
+    rules: &mut CombinedRules,
+    (position, moves): (&PositionKey, Vec<MoveKey>),
+    margin: i32,
+    most: usize,
+) -> Result<Vec<MoveKey>> {
+    let mut best = Vec::new();
+    let Some(player) = position.player else { return Ok(best) };
     for played in moves {
         if best.len() == most {
             break;

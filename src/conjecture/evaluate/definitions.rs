@@ -232,9 +232,7 @@ fn ended(board: &Board, mover: Player) -> Board {
         (_, result) => Some(result.unwrap_or(BoardResult::Drawn)),
     };
     // A lone game is over as if Player 2 had just moved.
-    let named = result.map(|it| {
-        [NamedResult::Win, NamedResult::Draw, NamedResult::Loss][(it.points() + 1) as usize]
-    });
+    let named = result.map(|it| NamedResult::of_gain(-it.points()));
     let end = named.map_or_else(|| Numeral::default().board(), |it| Board::new(it.name(), it));
     if board.is_misere() { end.misere() } else { end }
 }

@@ -170,6 +170,11 @@ impl Grid {
         self.rows * self.columns
     }
 
+    /// Where a cell goes if rows become columns.
+    pub(crate) fn transposed(self, cell: usize) -> usize {
+        cell % self.columns * self.rows + cell / self.columns
+    }
+
     /// The cells whose row and column pass a test.
     pub(crate) fn select(self, test: impl Fn(usize, usize) -> bool) -> Cells {
         let chosen = (0..self.area()).filter(|cell| test(cell / self.columns, cell % self.columns));

@@ -25,11 +25,6 @@ impl Grid {
             grid::each(plane).for_each(|cell| numbers[place(cell)] = 1.0);
         }
     }
-
-    /// The cell in which a mirror from the top left corner shows one of a square grid.
-    pub(super) fn transposed(self, cell: usize) -> usize {
-        cell % self.columns * self.columns + cell / self.columns
-    }
 }
 
 /// Writes the planes of each cell side by side, at its `place`.

@@ -16,6 +16,11 @@ impl NamedResult {
         [Self::Win, Self::Draw, Self::Loss].into_iter().find(|result| result.name() == name)
     }
 
+    /// That of a mover who gains so many points.
+    pub(crate) fn of_gain(gain: i32) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(gain.signum() + 1) as usize]
+    }
+
     pub(crate) fn name(self) -> &'static str {
         ["win", "draw", "loss"][self as usize]
     }

@@ -7,6 +7,7 @@
 mod forms;
 mod oracle;
 
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex};
 
 use indexmap::IndexSet;
@@ -14,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::engines::listed_boards::ListedBoards;
 use super::engines::table::Plan;
-use super::engines::{Precomputed, board_at, not_covered};
+use super::engines::{Precomputed, not_covered};
 use super::{Detail, Oracle, Solver, locked};
 use crate::combined::{CombinedRules, Game, MOST_BOARDS, PositionKey};
 use crate::game::arena::StateId;
@@ -70,11 +71,14 @@ impl Cancellation {
         let unlisted = Vec::from_iter(
             game.open_boards().filter(|&(at, _)| boards.starts[at].is_none()).map(|it| it.1),
         );
+        if unlisted.iter().any(|board| heaps_of(board).is_none()) {
+            return Ok(None);
+        }
         let heaps =
             IndexSet::<_>::from_iter(unlisted.iter().filter_map(|it| Some(Heap::of(it)?.0)));
         let mut dag = GameDag::default();
         let forms = Forms::all(&boards, &Vec::from_iter(heaps), &mut dag, budget)?;
-        if forms.is_empty() || unlisted.iter().any(|board| heaps_of(board).is_none()) {
+        if forms.is_empty() {
             return Ok(None);
         }
         let board = Board::new(
@@ -128,7 +132,7 @@ impl Cancellation {
                     None if heaps_of(&self.game.boards()[board]).is_none() => {
                         return Err(not_covered());
                     }
-                    None => Heap::of(&board_at(rules, board, state.1)).and_then(
+                    None => Heap::of(&rules.board_at(board, state.1)).and_then(
                         |(heap, tokens, phase)| {
                             Some(*forms.of_heaps.get(&heap)?.get(tokens, phase))
                         },
@@ -171,11 +175,8 @@ impl Cancellation {
         let kinds = Vec::from_iter((0..self.game.boards().len()).map(|board| rules.kind_of(board)));
         let mut groups = vec![Vec::new(); kinds.iter().max().map_or(0, |last| last + 1)];
         for &(kind, id) in &remainder.heaps {
-            groups[kind].push(board_at(
-                rules,
-                kinds.iter().position(|&it| it == kind).unwrap_or(0),
-                id,
-            ));
+            groups[kind]
+                .push(rules.board_at(kinds.iter().position(|&it| it == kind).unwrap_or(0), id));
         }
         groups.push(remainder.forms.iter().rev().map(|&form| self.form(form)).collect());
         // Spare places let one solver, with its tables, serve while boards are finished.
@@ -207,8 +208,13 @@ impl Cancellation {
                 .iter()
                 .filter(|(other, _)| **other != places)
                 .for_each(|(_, it)| it.shrink_to(share));
-            let game = Game::new(starts)?.with_ending(self.game.ending());
-            solvers.entry(places).or_insert_with(|| Solver::without_cancelling(&game)).clone()
+            match solvers.entry(places) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    let game = Game::new(starts)?.with_ending(self.game.ending());
+                    new.insert(Solver::without_cancelling(&game)).clone()
+                }
+            }
         };
         let position = solver.game().position(boards.into(), remainder.player.opponent(), 0);
         Ok(solver

@@ -6,6 +6,7 @@ use super::{Cancellation, Cancelled, Remainder};
 use crate::combined::{CombinedRules, MoveKey, PositionKey};
 use crate::game::Player;
 use crate::solver::Oracle;
+use crate::solver::solution::keeping_among;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
@@ -93,7 +94,9 @@ impl Oracle for ByCancelling<'_> {
         position: &PositionKey,
         margin: i32,
     ) -> Result<Option<MoveKey>> {
-        let Some(player) = position.player else { return Ok(None) };
+        if position.player.is_none() {
+            return Ok(None);
+        }
         self.size = self.cancel(rules, position)?.1;
         let (mut moves, mut met, mut rated) = (Vec::new(), FxHashSet::default(), Vec::new());
         rules.moves(position, &mut moves);
@@ -101,14 +104,10 @@ impl Oracle for ByCancelling<'_> {
             .retain(|it| met.insert((rules.kind_of(it.board), position.boards[it.board], it.code)));
         for played in moves {
             let next = rules.play(position, played);
-            rated.push((self.cancel(rules, &next)?.1, played, next));
+            rated.push((self.cancel(rules, &next)?.1, played));
         }
         rated.sort_by(|one, other| one.0.total_cmp(&other.0));
-        for (_, played, next) in rated {
-            if self.secures(rules, &next, player, margin)? {
-                return Ok(Some(played));
-            }
-        }
-        Ok(None)
+        let moves = rated.into_iter().map(|(_, played)| played).collect();
+        Ok(keeping_among(self, rules, (position, moves), margin, 1)?.pop())
     }
 }

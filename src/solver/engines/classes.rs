@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Precomputed, board_at, not_covered};
+use super::{Precomputed, not_covered};
 use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{Board, Player};
@@ -135,7 +135,7 @@ impl ClassRule {
         let (ruleset, Classes { partition, partisan, .. }) =
             (*self.ruleset_of.get(&board)?, &self.classes);
         let Some(nodes) = &self.listed[ruleset] else {
-            let (_, tokens, phase) = Ruleset::of_heap(&board_at(rules, board, id))?;
+            let (_, tokens, phase) = Ruleset::of_heap(&rules.board_at(board, id))?;
             return self.classes.class(ruleset, tokens, phase).map(Role::Class);
         };
         let node = *nodes.get(&rules.arena(board).fingerprint(id))?;

@@ -16,9 +16,6 @@ mod value_iteration;
 pub(super) mod values;
 
 use super::Oracle;
-use crate::combined::CombinedRules;
-use crate::game::arena::StateId;
-use crate::game::{Board, Status};
 use crate::support::budget::Budget;
 use crate::support::error::Error;
 
@@ -28,11 +25,6 @@ pub(super) trait Precomputed: Send + Sync {
     fn bytes(&self) -> usize;
     /// For the positions of one `CombinedRules`. It fails with [`not_covered`] on any that it lacks.
     fn oracle<'a>(&'a self, budget: &'a Budget) -> Box<dyn Oracle + 'a>;
-}
-
-/// One of a position's open boards.
-pub(super) fn board_at(rules: &CombinedRules, board: usize, id: StateId) -> Board {
-    rules.game().boards()[board].at(rules.arena(board).instance(id), Status::Open)
 }
 
 pub(super) fn not_covered() -> Error {

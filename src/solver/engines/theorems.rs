@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::heap_series::HeapSeries;
 use super::listed_boards::ListedBoards;
-use super::{Precomputed, board_at, not_covered};
+use super::{Precomputed, not_covered};
 use crate::combined::{CombinedRules, Game, PositionKey};
 use crate::game::Player;
 use crate::game::arena::StateId;
@@ -50,7 +50,7 @@ impl Theorems {
         if let Some(node) = self.boards.node(rules, board, id) {
             return self.values[node.index()].clone();
         }
-        match Ruleset::of_heap(&board_at(rules, board, id))? {
+        match Ruleset::of_heap(&rules.board_at(board, id))? {
             (Ruleset::AnyAmount { misere }, tokens, _) => {
                 Some(ImpartialValue::of_nim_heap(tokens, misere))
             }

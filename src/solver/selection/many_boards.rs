@@ -81,17 +81,13 @@ impl Selection<'_> {
             !self.is_large_heap(at) && sizes[at].moves_in_all() <= LARGEST_CANCELLED_BOARD
         };
         let mut names = FxHashSet::default();
-        let mut pair_or_small = game.open_boards().map(|(at, board)| {
-            (
-                !names.insert(board.name().trim_start_matches('-')),
-                self.is_large_heap(at) || sizes[at].moves_in_all() <= SMALL_BOARD,
-            )
-        });
-        let mut small = 0;
-        let may_apply = pair_or_small.any(|(is_second, is_small)| {
-            small += usize::from(is_small);
-            is_second || small >= FEWEST_BOARDS_WITHOUT_A_PAIR
-        });
+        let has_pair = game
+            .open_boards()
+            .any(|(_, board)| !names.insert(board.name().trim_start_matches('-')));
+        let is_small =
+            |at: usize| self.is_large_heap(at) || sizes[at].moves_in_all() <= SMALL_BOARD;
+        let small = game.open_boards().filter(|&(at, _)| is_small(at));
+        let may_apply = has_pair || small.count() >= FEWEST_BOARDS_WITHOUT_A_PAIR;
         let is_known = |(at, board): (usize, &Board)| is_listed(at) || heaps_of(board).is_some();
         if work.memory.is_of_remainders
             || !may_apply

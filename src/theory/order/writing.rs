@@ -60,7 +60,7 @@ pub(crate) fn as_list(dag: &GameDag, nodes: &[GameNode]) -> Dag {
 }
 
 fn result(end: &GameEdge) -> NamedResult {
-    [NamedResult::Loss, NamedResult::Draw, NamedResult::Win][(end.gain.signum() + 1) as usize]
+    NamedResult::of_gain(end.gain.into())
 }
 
 /// The last of the nodes; `None` if that would be too long.

@@ -20,9 +20,7 @@ impl Side {
             grid,
             has_right: grid.all() & !grid.column(grid.columns - 1),
             has_below: grid.all() & !grid.row(grid.rows - 1),
-            transposed: (0..grid.area())
-                .map(|cell| (cell % grid.columns * grid.rows + cell / grid.columns) as u8)
-                .collect(),
+            transposed: (0..grid.area()).map(|cell| grid.transposed(cell) as u8).collect(),
         })
     }
 

@@ -5,7 +5,6 @@ use crate::combined::{BoardStateCache, CombinedRules, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{BoardResult, MoveCode, Player, Scoring};
 use crate::search::{Bounds, Key, Options, Root, Tree};
-use crate::solver::engines::board_at;
 use crate::solver::engines::listed_boards::ListedBoards;
 use crate::theory::dag::{GameDag, GameNode};
 use crate::theory::impartial::nim_beside_misere;
@@ -118,7 +117,7 @@ impl<'a> Combination<'a> {
         let mut tree = Self { dag, facts, boards, player, key: 0, line, unlisted, met, codes };
         for (index, id) in position.open_boards() {
             let state = compiled.node(rules, index, id).map(State::Listed).unwrap_or_else(|| {
-                let board = board_at(rules, index, id);
+                let board = rules.board_at(index, id);
                 let mut cache = BoardStateCache::new(&board, game.ending_in_play());
                 let id = cache.arena.insert(&board);
                 let own = Unlisted {

@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::board_at;
 use super::listed_boards::ListedBoards;
 use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
 use crate::game::{Board, BoardResult, Player, Scoring};
 use crate::search::{Advice, Bounds, Driver, Root, TranspositionTable};
+use crate::solver::solution::keeping_among;
 use crate::solver::{Oracle, locked};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -113,7 +113,7 @@ impl Search<'_> {
     fn alone(&self, rules: &CombinedRules, position: &PositionKey) -> Option<Board> {
         let has_tree = |board: &&Board| self.tables.terms.is_some() || board.has_cuts();
         rules.game().lone().filter(has_tree).filter(|_| self.tables.boards.starts == [None])?;
-        Some(board_at(rules, 0, position.boards[0]))
+        Some(rules.board_at(0, position.boards[0]))
     }
 
     fn bounds(&self, rules: &CombinedRules, position: &PositionKey, player: Player) -> Bounds {
@@ -257,12 +257,7 @@ impl Oracle for Search<'_> {
         margin: i32,
     ) -> Result<Option<MoveKey>> {
         let Some(player) = position.player else { return Ok(None) };
-        for played in self.in_order(rules, position, player.sign() * (margin - position.lead))? {
-            let next = rules.play(position, played);
-            if self.secures(rules, &next, player, margin)? {
-                return Ok(Some(played));
-            }
-        }
-        Ok(None)
+        let moves = self.in_order(rules, position, player.sign() * (margin - position.lead))?;
+        Ok(keeping_among(self, rules, (position, moves), margin, 1)?.pop())
     }
 }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Precomputed, not_covered};
 use crate::combined::{CombinedRules, Game, PositionKey};
-use crate::game::Status;
 use crate::game::arena::StateId;
 use crate::solver::Oracle;
 use crate::support::budget::Budget;
@@ -81,8 +80,7 @@ impl Oracle for &Periodic {
                 (None, StateId::FINISHED) => SlotState::Tokens(0, 0),
                 (Some(nodes), _) => SlotState::GameNode(*nodes.get(&arena.fingerprint(id))?),
                 (None, _) => {
-                    let now = rules.game().boards()[board].at(arena.instance(id), Status::Open);
-                    let (_, tokens, phase) = Heap::of(&now)?;
+                    let (_, tokens, phase) = Heap::of(&rules.board_at(board, id))?;
                     SlotState::Tokens(tokens, phase)
                 }
             })

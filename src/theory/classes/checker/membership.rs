@@ -143,7 +143,7 @@ impl MembershipCheck<'_> {
 
     /// `None` if nobody can move on the board.
     fn class(&mut self, board: &Board) -> Checked<Option<usize>> {
-        if board.is_over() || !Player::BOTH.into_iter().any(|side| board.instance.can_move(side)) {
+        if !board.offers_a_move() {
             return Ok(None);
         }
         let family = self.families.iter().position(|(other, ..)| other.same_rules(board));
