@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TOPICS: dict[str, list[str]] = {
     "solver": [],
     "search": [],
+    "company": [],
     "auto": [],
     "connect_four": ["bitbully"],
     "sweeps": [],

@@ -8,7 +8,6 @@ STEININGER_SOLVER one of Christophe Steininger's, as docs/development/performanc
 
 import csv
 import os
-import resource
 import statistics
 import subprocess
 import tempfile
@@ -19,7 +18,7 @@ from pathlib import Path
 
 from bitbully import bitbully_core
 
-from .common import Row, duration, median_and_range, run, times
+from .common import Row, children_seconds, duration, median_and_range, run, times
 from .solver import cost, solve
 
 GAME = "connect(6,7,4)"
@@ -55,11 +54,6 @@ def by_bitbully(lines: list[str]) -> tuple[list[int], float]:
 
 def by_program(command: list[str], lines: list[str]) -> tuple[list[int], float]:
     """The program reads a line of moves at a time, and prints a line that ends with its score."""
-
-    def children_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
     started = children_seconds()
     # Each looks for its book in the working folder.
     with tempfile.TemporaryDirectory() as empty:

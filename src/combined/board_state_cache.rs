@@ -1,9 +1,8 @@
 //! A board's states, with the rule that ends it.
 
 use super::Ending;
-use super::turns::PointRule;
 use crate::game::arena::{StateArena, StateId};
-use crate::game::{Board, BoardResult, MoveCode, Player};
+use crate::game::{Board, BoardResult, MoveCode, Player, PointRule};
 
 /// The states of all boards that have the same rules, under one ending.
 pub(crate) struct BoardStateCache {
@@ -31,7 +30,13 @@ impl BoardStateCache {
         code: MoveCode,
     ) -> (StateId, Option<BoardResult>) {
         let next = self.arena.play(id, mover, code);
-        let declared = self.arena.result(next, mover);
-        (next, self.rule.result(declared, mover, |player| self.arena.can_move(next, player)))
+        (next, self.result(next, mover))
+    }
+
+    /// The board's result, if it is finished once `mover` has moved to this state.
+    #[inline]
+    pub(crate) fn result(&mut self, id: StateId, mover: Player) -> Option<BoardResult> {
+        let declared = self.arena.result(id, mover);
+        self.rule.result(declared, mover, |player| self.arena.can_move(id, player))
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::turns::{Ending, PointRule, next_to_move};
-use crate::game::{Board, BoardResult, Player, Status};
+use super::rules::next_to_move;
+use crate::game::{Board, BoardResult, Ending, Player, PointRule, Status};
 use crate::games::external;
 use crate::support::error::{Error, Remedy, Result};
 use crate::support::text;

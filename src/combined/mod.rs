@@ -30,16 +30,15 @@ pub(crate) mod position;
 pub(crate) mod rules;
 #[cfg(test)]
 mod tests;
-pub(crate) mod turns;
 pub(crate) mod winner;
 pub(crate) mod writing;
 
+pub use crate::game::Ending;
 pub use environment::encoding::Encoding;
 pub use environment::vector_env::{Observations, VectorEnv};
 pub use game::Game;
 pub use outcome::Outcome;
 pub use position::{Move, Position};
-pub use turns::Ending;
 
 pub(crate) use board_state_cache::BoardStateCache;
 pub(crate) use environment::encoding::Scratch;

@@ -1,6 +1,5 @@
 //! Steps through a game by its rules.
 
-use super::turns::next_to_move;
 use super::{BoardStateCache, Game, MoveKey, Position, PositionKey};
 use crate::game::arena::{StateArena, StateId};
 use crate::game::{Board, BoardResult, MoveCode, Player, Status};
@@ -224,4 +223,13 @@ impl CombinedRules {
     pub(crate) fn bytes(&self) -> usize {
         self.caches.iter().map(|cache| cache.arena.bytes()).sum()
     }
+}
+
+/// The opponent of `mover`, who skips only for want of a move.
+#[inline]
+pub(super) fn next_to_move(
+    mover: Player,
+    mut can_move: impl FnMut(Player) -> bool,
+) -> Option<Player> {
+    [mover.opponent(), mover].into_iter().find(|&player| can_move(player))
 }

@@ -1,10 +1,11 @@
-//! Games that can loop, solved whole, against published counts.
+//! Games that can loop, solved whole, against published counts and against their rules.
 
 use indexmap::IndexSet;
 
 use crate::combined::{CombinedRules, Game};
 use crate::solver::{Solver, Value};
 use crate::support::budget::Budget;
+use crate::support::random::Random;
 
 fn square(at: usize) -> String {
     format!("{}{}", char::from(b'a' + at as u8 % 8), at / 8 + 1)
@@ -44,6 +45,64 @@ fn the_endings_of_three_pieces_have_their_published_counts_and_longest_mates() {
         ['Q', 'R'].map(|piece| longest_mate(&values(piece, &triangle))),
         [Some(10), Some(16)]
     );
+}
+
+/// Only the true values are, at every position, the best that its moves lead to by the rules.
+fn assert_each_value_follows_from_the_next(game: &Game, games: usize) {
+    let table = Solver::new(game).tablebase(&Budget::default()).unwrap();
+    let (rules, random) = (&mut CombinedRules::new(game).unwrap(), &mut Random::new(1));
+    let (mut moves, mut longest) = (Vec::new(), 0);
+    for _ in 0..games {
+        let mut position = rules.start();
+        for _ in 0..60 {
+            let Some(mover) = position.player else { break };
+            rules.moves(&position, &mut moves);
+            let mut after = Vec::from_iter(moves.iter().map(|&it| rules.play(&position, it)));
+            let values = after.iter().map(|next| table.find(rules, next).unwrap());
+            let best = values.max_by_key(|next| next.merit(mover, position.lead)).unwrap();
+            let distance = if best.margin == position.lead { 0 } else { best.distance + 1 };
+            let expected = Some(Value { distance, ..best });
+            assert_eq!(table.find(rules, &position), expected, "{}", rules.spell(&position));
+            longest = longest.max(distance);
+            position = after.swap_remove(random.below(after.len()));
+        }
+    }
+    assert!(longest > 2, "{game}");
+}
+
+/// With castling, a promotion, kings side by side, the other side to win, and pieces on both colours.
+#[test]
+fn numbered_endings_agree_with_the_rules_alone_and_in_company() {
+    for text in [
+        "chess(\"4k3/8/8/8/8/8/8/R3K3 w Q -\") & poison(3)",
+        "misere(chess(\"8/8/8/8/2k5/8/6p1/K7\")) & cupcake(7)",
+        "chess(\"8/8/8/3kK3/8/8/8/7Q\") & nim(2)",
+        "chess(\"k7/8/8/8/8/8/8/6RK\") & dud",
+    ] {
+        assert_each_value_follows_from_the_next(&text.parse().unwrap(), 150);
+    }
+    for (text, from) in [
+        ("checkers(6,6) & cupcake(2)", "[.O..../....../....../....../...X../K.....] [2] P1"),
+        ("checkers(6,6)", "[.Q..../....../....../....../....../KX....] P1"),
+    ] {
+        let game: Game = text.parse().unwrap();
+        assert_each_value_follows_from_the_next(game.parse_position(from).unwrap().as_game(), 150);
+    }
+}
+
+/// With captures en passant, with two equal pieces, and on two boards of one kind.
+#[test]
+#[ignore = "slow"]
+fn slow_larger_endings_agree_with_the_rules() {
+    for text in [
+        "chess(\"7k/8/8/8/1p6/8/P7/7K\") & nim(1)",
+        "chess(\"7k/8/8/8/8/8/8/RR5K\")",
+        "chess(\"r3k3/8/8/8/8/8/8/4K2R w Kq -\")",
+        "checkers(\".O.O.O|......|......|......|......|X.X.X.\")",
+        "copies(checkers(4,4), 2)",
+    ] {
+        assert_each_value_follows_from_the_next(&text.parse().unwrap(), 3000);
+    }
 }
 
 /// From GamesCrafters.

@@ -125,6 +125,23 @@ fn the_engine_has_the_margins_and_distances_of_value_iteration() {
     assert!(longest > 10);
 }
 
+/// One solver answers for all positions, so a provisional answer that it kept would show.
+#[test]
+fn the_search_has_the_margins_of_retrograde_analysis() {
+    let (budget, random) = (&Budget::default(), &mut Random::new(1953));
+    for round in 0..400 {
+        let game = &match round % 4 {
+            0 => Game::new([graph(60, random), graph(20, random)]).unwrap(),
+            _ => combination(3, random),
+        };
+        let positions = Vec::from_iter(positions(game, 200));
+        let [search, table] = [Engine::Search, Engine::Retrograde].map(|engine| {
+            Solver::new(game).with_engine(engine).margins(&positions, budget).unwrap()
+        });
+        assert_eq!(search, table, "round {round}");
+    }
+}
+
 #[test]
 fn perfect_play_is_sound_and_every_refutation_is_a_game_that_can_be_played() {
     let (budget, random, mut cycles) = (&Budget::default(), &mut Random::new(1), 0);

@@ -70,6 +70,10 @@ pub(crate) trait StateArena: Send + Sync {
     fn draw(&self, id: StateId) -> Vec<String>;
     fn move_name(&self, id: StateId, player: Player, code: MoveCode) -> String;
     fn estimate(&self, id: StateId) -> BoardEstimate;
+    /// See [`Endgames`](super::Endgames). For any other game these three give nothing. The id is scratch.
+    fn locate(&self, id: StateId) -> Option<(u128, u32)>;
+    fn numbered(&mut self, like: StateId, number: u32) -> Option<StateId>;
+    fn conversions(&self, id: StateId, player: Player, moves: &mut Vec<MoveCode>);
     /// See [`Playouts`](super::Playouts). `None` if the game has no such shortcut.
     fn playout(
         &self,
@@ -151,6 +155,12 @@ impl<R: Rules> TypedArena<R> {
         }
     }
 
+    #[inline]
+    fn scratch_id(&mut self, state: R::State) -> StateId {
+        self.scratch.push(state);
+        StateId(StateId::SCRATCH + self.scratch.len() as u32 - 1)
+    }
+
     fn intern(&mut self, state: R::State) -> StateId {
         let (index, is_new) = self.kept.insert_full(state);
         if is_new && std::mem::needs_drop::<R::State>() {
@@ -205,8 +215,7 @@ impl<R: Rules> StateArena for TypedArena<R> {
 
     fn play(&mut self, id: StateId, player: Player, code: MoveCode) -> StateId {
         let next = self.definition.rules.play(self.state(id), player, code);
-        self.scratch.push(next);
-        StateId(StateId::SCRATCH + self.scratch.len() as u32 - 1)
+        self.scratch_id(next)
     }
 
     fn keep(&mut self, id: StateId) -> StateId {
@@ -265,6 +274,21 @@ impl<R: Rules> StateArena for TypedArena<R> {
             key: hash::wide(&(game.key(state, Player::One), game.lead(state, Player::One))),
             can_win: Player::BOTH.map(|player| game.can_win(state, player)),
             estimates: Player::BOTH.map(|player| game.estimate(state, player)),
+        }
+    }
+
+    fn locate(&self, id: StateId) -> Option<(u128, u32)> {
+        Some(self.definition.rules.as_endgames()?.locate(self.state(id)))
+    }
+
+    fn numbered(&mut self, like: StateId, number: u32) -> Option<StateId> {
+        let state = self.definition.rules.as_endgames()?.numbered(self.state(like), number)?;
+        Some(self.scratch_id(state))
+    }
+
+    fn conversions(&self, id: StateId, player: Player, moves: &mut Vec<MoveCode>) {
+        if let Some(game) = self.definition.rules.as_endgames() {
+            game.conversions(self.state(id), player, moves);
         }
     }
 

@@ -1,7 +1,9 @@
 //! What a game can tell a search: keys, bounds, and the moves worth trying.
 
-use super::{BoardResult, Player, Rules, Scoring};
+use super::company::{Company, CompanyTree};
+use super::{BoardResult, MoveCode, Player, Rules, Scoring};
 use crate::search::{Key, Options, Root, Tree};
+use crate::support::cpu::with_best_instructions;
 
 /// Speeds up a search, which is then compiled for this game.
 ///
@@ -68,6 +70,13 @@ pub trait Cuts: Rules {
         options: &mut Options<Self::State>,
     ) -> Option<bool>;
 
+    /// Whether [`expand`](Self::expand) takes tens of microseconds or more, and leaves a player who is
+    /// losing few moves. The board alone is then solved by proof-number search, which keeps its whole tree.
+    #[inline(always)]
+    fn is_costly(&self) -> bool {
+        false
+    }
+
     /// The key of an open board as `player` sees it. Equal keys must mean the same game for those
     /// players, in any order of moves, apart from the lead.
     fn key(&self, state: &Self::State, player: Player) -> Key {
@@ -98,6 +107,50 @@ pub trait Cuts: Rules {
         0
     }
 
+    /// How promising `player`'s move is beside other boards, given the open state that it leaves. By
+    /// default, what the opponent could then do here counts double, as it is their turn.
+    #[inline(always)]
+    fn rank(&self, after: &Self::State, player: Player, _code: MoveCode) -> i32 {
+        i32::from(self.estimate(after, player))
+            - 2 * i32::from(self.estimate(after, player.opponent()))
+    }
+
+    /// `true` only if `player` has a move that wins an open board at once.
+    #[inline(always)]
+    fn wins_at_once(&self, _state: &Self::State, _player: Player) -> bool {
+        false
+    }
+
+    /// What `player` is sure of on an open board by *following*: 1 for a win, 0 for a draw, and -1 if
+    /// nothing is known.
+    ///
+    /// The opponent, who cannot win at once, is to move, and has a move as long as the board is open. The
+    /// follower answers each one on this board, and so makes its last move. `with_pass` changes that
+    /// once. There is then a move of the opponent's that the follower does not answer, and that the
+    /// follower can make instead if the opponent passes first.
+    #[inline(always)]
+    fn follow_up(&self, _state: &Self::State, _player: Player, _with_pass: bool) -> i32 {
+        -1
+    }
+
+    /// Whether [`follow_up`](Self::follow_up) knows so much that a search beside other boards reaches
+    /// nearly as far as one of the board alone.
+    fn has_follow_up(&self) -> bool {
+        false
+    }
+
+    /// The question whether `player`, to move, gains `target` or more on this board and its company.
+    #[doc(hidden)]
+    fn root_in(
+        &self,
+        company: Company,
+        state: &Self::State,
+        player: Player,
+        target: i32,
+    ) -> Root<'_> {
+        CompanyTree::root(self, company, state.clone(), player, target)
+    }
+
     /// The question whether `player`, to move, gets `result` or better. A vtable holds this method
     /// once for each game, which is what compiles the search for it.
     #[doc(hidden)]
@@ -105,6 +158,22 @@ pub trait Cuts: Rules {
         let target = player.sign() * result.points() - self.lead(state, player);
         Root::new(LoneBoardTree { game: self, state: state.clone(), player }, target)
     }
+}
+
+/// [`Cuts::expand`], compiled once for both kinds of tree.
+#[inline(never)]
+pub(super) fn expand_alone<G: Cuts + ?Sized>(
+    game: &G,
+    state: &G::State,
+    player: Player,
+    target: i32,
+    options: &mut Options<G::State>,
+) -> Option<bool> {
+    options.usual_gain = (game.scoring() == Scoring::LastMove).into();
+    with_best_instructions(
+        #[inline(always)]
+        || game.expand(state, player, target, options),
+    )
 }
 
 /// A board that is played alone.
@@ -125,8 +194,12 @@ impl<G: Cuts + ?Sized> Tree for LoneBoardTree<'_, G> {
 
     #[inline(always)]
     fn expand(&mut self, target: i32, options: &mut Options<G::State>) -> Option<bool> {
-        options.usual_gain = (self.game.scoring() == Scoring::LastMove).into();
-        self.game.expand(&self.state, self.player, target, options)
+        expand_alone(self.game, &self.state, self.player, target, options)
+    }
+
+    #[inline(always)]
+    fn is_costly(&self) -> bool {
+        self.game.is_costly()
     }
 
     fn key(&self) -> Key {

@@ -5,9 +5,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::arena::{StateArena, TypedArena};
+use super::company::Company;
 use super::{
     BoardResult, HeapRule, KnownValue, Layout, Library, MoveCode, Player, Rules, Scoring, Size,
-    Spaces,
+    Spaces, Unmoves,
 };
 use crate::search::Root;
 use crate::support::error::Result;
@@ -57,6 +58,12 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn is_zugzwang_free(&self) -> bool;
     /// See [`Cuts::root`](super::Cuts::root).
     fn root(&self, player: Player, result: BoardResult) -> Option<Root<'_>>;
+    fn root_in(&self, company: Company, player: Player, target: i32) -> Option<Root<'_>>;
+    fn has_follow_up(&self) -> bool;
+    /// `None` if the game has no [`Endgames`](super::Endgames).
+    fn endgame_states(&self) -> Option<f64>;
+    /// How many numbers the state's material has, and its moves backwards.
+    fn material(&self) -> Option<(f64, Box<Unmoves>)>;
     fn has_playouts(&self) -> bool;
     fn splits(&self) -> bool;
     fn splits_early(&self) -> bool;
@@ -202,6 +209,23 @@ impl<R: Rules> AnyInstance for Instance<R> {
 
     fn root(&self, player: Player, result: BoardResult) -> Option<Root<'_>> {
         Some(self.rules().as_cuts()?.root(&self.state, player, result))
+    }
+
+    fn root_in(&self, company: Company, player: Player, target: i32) -> Option<Root<'_>> {
+        Some(self.rules().as_cuts()?.root_in(company, &self.state, player, target))
+    }
+
+    fn has_follow_up(&self) -> bool {
+        self.rules().as_cuts().is_some_and(|cuts| cuts.has_follow_up())
+    }
+
+    fn endgame_states(&self) -> Option<f64> {
+        Some(self.rules().as_endgames()?.numbers_in_all(&self.state))
+    }
+
+    fn material(&self) -> Option<(f64, Box<Unmoves>)> {
+        let game = self.rules().as_endgames()?;
+        Some((game.numbers(&self.state), game.unmoves(&self.state)))
     }
 
     fn has_playouts(&self) -> bool {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::{
-    Cuts, Formula, HeapGame, Observable, Playouts, Size, Splitting, Translatable, spelling,
+    Cuts, Endgames, Formula, HeapGame, Observable, Playouts, Size, Splitting, Translatable,
+    spelling,
 };
 use crate::support::error::Result;
 
@@ -242,6 +243,11 @@ pub trait Rules: Send + Sync + 'static {
 
     /// `Some(self)` for a game that implements [`Cuts`].
     fn as_cuts(&self) -> Option<&dyn Cuts<State = Self::State>> {
+        None
+    }
+
+    /// `Some(self)` for a game that implements [`Endgames`].
+    fn as_endgames(&self) -> Option<&dyn Endgames<State = Self::State>> {
         None
     }
 

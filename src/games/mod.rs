@@ -1,9 +1,9 @@
 //! Single boards: the [`Rules`] trait, its optional capabilities, and the catalogue of named games.
 //!
 //! Implement [`Rules`] and wrap it in a [`Board`], or [`register`] it under a name. A game is then
-//! solved, learned and verified like any other. [`Cuts`], [`Playouts`], [`HeapGame`], [`Splitting`]
-//! and [`Formula`] make that faster, for games that have such structure, and [`Observable`] shows a
-//! game to models, as [`Translatable`] does to those of other libraries.
+//! solved, learned and verified like any other. [`Cuts`], [`Playouts`], [`HeapGame`], [`Splitting`],
+//! [`Formula`] and [`Endgames`] make that faster, for games that have such structure, and [`Observable`]
+//! shows a game to models, as [`Translatable`] does to those of other libraries.
 
 pub(crate) mod arguments;
 pub(crate) mod boards;
@@ -14,8 +14,9 @@ pub(crate) mod heaps;
 pub(crate) mod operators;
 
 pub use crate::game::{
-    Board, BoardResult, Cuts, Formula, HeapGame, HeapRule, KnownValue, Layout, Library, MoveCode,
-    Observable, Player, Playouts, Rules, Scoring, Size, Spaces, Splitting, Translatable,
+    Board, BoardResult, Cuts, Endgames, Formula, HeapGame, HeapRule, KnownValue, Layout, Library,
+    MoveCode, Observable, Player, Playouts, Rules, Scoring, Size, Spaces, Splitting, Translatable,
+    Unmoves,
 };
 pub use crate::search::{Key, Options};
 pub use arguments::Arguments;

@@ -2,13 +2,14 @@
 //!
 //! Threads share the work as in Weill's ABDADA: each puts off the moves on which another is busy.
 
+use super::cycles::Cycles;
 use super::shared::{Busy, Effort, Round, Worker};
 use super::{Bounds, Key, Options, Tree};
 use crate::support::cpu::with_best_instructions;
 use crate::support::error::Result;
 
 /// A position costs about as much as listing this many moves.
-const MOVES_PER_POSITION: u64 = 8;
+pub(super) const MOVES_PER_POSITION: u64 = 8;
 const MOVES_BETWEEN_POLLS: u64 = 512;
 /// Threads share no work further down, so that a poll is quick in a long game too.
 const DEEPEST_BUSY: usize = 128;
@@ -20,6 +21,7 @@ pub(super) struct AlphaBeta<T: Tree> {
     /// Each frame's moves.
     options: Options<T::Move>,
     stack: Stack,
+    cycles: Cycles,
 }
 
 /// All that is the same for every game. It is explicit, because games can be longer than the call
@@ -66,15 +68,21 @@ impl Untried {
 
 impl<T: Tree> AlphaBeta<T> {
     pub(super) fn new(tree: T, target: i32, salt: Key) -> Self {
-        Self { tree, target, salt, options: Options::new(), stack: Stack::default() }
+        let (stack, cycles) = Default::default();
+        Self { tree, target, salt, options: Options::new(), stack, cycles }
     }
 
     /// Answers a question at once, or pushes a frame for it and gives `None`.
     #[inline(always)]
     fn open(&mut self, key: Key, target: i32, round: &Round<'_>) -> Option<bool> {
-        let (Self { tree, options, stack, salt, .. }, table) = (self, round.table);
+        let (Self { tree, options, stack, salt, cycles, .. }, table) = (self, round.table);
         if let Some(known) = table.get(key).reach(target) {
             return Some(known);
+        }
+        if tree.can_loop()
+            && let Some(provisional) = cycles.meet(key)
+        {
+            return Some(provisional);
         }
         let (first_option, first_untried) = (options.listed.len(), stack.untried.len());
         let moves_before = stack.effort.moves;
@@ -100,6 +108,9 @@ impl<T: Tree> AlphaBeta<T> {
                 moves_before,
             };
             answer = stack.push(frame, round);
+            if tree.can_loop() && answer.is_none() {
+                cycles.enter(key, target);
+            }
         }
         options.listed.truncate(if answer.is_some() { first_option } else { usize::MAX });
         table.store(key, target, answer?, 1);
@@ -120,6 +131,9 @@ impl<T: Tree> AlphaBeta<T> {
     #[inline(always)]
     fn leave(&mut self, busy: Option<&Busy>) {
         self.options.listed.truncate(self.stack.pop(busy));
+        if self.tree.can_loop() {
+            self.cycles.rewind(self.stack.frames.len());
+        }
         if let Some(parent) = self.stack.frames.last() {
             self.tree.undo(&mut self.options.listed[parent.tried].played);
         }
@@ -130,7 +144,12 @@ impl<T: Tree> AlphaBeta<T> {
     fn close(&mut self, mut reached: bool, round: &Round<'_>) -> Option<bool> {
         loop {
             let Frame { key, target, moves_before, .. } = *self.stack.frames.last()?;
-            round.table.store(key, target, reached, self.stack.effort.moves - moves_before);
+            let (table, work) = (round.table, self.stack.effort.moves - moves_before);
+            if self.tree.can_loop() {
+                self.cycles.answer(reached, |key, target, it| table.store(key, target, it, work));
+            } else {
+                table.store(key, target, reached, work);
+            }
             self.leave(round.busy);
             if self.stack.frames.is_empty() {
                 return Some(reached);
@@ -150,8 +169,9 @@ impl<T: Tree> AlphaBeta<T> {
             if self.stack.effort.moves >= next_poll {
                 next_poll = self.stack.effort.moves + MOVES_BETWEEN_POLLS;
                 let listed = &self.options.listed;
-                let bytes = self.stack.bytes() + 2 * size_of_val(&listed[..]) + self.tree.bytes();
-                if round.is_over(self.stack.since(start), self.stack.frames.len(), bytes)? {
+                let own = self.stack.bytes() + self.cycles.bytes() + 2 * size_of_val(&listed[..]);
+                let bytes = own + self.tree.bytes();
+                if round.is_over(self.stack.effort - start, self.stack.frames.len(), bytes)? {
                     return Ok(None);
                 }
                 if let Some((depth, answer)) = self.stack.settled_elsewhere(round) {
@@ -204,7 +224,7 @@ impl<T: Tree> Worker for AlphaBeta<T> {
             #[inline(always)]
             || self.search(round, start),
         );
-        *effort = self.stack.since(start);
+        *effort = self.stack.effort - start;
         answer
     }
 
@@ -296,11 +316,6 @@ impl Stack {
             }
         }
         None
-    }
-
-    fn since(&self, start: Effort) -> Effort {
-        let Effort { positions, moves } = self.effort;
-        Effort { positions: positions - start.positions, moves: moves - start.moves }
     }
 
     fn bytes(&self) -> usize {

@@ -62,7 +62,7 @@ impl<'a> Driver<'a> {
         loop {
             let is_long = self.effort.moves >= start + MOVES_ALONE;
             // The other threads' stacks are no deeper, and must not be what meets the limit.
-            if is_long && busy.is_none() && self.threads > 1 {
+            if is_long && busy.is_none() && self.threads > 1 && workers[0].can_share() {
                 workers.resize_with(self.threads, || root.worker());
                 busy = Some(Busy::new());
             }

@@ -36,7 +36,7 @@ impl Key {
 
     /// Keeps the positions of several games apart in one table. Different keys stay different.
     #[inline(always)]
-    pub(super) fn salted(self, salt: Self) -> Self {
+    pub(crate) fn salted(self, salt: Self) -> Self {
         Self { index: self.index ^ salt.index, check: self.check ^ salt.check }
     }
 

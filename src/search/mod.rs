@@ -3,9 +3,11 @@
 //! It knows no rules, and comes before `games` so that it can be compiled for each game.
 
 mod alpha_beta;
+mod cycles;
 mod driver;
 mod key;
 mod options;
+mod proof_numbers;
 mod shared;
 mod table;
 mod tree;

@@ -33,6 +33,14 @@ impl<S> Options<S> {
         self.listed.push(Listed { played: next, gain, rank });
     }
 
+    /// Hands its moves and its work on to a tree whose moves hold more.
+    #[inline(always)]
+    pub(crate) fn drain_into<T>(&mut self, other: &mut Options<T>, wrap: impl Fn(S) -> T) {
+        let wrap = |Listed { played, gain, rank }| Listed { played: wrap(played), gain, rank };
+        other.listed.extend(self.listed.drain(..).map(wrap));
+        other.work += std::mem::take(&mut self.work);
+    }
+
     /// Tells the search of work that lists no move, such as a look-ahead, so that its limits hold.
     #[inline(always)]
     pub(crate) fn count_work(&mut self, moves: u64) {

@@ -1,6 +1,6 @@
 //! What the threads of a search have in common.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Sub};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Key;
@@ -17,6 +17,11 @@ pub(super) trait Worker: Send {
     fn run(&mut self, round: &Round<'_>, effort: &mut Effort) -> Result<Option<bool>>;
     /// Tells the other threads that it is busy no longer.
     fn abandon(&mut self, round: &Round<'_>);
+
+    /// Whether others on the same question would take work off its hands.
+    fn can_share(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +35,14 @@ impl AddAssign for Effort {
     fn add_assign(&mut self, more: Self) {
         self.positions += more.positions;
         self.moves += more.moves;
+    }
+}
+
+impl Sub for Effort {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self { positions: self.positions - earlier.positions, moves: self.moves - earlier.moves }
     }
 }
 

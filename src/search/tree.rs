@@ -1,6 +1,9 @@
 //! What a search needs to know of a game.
 
+use std::hash::Hash;
+
 use super::alpha_beta::AlphaBeta;
+use super::proof_numbers::ProofNumberSearch;
 use super::shared::{Effort, Round, Worker};
 use super::{Key, Options};
 use crate::support::error::Result;
@@ -25,6 +28,19 @@ pub(crate) trait Tree: Clone + Send {
     #[inline(always)]
     fn consult(&mut self, _target: i32, _ask: impl FnMut(Root<'_>) -> Option<bool>) -> Option<()> {
         Some(())
+    }
+
+    /// Whether [`Self::expand`] takes so long that proof-number search pays. Such a tree cannot loop, and
+    /// consults nobody.
+    #[inline(always)]
+    fn is_costly(&self) -> bool {
+        false
+    }
+
+    /// Whether a position can come back. No move on the way gains anything, and endless play scores 0.
+    #[inline(always)]
+    fn can_loop(&self) -> bool {
+        false
     }
 
     /// The memory that it has taken for the line of play.
@@ -52,10 +68,10 @@ impl<'a> Root<'a> {
         Self { tree: Box::new(tree), target, salt: Key::of_hash(0) }
     }
 
-    /// The same question, for a table that holds other games too. Each needs a `number` of its own.
-    pub(crate) fn of_game(self, number: usize) -> Self {
+    /// The same question, for a table that holds other games too. Each needs a `label` of its own.
+    pub(crate) fn of_game(self, label: impl Hash) -> Self {
         // The hash of a number alone may be the key of a position.
-        Self { salt: Key::hashed(&("salt", number)), ..self }
+        Self { salt: Key::hashed(&("salt", label)), ..self }
     }
 
     pub(crate) fn key(&self) -> Key {
@@ -107,7 +123,10 @@ impl<T: Tree> AnyTree for T {
     }
 
     fn worker(&self, target: i32, salt: Key) -> Box<dyn Worker + '_> {
-        Box::new(AlphaBeta::new(self.clone(), target, salt))
+        match self.is_costly() {
+            true => Box::new(ProofNumberSearch::new(self.clone(), target, salt)),
+            false => Box::new(AlphaBeta::new(self.clone(), target, salt)),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Questions about position keys, for work that meets millions of them.
 
 use super::engines::quickest::quickest_wins;
-use super::{Detail, Solver, Value};
+use super::{Detail, Engine, Solver, Value};
 use crate::combined::graph::{PositionGraph, Row};
 use crate::combined::{CombinedRules, PositionKey};
 use crate::support::budget::Budget;
@@ -19,6 +19,13 @@ impl Solver {
             Some(_) => self.memory.with_whole(|table| table.find(rules, key)),
             None => Some(Value::timeless(key.lead)),
         }
+    }
+
+    /// The same solver, kept from the search where values need their distances.
+    fn timed(&self) -> Self {
+        let needs_table =
+            self.game.can_loop() && matches!(self.engine, Engine::Auto | Engine::Search);
+        Self { engine: if needs_table { Engine::Retrograde } else { self.engine }, ..self.clone() }
     }
 
     #[inline]
@@ -51,7 +58,8 @@ impl Solver {
         // The last keys tend to be the latest in the game, and so the quickest.
         for unknown in unknown.rchunks(most) {
             let positions = Vec::from_iter(unknown.iter().map(|&at| rules.position(&keys[at])));
-            let found = self.answer(&positions, Detail::Margin, f64::INFINITY, false, budget)?;
+            let found =
+                self.timed().answer(&positions, Detail::Margin, f64::INFINITY, false, budget)?;
             for (&at, found) in unknown.iter().zip(found) {
                 values[at] = found?.value();
             }
@@ -69,7 +77,8 @@ impl Solver {
     ) -> Result<Vec<Value>> {
         let open = keys.iter().filter(|key| key.player.is_some());
         let positions = Vec::from_iter(open.map(|key| rules.position(key)));
-        let mut found = self.attempt(&positions, Detail::Margin, allowance, budget)?.into_iter();
+        let mut found =
+            self.timed().attempt(&positions, Detail::Margin, allowance, budget)?.into_iter();
         let value = |key: &PositionKey| {
             let solved = key.player.and_then(|_| found.next());
             solved.map_or(Value::timeless(key.lead), |solved| solved.value())

@@ -87,11 +87,10 @@ impl Solver {
         uses_cache: bool,
         budget: &Budget,
     ) -> Result<Vec<Result<Solution>>> {
-        if self.game.can_loop() && matches!(self.engine, Engine::Table | Engine::Search) {
+        if self.game.can_loop() && self.engine == Engine::Table {
             let cause = format!("{} can loop, so this engine cannot solve it", self.game);
-            return Err(
-                Error::input(cause).with_help("the engines `auto`, `retrograde` and `plain` can")
-            );
+            return Err(Error::input(cause)
+                .with_help("the engines `auto`, `retrograde`, `search` and `plain` can"));
         }
         let mut distinct = IndexSet::<&Position, FxBuildHasher>::default();
         let places = Vec::from_iter(positions.iter().map(|it| distinct.insert_full(it).0));

@@ -33,7 +33,7 @@ pub struct Solution {
     /// In a game that can loop: the index in `line` from which its moves repeat for ever, if they do.
     pub line_cycle: Option<usize>,
     /// In a game that can loop: the moves, of both players, until the lead equals the margin. The
-    /// player who gains by that hurries and the other resists, as in `line`.
+    /// player who gains by that hurries and the other resists, as in `line`. The search finds neither.
     pub distance: Option<u32>,
     /// The method that was used, or `cache`.
     pub engine: &'static str,
@@ -55,6 +55,11 @@ pub(crate) trait Oracle {
     /// The same with its distance, for an engine that solves games that can loop.
     fn value(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<Value> {
         self.margin(rules, position).map(Value::timeless)
+    }
+
+    /// Whether [`Self::value`] has the distance, in a game that can loop.
+    fn knows_distances(&self) -> bool {
+        true
     }
 
     /// Whether `player` can get `margin` or better from this position.
@@ -180,9 +185,11 @@ impl Solution {
         let best_moves_complete = detail > Detail::Margin && !oracle.has_given_up();
         let (mut line, mut line_cycle) = (Vec::new(), None);
         let longest = if detail == Detail::Line { LONGEST_LINE } else { 0 };
+        let is_timed = rules.game().can_loop() && oracle.knows_distances();
         if rules.game().can_loop() {
             let mut met = IndexSet::new();
-            while line.len() < longest && line_cycle.is_none() {
+            // Without distances, a line could circle where it should make progress.
+            while is_timed && line.len() < longest && line_cycle.is_none() {
                 met.insert(position.clone());
                 let Some(played) = timely_move(oracle, rules, &position, &met)? else { break };
                 line.push(rules.move_name(&position, played));
@@ -206,7 +213,7 @@ impl Solution {
             line,
             line_complete,
             line_cycle,
-            distance: rules.game().can_loop().then_some(distance),
+            distance: is_timed.then_some(distance),
             engine,
         })
     }

@@ -186,8 +186,8 @@ impl<'a> Work<'a> {
     ) -> Result<T> {
         let kept = self.memory.take_search(boards);
         self.memory.make_room(budget);
-        let mut tables =
-            kept.map_or_else(|| SearchTables::new(Arc::clone(boards), game, budget), Ok)?;
+        let new = || SearchTables::new(Arc::clone(boards), game, budget)?.with_loops(game, budget);
+        let mut tables = kept.map_or_else(new, Ok)?;
         tables.fit(budget);
         let found = work(&mut tables);
         self.memory.keep_search(tables);

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI32, AtomicPtr, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -55,6 +55,13 @@ impl Deref for AtomicPages {
         // and so is aligned for either, it does not move, and nothing else refers to its words.
         unsafe { std::slice::from_raw_parts(self.start.load(Relaxed), self.length) }
     }
+}
+
+/// Lends some numbers to several threads.
+pub(crate) fn atomic(numbers: &mut [i32]) -> &[AtomicI32] {
+    const { assert!(align_of::<i32>() == align_of::<AtomicI32>()) };
+    // SAFETY: the two types have one size, alignment and representation, and the borrow is exclusive.
+    unsafe { std::slice::from_raw_parts(numbers.as_mut_ptr().cast(), numbers.len()) }
 }
 
 /// Prefetches a cache line.

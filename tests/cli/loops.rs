@@ -22,6 +22,28 @@ fn pawn_endings_have_the_reference_margins() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn slow_endings_of_four_pieces_have_the_margins_of_the_syzygy_tables() {
+    for row in reference("margins-four-pieces.csv") {
+        let solved = json(&["solve", &row["game"], "--memory", "2G"]);
+        assert_eq!(solved["margin"].to_string(), row["margin"], "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "a few seconds"]
+fn a_game_that_is_too_large_for_a_table_is_searched_and_has_no_distance() {
+    let game = "kalah(3,2) & checkers(4,4)";
+    let [table, search] = ["2G", "20M"].map(|memory| json(&["solve", game, "--memory", memory]));
+    assert_eq!([&table["engine"], &search["engine"]], ["retrograde", "search"]);
+    assert_eq!(
+        (&table["margin"], &table["best_moves"]),
+        (&search["margin"], &search["best_moves"])
+    );
+    assert_eq!((&search["distance"], &search["line"]), (&Value::Null, &json!([])));
+}
+
+#[test]
 fn the_side_to_move_of_a_fen_starts_a_lone_game_only() {
     // Black's one move is to b8, and then the rook mates on h8.
     let black = "chess(\"k7/8/1K6/8/8/8/8/7R b - - 12 40\")";

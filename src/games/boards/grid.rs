@@ -326,6 +326,7 @@ pub(crate) enum Transform {
 }
 
 /// The images of cell sets under some turns, looked up a byte at a time.
+#[derive(Clone)]
 pub(crate) struct Symmetries {
     images: Vec<Vec<[Cells; 256]>>,
 }

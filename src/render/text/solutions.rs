@@ -39,7 +39,9 @@ impl Text for SolveResult {
         };
         if solution.best_moves_complete || !best_moves.is_empty() {
             rows.push(("best moves", listed(best_moves, solution.best_moves_complete)));
-            rows.push(("a best line", line));
+            rows.extend(
+                (*line_complete || !solution.line.is_empty()).then_some(("a best line", line)),
+            );
         }
         rows.push(("engine", (*engine).to_owned()));
         labelled(rows)

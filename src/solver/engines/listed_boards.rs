@@ -22,6 +22,8 @@ pub(crate) struct ListedBoards {
     states: Vec<FxHashMap<u128, GameNode>>,
     /// The boards beside which the nodes stand for the states.
     pub(crate) company: Company,
+    /// No order of boards has been proved to hold beside one that can loop.
+    is_beside_loops: bool,
 }
 
 impl ListedBoards {
@@ -69,7 +71,14 @@ impl ListedBoards {
                 states.push(compiler.nodes_by_state(board, budget)?);
             }
         }
-        Ok(Self { dag: compiler.dag, starts: nodes, states, company: Company::Any })
+        let is_beside_loops = starts[0].can_loop();
+        Ok(Self {
+            dag: compiler.dag,
+            starts: nodes,
+            states,
+            company: Company::Any,
+            is_beside_loops,
+        })
     }
 
     /// The effort that reducing the boards is worth, in proportion to the cells that it might save.
@@ -80,7 +89,8 @@ impl ListedBoards {
         };
         let effort =
             (cells / 100.0).min(MOST_COMPARISONS).min(budget.memory() as f64 / 100.0) as usize;
-        (effort >= (50 * self.dag.len()).max(4 * self.dag.edges())).then_some(effort)
+        let least = (50 * self.dag.len()).max(4 * self.dag.edges());
+        (effort >= least && !self.is_beside_loops).then_some(effort)
     }
 
     pub(crate) fn reduced(mut self, budget: &Budget) -> Self {

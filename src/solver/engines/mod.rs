@@ -2,8 +2,10 @@
 
 pub(super) mod alpha_beta;
 pub(super) mod classes;
+mod combinations;
 pub(super) mod heap_series;
 pub(super) mod listed_boards;
+mod looping_boards;
 pub(super) mod periodic;
 pub(super) mod plain;
 pub(super) mod quickest;

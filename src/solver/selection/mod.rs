@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::batch::{self, Batch};
-use super::engines::alpha_beta::Search;
+use super::engines::alpha_beta::{MOST_LOOPING_STATES, Search};
 use super::engines::listed_boards::ListedBoards;
 use super::engines::periodic::Periodic;
 use super::engines::plain;
@@ -180,7 +180,7 @@ impl Selection<'_> {
 
     fn by_any_engine(&self, allowance: f64, budget: &Budget) -> Result<bool> {
         if self.game.can_loop() {
-            return self.by_retrograde_analysis(budget).map(|()| true);
+            return self.by_table_or_search_with_loops(allowance, budget);
         }
         if self.by_theory_of_combinations(allowance, budget)? {
             return Ok(true);
@@ -190,7 +190,8 @@ impl Selection<'_> {
             return self.by_period_table_or_search(allowance, budget);
         };
         // Values are far quicker on a board that soon falls apart, and a search on one that does not.
-        let is_unclear = board.operator().is_none() && !has_formula(board);
+        let is_unclear =
+            board.operator().is_none() && !has_formula(board) || Search::is_made_for_a_term(board);
         if is_unclear
             && let Some(is_done) = budget.unless_too_large(self.contest(allowance, budget))?
         {
@@ -245,6 +246,24 @@ impl Selection<'_> {
         Ok(())
     }
 
+    /// The search gives no distances, so it is only for small boards whose product is too large.
+    fn by_table_or_search_with_loops(&self, allowance: f64, budget: &Budget) -> Result<bool> {
+        let Self { work, game, sizes } = self;
+        let Err(error) = self.by_retrograde_analysis(budget) else { return Ok(true) };
+        let is_small = |(at, board): (usize, &Board)| match board.can_loop() {
+            true => sizes[at].states <= MOST_LOOPING_STATES,
+            false => is_worth_listing(game, board, sizes[at]),
+        };
+        if allowance.is_finite() || game.lone().is_some() || !game.open_boards().all(is_small) {
+            return Err(error);
+        }
+        let search = || {
+            let boards = &work.list(game, |at| !game.boards()[at].can_loop(), budget)?;
+            work.search(boards, game, Limit::Each(work.patience(boards, game, budget)?), budget)
+        };
+        budget.unless_too_large(search())?.filter(|&is_done| is_done).ok_or(error)
+    }
+
     fn by_period_table_or_search(&self, allowance: f64, budget: &Budget) -> Result<bool> {
         let (Self { work, game, .. }, memory) = (self, budget.memory() as f64);
         if self.by_period(budget)? {
@@ -284,8 +303,11 @@ impl Selection<'_> {
         budget: &Budget,
     ) -> Result<bool> {
         let (Self { work, game, .. }, memory) = (self, budget.memory() as f64);
+        let unlisted = game.open_boards().filter(|&(at, _)| boards.starts[at].is_none());
+        let unlisted = Vec::from_iter(unlisted.map(|(_, board)| board));
         let is_guided = game.lone().is_some_and(Search::is_made_for)
-            || game.open_boards().all(|(_, board)| board.is_zugzwang_free());
+            || game.open_boards().all(|(_, board)| board.is_zugzwang_free())
+            || matches!(unlisted[..], [board] if board.has_cuts() && board.instance.has_follow_up());
         let visited = positions.powf(if is_guided { GUIDED_EXPONENT } else { UNGUIDED_EXPONENT });
         // An entry of the transposition table takes 16 bytes.
         let patience = match 16.0 * visited <= memory {
@@ -365,7 +387,7 @@ pub(super) fn is_worth_listing(game: &Game, board: &Board, Size { states, moves 
     // A long, narrow game has no branches for a search to cut.
     let is_narrow = moves > 0.0 && moves <= 2.0;
     let most = if is_lone && !is_narrow { MOST_LISTED_STATES_ALONE } else { MOST_LISTED_STATES };
-    states <= most && !(is_lone && Search::is_made_for(board))
+    states <= most && !board.can_loop() && !(is_lone && Search::is_made_for(board))
 }
 
 fn suits_values(board: &Board) -> bool {

@@ -1,16 +1,19 @@
 //! Checkers, by the English rules.
 
+mod endgames;
 mod pdn;
 
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::view::View;
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::game::{Board, Endgames, Layout, MoveCode, Observable, Player, Rules, Size};
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
 
 /// A chain of jumps then has at most 20, which fit in a move's code.
 const MOST_CELLS: usize = 100;
+/// Play reaches few of an ending's numbers, so up to this size listing it is quicker.
+const MOST_LISTED_STATES: f64 = 1e7;
 /// The men of Player 1 and Player 2, and then their kings.
 const SYMBOLS: [char; 4] = ['X', 'O', 'K', 'Q'];
 /// Player 1's men take the first two, and Player 2's the others.
@@ -52,6 +55,8 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
     let men = [grid.select(|row, _| row >= rows - filled), grid.select(|row, _| row < filled)];
     let mut rules = Checkers {
         grid,
+        dark,
+        is_large: false,
         start: [men[0] & dark, men[1] & dark, 0],
         steps: (0..grid.area()).map(|cell| DIAGONALS.map(|way| grid.step(cell, way))).collect(),
         crowning: [grid.row(0), grid.row(rows - 1)],
@@ -60,6 +65,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
     if let Some(shape) = shape {
         rules.start = rules.parse_state(shape).map_err(at_shape)?;
     }
+    rules.is_large = rules.size_estimate(&rules.start).states > MOST_LISTED_STATES;
     let starter = shape.and_then(|shape| rules.parse_player(shape)).unwrap_or(Player::One);
     Ok(Board::new("checkers", rules).started_by(starter))
 }
@@ -68,8 +74,11 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
 type State = [Cells; 3];
 
 /// A move's code is its first cell in seven bits, and above them a 1 and each diagonal in two bits.
+#[derive(Clone)]
 struct Checkers {
     grid: Grid,
+    dark: Cells,
+    is_large: bool,
     start: State,
     /// The next cell along each diagonal.
     steps: Vec<[Option<usize>; 4]>,
@@ -82,6 +91,11 @@ fn has(cells: Cells, cell: usize) -> bool {
     cells >> cell & 1 == 1
 }
 
+/// The diagonals that a player's piece on a cell may take.
+fn ways(state: &State, player: usize, cell: usize) -> std::ops::Range<usize> {
+    if has(state[2], cell) { 0..4 } else { 2 * player..2 * player + 2 }
+}
+
 /// A move's diagonals, in order.
 fn diagonals(code: MoveCode) -> impl Iterator<Item = usize> {
     (0..(code >> 7).ilog2() / 2).rev().map(move |at| (code >> (7 + 2 * at) & 3) as usize)
@@ -92,6 +106,18 @@ fn by_symbol([first, second, kings]: State) -> [Cells; 4] {
 }
 
 impl Checkers {
+    /// The cell that a piece can jump over along a diagonal, and where it lands.
+    #[inline]
+    fn jump(
+        &self,
+        cell: usize,
+        way: usize,
+        [enemy, occupied]: [Cells; 2],
+    ) -> Option<(usize, usize)> {
+        let over = self.steps[cell][way].filter(|&over| has(enemy, over))?;
+        Some((over, self.steps[over][way].filter(|&to| !has(occupied, to))?))
+    }
+
     /// Shows `found` each whole chain that goes on from `cell`, after the diagonals of `path`.
     fn chains(
         &self,
@@ -102,9 +128,7 @@ impl Checkers {
     ) {
         let mut is_whole = path > 1;
         for way in ways.clone() {
-            if let Some(over) = self.steps[cell][way].filter(|&over| has(enemy, over))
-                && let Some(to) = self.steps[over][way].filter(|&to| !has(occupied, to))
-            {
+            if let Some((over, to)) = self.jump(cell, way, [enemy, occupied]) {
                 is_whole = false;
                 let left = [enemy & !(1 << over), occupied];
                 self.chains((to, path << 2 | way as MoveCode), left, ways, found);
@@ -134,7 +158,7 @@ impl Rules for Checkers {
 
     fn moves(&self, state: &State, player: Player, moves: &mut Vec<MoveCode>) {
         let (own, occupied, first) = (player.index(), state[0] | state[1], moves.len());
-        let ways = |cell| if has(state[2], cell) { 0..4 } else { 2 * own..2 * own + 2 };
+        let ways = |cell| ways(state, own, cell);
         for cell in grid::each(state[own]) {
             let others = [state[1 - own], occupied & !(1 << cell)];
             let found = &mut |path| moves.push(path << 7 | cell as MoveCode);
@@ -224,6 +248,10 @@ impl Rules for Checkers {
             });
         let pieces = f64::from((state[0] | state[1]).count_ones());
         Size::new(groups.product::<f64>().min(5_f64.powf(places)), (1.5 * pieces).min(8.0))
+    }
+
+    fn as_endgames(&self) -> Option<&dyn Endgames<State = State>> {
+        self.is_large.then_some(self)
     }
 
     fn as_observable(&self) -> Option<&dyn Observable<State = State>> {

@@ -1,5 +1,6 @@
 //! Chess, in which a player may move twice running.
 
+mod endgames;
 mod san;
 mod state;
 #[cfg(test)]
@@ -8,7 +9,9 @@ mod text;
 
 use cozy_chess::{Color, Move, Piece, Square};
 
-use crate::game::{Board, BoardResult, Layout, MoveCode, Observable, Player, Rules, Scoring, Size};
+use crate::game::{
+    Board, BoardResult, Endgames, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+};
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
@@ -164,6 +167,10 @@ impl Rules for Chess {
         });
         // Tromp's estimate of the legal positions.
         Size::new(f64::min(states, 4.8e44), f64::min(moves, 35.0))
+    }
+
+    fn as_endgames(&self) -> Option<&dyn Endgames<State = State>> {
+        Some(self)
     }
 
     fn as_observable(&self) -> Option<&dyn Observable<State = State>> {

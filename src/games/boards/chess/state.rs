@@ -59,7 +59,7 @@ impl State {
     }
 
     #[inline]
-    fn clear(&mut self, squares: BitBoard) {
+    pub(super) fn clear(&mut self, squares: BitBoard) {
         self.pieces.iter_mut().chain([&mut self.white]).for_each(|set| *set &= !squares.0);
     }
 
@@ -70,7 +70,7 @@ impl State {
     }
 
     /// The pieces of either colour that attack a square, when these squares are occupied.
-    #[inline]
+    #[inline(always)]
     fn attackers(&self, square: Square, occupied: BitBoard) -> BitBoard {
         let (queens, pawns) = (self.pieces(Piece::Queen), self.pieces(Piece::Pawn));
         get_king_moves(square) & self.pieces(Piece::King)
@@ -81,10 +81,12 @@ impl State {
             | get_pawn_attacks(square, Color::White) & (pawns - BitBoard(self.white))
     }
 
+    #[inline(always)]
     fn is_attacked(&self, square: Square, by: Color) -> bool {
         !self.attackers(square, self.occupied()).is_disjoint(self.side(by))
     }
 
+    #[inline(always)]
     pub(super) fn is_in_check(&self, color: Color) -> bool {
         self.king(color).is_some_and(|king| self.is_attacked(king, !color))
     }
@@ -102,26 +104,31 @@ impl State {
 
     /// Shows `test` the legal moves until it gives `true`. Taking the king is always legal.
     #[inline]
-    pub(super) fn any_move(&self, color: Color, mut test: impl FnMut(Move) -> bool) -> bool {
+    pub(super) fn any_move(&self, color: Color, test: impl FnMut(Move) -> bool) -> bool {
+        self.any_capture_or_move(color, BitBoard::FULL, test)
+    }
+
+    /// The same for captures, and the other moves of the pieces on some squares.
+    #[inline]
+    pub(super) fn any_capture_or_move(
+        &self,
+        color: Color,
+        movers: BitBoard,
+        mut test: impl FnMut(Move) -> bool,
+    ) -> bool {
         let Some(king) = self.king(color) else { return false };
         let (own, enemy, occupied) = (self.side(color), self.side(!color), self.occupied());
         let passing = self.en_passant() & Rank::Sixth.relative_to(color).bitboard();
         for piece in Piece::ALL.into_iter().rev() {
             for from in self.pieces(piece) & own {
                 let reach = match piece {
-                    Piece::King => get_king_moves(from),
-                    Piece::Queen => {
-                        get_rook_moves(from, occupied) | get_bishop_moves(from, occupied)
-                    }
-                    Piece::Rook => get_rook_moves(from, occupied),
-                    Piece::Bishop => get_bishop_moves(from, occupied),
-                    Piece::Knight => get_knight_moves(from),
                     Piece::Pawn => {
                         get_pawn_quiets(from, color, occupied)
                             | get_pawn_attacks(from, color) & (enemy | passing)
                     }
+                    _ => attacks(piece, from, occupied),
                 };
-                for to in reach - own {
+                for to in reach & if movers.has(from) { !own } else { enemy } {
                     let taken = self.taken(piece, from, to).bitboard();
                     let after = (occupied - from.bitboard() - taken) | to.bitboard();
                     let guarded = if piece == Piece::King { to } else { king };
@@ -207,6 +214,19 @@ impl State {
             rights: image(map, self.rights),
         };
         maps.filter(|&map| Some(image(map, king)) == least).map(turned).min().unwrap_or(*self)
+    }
+}
+
+/// The squares that a piece other than a pawn attacks.
+#[inline(always)]
+pub(super) fn attacks(piece: Piece, from: Square, occupied: BitBoard) -> BitBoard {
+    match piece {
+        Piece::King => get_king_moves(from),
+        Piece::Queen => get_rook_moves(from, occupied) | get_bishop_moves(from, occupied),
+        Piece::Rook => get_rook_moves(from, occupied),
+        Piece::Bishop => get_bishop_moves(from, occupied),
+        Piece::Knight => get_knight_moves(from),
+        Piece::Pawn => BitBoard::EMPTY,
     }
 }
 

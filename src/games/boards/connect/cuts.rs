@@ -1,11 +1,14 @@
 //! What a search may assume in Connect.
 
 use super::Connect;
-use crate::game::{Cuts, Player};
+use crate::game::{Cuts, MoveCode, Player};
 use crate::games::boards::grid::{self, Cells};
 use crate::games::boards::lines::Shifts;
 use crate::games::boards::word::Word;
 use crate::games::{Key, Options};
+
+/// What a move gains in rank if it wins the board on the next.
+const UNSTOPPABLE: i32 = 1 << 16;
 
 /// The board's constants, in words of one size. `LENGTH` is as for [`Shifts`].
 pub(super) struct Bitboards<'a, W, const LENGTH: usize> {
@@ -58,6 +61,41 @@ impl Cuts for Connect {
         with_bitboards!(self, |boards| boards.estimate(grid::seen_by(discs.map(Word::of), player)))
     }
 
+    #[inline(always)]
+    fn rank(&self, discs: &[Cells; 2], player: Player, cell: MoveCode) -> i32 {
+        with_bitboards!(self, |boards| {
+            let [own, other] = grid::seen_by(discs.map(Word::of), player);
+            let threats = boards.lines.threats(own, other);
+            let at_once = threats & boards.landings(own | other);
+            let hidden = boards.up(boards.lines.threats(other, own));
+            let rank = boards.rank(Word::of(1 << cell), [own, other], at_once | threats & !hidden);
+            rank + UNSTOPPABLE * i32::from(boards.is_unstoppable(at_once, threats))
+        })
+    }
+
+    #[inline(always)]
+    fn wins_at_once(&self, discs: &[Cells; 2], player: Player) -> bool {
+        with_bitboards!(self, |boards| {
+            let [own, other] = grid::seen_by(discs.map(Word::of), player);
+            (boards.lines.threats(own, other) & boards.landings(own | other)).cells() != 0
+        })
+    }
+
+    #[inline(always)]
+    fn follow_up(&self, discs: &[Cells; 2], player: Player, with_pass: bool) -> i32 {
+        with_bitboards!(self, |boards| {
+            let [own, other] = grid::seen_by(discs.map(Word::of), player);
+            let (empty, landings) = (boards.empty(own | other), boards.landings(own | other));
+            let hanging = boards.lines.threats(own, other) & !landings;
+            boards.follow_up([own, other], empty, landings, hanging, with_pass)
+        })
+    }
+
+    fn has_follow_up(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn can_win(&self, discs: &[Cells; 2], player: Player) -> bool {
         with_bitboards!(self, |boards| {
             boards.lines.has_line(Word::of(!discs[player.opponent().index()]))
@@ -69,6 +107,22 @@ impl<'a, W: Word, const LENGTH: usize> Bitboards<'a, W, LENGTH> {
     #[inline(always)]
     fn new(game: &'a Connect) -> Self {
         Self { game, lines: game.lines.shifts() }
+    }
+
+    #[inline(always)]
+    fn empty(&self, filled: W) -> W {
+        W::of(self.game.all) & !filled
+    }
+
+    #[inline(always)]
+    fn landings(&self, filled: W) -> W {
+        (W::of(self.game.floor) | self.up(filled)) & !filled
+    }
+
+    /// Whether two of a player's `threats` can be played `at_once`, or lie one on the other.
+    #[inline(always)]
+    fn is_unstoppable(&self, at_once: W, threats: W) -> bool {
+        at_once != at_once.first() || !(self.up(at_once) & threats).is_zero()
     }
 
     /// The cells just above these.
@@ -95,15 +149,14 @@ impl<'a, W: Word, const LENGTH: usize> Bitboards<'a, W, LENGTH> {
 
     #[inline(always)]
     fn estimate(&self, [own, other]: [W; 2]) -> i8 {
-        let empty = W::of(self.game.all) & !(own | other);
-        let landings = (W::of(self.game.floor) | self.up(own | other)) & empty;
+        let (empty, landings) = (self.empty(own | other), self.landings(own | other));
         let (mine, theirs) = (self.lines.threats(own, other), self.lines.threats(other, own));
         let urgent = theirs & landings;
         if !(mine & landings).is_zero() {
             return 100;
         }
         if urgent != urgent.first()
-            || self.follow_up([other, own], empty, landings, theirs & !landings) > 0
+            || self.follow_up([other, own], empty, landings, theirs & !landings, false) > 0
         {
             return -100;
         }
@@ -114,7 +167,7 @@ impl<'a, W: Word, const LENGTH: usize> Bitboards<'a, W, LENGTH> {
     /// How promising a disc on `cell` is, which has left its owner these `threats`.
     #[inline(always)]
     fn rank(&self, cell: W, [own, other]: [W; 2], threats: W) -> i32 {
-        let (empty, odd_rows) = (W::of(self.game.all) & !(own | other), W::of(self.game.odd_rows));
+        let (empty, odd_rows) = (self.empty(own | other), W::of(self.game.odd_rows));
         // The cells that fall to the player if the board fills up column by column.
         let due = empty & if empty.count() % 2 == 1 { odd_rows } else { !odd_rows };
         50 * threats.count()
@@ -136,8 +189,7 @@ impl<'a, W: Word, const LENGTH: usize> Bitboards<'a, W, LENGTH> {
         options: &mut Options<[Cells; 2]>,
     ) -> Option<bool> {
         let [own, other] = grid::seen_by(discs.map(W::of), player);
-        let empty = W::of(self.game.all) & !(own | other);
-        let landings = (W::of(self.game.floor) | self.up(own | other)) & empty;
+        let (empty, landings) = (self.empty(own | other), self.landings(own | other));
         let (mine, theirs) = (self.lines.threats(own, other), self.lines.threats(other, own));
         if !(mine & landings).is_zero() {
             return Some(true);
@@ -155,9 +207,8 @@ impl<'a, W: Word, const LENGTH: usize> Bitboards<'a, W, LENGTH> {
                 (own | cell, empty ^ cell, landings ^ cell | self.up(cell));
             let threats = self.lines.threats(own, other);
             let (at_once, hanging) = (threats & landings, threats & !landings);
-            if at_once != at_once.first()
-                || !(self.up(at_once) & threats).is_zero()
-                || self.follow_up([own, other], empty, landings, hanging) >= target
+            if self.is_unstoppable(at_once, threats)
+                || self.follow_up([own, other], empty, landings, hanging, false) >= target
             {
                 return Some(true);
             }

@@ -4,6 +4,9 @@
 //! knowledge-based approach of Connect-Four", 1988). The empty cells of each column are paired from
 //! the top, or from a cell that wins for the follower. The follower takes the upper cell of each
 //! pair. Where a column's lowest cell is left over, the follower answers it with another such cell.
+//!
+//! A pass counts as one more such cell. Whoever gets the cell that is paired with it, the rest of that
+//! column is still paired, and the score assumes that the opponent gets it.
 
 use super::cuts::Bitboards;
 use crate::games::boards::lines::union;
@@ -13,9 +16,16 @@ impl<W: Word, const LENGTH: usize> Bitboards<'_, W, LENGTH> {
     /// The least score of the first of `sides`, who has just moved. `threats` are the cells that
     /// win for that player and cannot be played yet.
     #[inline(always)]
-    pub(super) fn follow_up(&self, sides: [W; 2], empty: W, landings: W, threats: W) -> i32 {
+    pub(super) fn follow_up(
+        &self,
+        sides: [W; 2],
+        empty: W,
+        landings: W,
+        threats: W,
+        with_pass: bool,
+    ) -> i32 {
         let lower = W::of(self.game.odd_rows);
-        if empty.count_ones().is_multiple_of(2) {
+        if empty.count_ones().is_multiple_of(2) != with_pass {
             return self.by_pairs(sides, empty, landings, lower, threats & !lower);
         }
         // The cells can be paired only if one column ends at a threat on one of the other rows.

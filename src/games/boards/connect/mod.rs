@@ -72,6 +72,7 @@ impl Connect {
     }
 
     /// The lowest empty cell of each column.
+    #[inline(always)]
     fn landings(&self, discs: &[Cells; 2]) -> Cells {
         let filled = discs[0] | discs[1];
         (self.floor | grid::backward(filled, self.grid.columns)) & !filled
@@ -85,12 +86,14 @@ impl Rules for Connect {
         [0, 0]
     }
 
+    #[inline(always)]
     fn moves(&self, discs: &Self::State, _: Player, moves: &mut Vec<MoveCode>) {
         let landings = self.landings(discs);
         let by_column = self.stacks.iter().map(|stack| landings & stack).filter(|&cell| cell != 0);
         by_column.for_each(|cell| moves.push(cell.trailing_zeros().into()));
     }
 
+    #[inline(always)]
     fn play(&self, discs: &Self::State, player: Player, cell: MoveCode) -> Self::State {
         grid::placed(discs, player, cell)
     }
@@ -99,10 +102,12 @@ impl Rules for Connect {
         Scoring::Declared
     }
 
+    #[inline(always)]
     fn result(&self, discs: &Self::State, mover: Player) -> Option<BoardResult> {
         self.lines.completed(discs[mover.index()]).then_some(BoardResult::Won(mover))
     }
 
+    #[inline(always)]
     fn can_move(&self, discs: &Self::State, _: Player, _: &mut Vec<MoveCode>) -> bool {
         self.landings(discs) != 0
     }

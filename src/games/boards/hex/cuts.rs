@@ -10,15 +10,15 @@ use crate::game::{Cuts, Player, Rules};
 use crate::games::boards::grid::{self, Cells};
 use crate::games::boards::word::Word;
 use crate::games::{Key, Options};
+use crate::support::cpu::with_best_instructions;
 
 thread_local! {
     /// The mover's and the opponent's, kept so that a position needs no allocation.
-    static CONNECTIONS: RefCell<[Connections; 2]> = RefCell::default();
+    static IN_A_WORD: RefCell<[Connections<u64>; 2]> = RefCell::default();
+    static IN_TWO_WORDS: RefCell<[Connections<Cells>; 2]> = RefCell::default();
 }
 
 impl Cuts for Hex {
-    /// A virtual connection decides the game. Otherwise the move must break every threat, and cells
-    /// close to both players' paths come first.
     fn expand(
         &self,
         stones: &[Cells; 2],
@@ -38,34 +38,14 @@ impl Cuts for Hex {
             moves.into_iter().for_each(|code| options.push(self.play(stones, player, code), 0));
             return None;
         }
-        CONNECTIONS.with_borrow_mut(|[own, other]| {
-            self.connect(other, stones, player.opponent());
-            let urgent =
-                other.threats().iter().fold(self.empty(stones), |cells, threat| cells & threat);
-            let urgent = urgent & !self.ring.vulnerable(*stones, player);
-            if other.sides_are_linked() || urgent == 0 {
-                return Some(false);
-            }
-            self.connect(own, stones, player);
-            if own.sides_are_linked() || !own.threats().is_empty() {
-                return Some(true);
-            }
-            let after = |cell: usize| self.ring.filled(grid::placed(stones, player, cell as u64));
-            // A move is no better than one that captures its cell.
-            let mut kept = urgent;
-            for cell in grid::each(urgent) {
-                if kept >> cell & 1 == 1 {
-                    kept &= !after(cell)[player.index()] | 1 << cell;
-                }
-            }
-            for cell in grid::each(kept) {
-                options.push(
-                    after(cell),
-                    -((own.remoteness(1 << cell) + other.remoteness(1 << cell)) as i32),
-                );
-            }
-            None
-        })
+        match self.grid.fits_a_word() {
+            true => IN_A_WORD.with_borrow_mut(|both| self.list(both, stones, player, options)),
+            false => IN_TWO_WORDS.with_borrow_mut(|both| self.list(both, stones, player, options)),
+        }
+    }
+
+    fn is_costly(&self) -> bool {
+        true
     }
 
     /// A further stone breaks no path of its owner's, and makes none for the opponent. But whoever
@@ -99,18 +79,63 @@ impl Hex {
         needed
     }
 
-    fn connect(&self, connections: &mut Connections, stones: &[Cells; 2], player: Player) {
+    /// A virtual connection decides the game. Otherwise the move must break every threat, and cells
+    /// close to both players' paths come first.
+    fn list<W: Word + Default>(
+        &self,
+        [own, other]: &mut [Connections<W>; 2],
+        stones: &[Cells; 2],
+        player: Player,
+        options: &mut Options<[Cells; 2]>,
+    ) -> Option<bool> {
+        self.connect(other, stones, player.opponent(), false);
+        let useful = W::of(self.empty(stones)) & !self.ring.vulnerable(stones.map(W::of), player);
+        let urgent = other.threats().iter().fold(useful, |cells, &threat| cells & threat);
+        if other.sides_are_linked() || urgent.is_zero() {
+            return Some(false);
+        }
+        self.connect(own, stones, player, true);
+        if own.sides_are_linked() || !own.threats().is_empty() {
+            return Some(true);
+        }
+        let (mut kept, mut after) = (urgent, SmallVec::<[_; 32]>::new());
+        for cell in urgent.singles() {
+            if !(kept & cell).is_zero() {
+                let placed = grid::placed(stones, player, cell.trailing_zeros().into());
+                let next = self.ring.filled(placed.map(W::of));
+                // A move is no better than one that captures its cell.
+                kept &= !next[player.index()] | cell;
+                after.push((cell, next));
+            }
+        }
+        for (cell, next) in after.into_iter().filter(|&(cell, _)| !(kept & cell).is_zero()) {
+            options.push(next.map(W::cells), -own.remoteness(cell) - other.remoteness(cell));
+        }
+        None
+    }
+
+    fn connect<W: Word + Default>(
+        &self,
+        connections: &mut Connections<W>,
+        stones: &[Cells; 2],
+        player: Player,
+        is_to_move: bool,
+    ) {
         let (mut own, empty) = (stones[player.index()], self.empty(stones));
-        let mut groups = SmallVec::<[Cells; 32]>::new();
+        let mut groups = SmallVec::<[W; 32]>::new();
         let mut take = |seeds: Cells, side: Cells, own: &mut Cells| {
             let group = self.spread(seeds, *own);
             *own &= !group;
-            groups.push((self.around(group) | side) & empty);
+            groups.push(W::of((self.around(group) | side) & empty));
         };
         self.sides[player.index()].into_iter().for_each(|side| take(side, side, &mut own));
         while own != 0 {
             take(own.first(), 0, &mut own);
         }
-        connections.search(&groups, empty, |cell| self.around(cell));
+        let around = |cell: W| W::of(self.around(cell.cells()));
+        with_best_instructions(
+            #[inline(always)]
+            || connections.search(&groups, W::of(empty), around, is_to_move),
+        );
     }
 }

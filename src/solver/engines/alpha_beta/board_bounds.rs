@@ -7,6 +7,9 @@
 //!
 //! Without zugzwang a pass gains nothing, so the least is the board's value for the second player.
 //! The bounds are then Milnor's ("Sums of positional games", 1953).
+//!
+//! While a board that can loop is open, the opponent may keep a player busy there for ever. A point that is
+//! still to be won is then not sure to be, so no least counts for more than 0.
 
 use crate::game::Player;
 use crate::game::arena::BoardEstimate;
@@ -18,7 +21,7 @@ use crate::theory::mex;
 pub(super) const POINT: i32 = 100;
 
 /// Its arrays are by player.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct BoardBounds {
     /// The board's share of a position's key.
     pub(super) key: u128,
@@ -55,31 +58,43 @@ impl BoardBounds {
         (self.least[other], self.surplus[other]) = (-value, (others_first + value).max(0));
         self.surplus[own] = value - self.least[own];
     }
-}
 
-/// By node.
-pub(super) fn gather(dag: &GameDag) -> Vec<BoardBounds> {
-    let mut all = vec![BoardBounds::FINISHED];
-    for node in dag.all().skip(1) {
-        let (mut least, mut secured, mut best) = ([i8::MAX; 2], [None; 2], [None; 2]);
+    /// From the gain of each of a player's moves, and what it leaves.
+    pub(super) fn of_options<'a, I: Iterator<Item = (i8, &'a Self)>>(
+        key: u128,
+        options: impl Fn(Player) -> I,
+        is_beside_loops: bool,
+    ) -> Self {
+        let most = if is_beside_loops { 0 } else { i8::MAX };
+        let (mut least, mut secured, mut best) = ([most; 2], [None; 2], [None; 2]);
         for (own, other, player) in [(0, 1, Player::One), (1, 0, Player::Two)] {
-            for step in dag.options(node, player) {
-                let next = &all[step.to.index()];
-                least[other] =
-                    least[other].min(next.least[other] + next.surplus[other] - step.gain);
-                secured[own] = secured[own].max(Some(next.least[own] + step.gain));
-                best[own] = best[own].max(Some(step.gain * POINT as i8 - next.alone[other]));
+            for (gain, next) in options(player) {
+                least[other] = least[other].min(next.least[other] + next.surplus[other] - gain);
+                secured[own] = secured[own].max(Some(next.least[own] + gain));
+                best[own] = best[own].max(Some(gain * POINT as i8 - next.alone[other]));
             }
         }
         let least = [0, 1].map(|side| least[side].min(secured[side].unwrap_or(i8::MAX)));
         let surplus = [0, 1].map(|side| secured[side].map_or(0, |first| first - least[side]));
         let alone = [0, 1].map(|side| best[side].or(best[1 - side].map(|its| -its)).unwrap_or(0));
+        Self { key, least, surplus, alone, poisoned: None }
+    }
+}
+
+/// By node.
+pub(super) fn gather(dag: &GameDag, is_beside_loops: bool) -> Vec<BoardBounds> {
+    let mut all = vec![BoardBounds::FINISHED];
+    for node in dag.all().skip(1) {
+        let options = |player| {
+            dag.options(node, player).iter().map(|step| (step.gain, &all[step.to.index()]))
+        };
+        let bounds = BoardBounds::of_options(hash::wide(&node), options, is_beside_loops);
         let steps = dag.options(node, Player::One).iter().filter(|step| step.gain != -1);
         let values =
             steps.map(|step| all[step.to.index()].poisoned.filter(|_| step.to.index() != 0));
         let poisoned =
             values.collect::<Option<Vec<u32>>>().filter(|_| dag.has_same_options(node)).map(mex);
-        all.push(BoardBounds { key: hash::wide(&node), least, surplus, alone, poisoned });
+        all.push(BoardBounds { poisoned, ..bounds });
     }
     all
 }

@@ -1,6 +1,7 @@
 //! Boards side by side, as a tree to search: small ones as a graph, and large ones by their rules.
 
 use super::board_bounds::{BoardBounds, POINT};
+use super::graphs::{Graphs, LoopingBoard};
 use crate::combined::{BoardStateCache, CombinedRules, PositionKey};
 use crate::game::arena::StateId;
 use crate::game::{BoardResult, MoveCode, Player, Scoring};
@@ -12,6 +13,8 @@ use crate::theory::impartial::nim_beside_misere;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     Listed(GameNode),
+    /// A kind of board that can loop, and one of its listed states.
+    Looping(u16, u32),
     /// An index of [`Combination::met`].
     Unlisted(u32),
 }
@@ -30,8 +33,10 @@ pub(super) struct Change {
 #[derive(Clone)]
 pub(super) struct Combination<'a> {
     dag: &'a GameDag,
-    /// By node.
+    graphs: &'a Graphs,
+    /// By node: those of the graphs' bounds that hold now.
     facts: &'a [BoardBounds],
+    can_loop: bool,
     boards: Vec<State>,
     player: Player,
     /// The sum of the boards' keys, so that swapping identical boards leaves it alone.
@@ -52,6 +57,7 @@ struct Unlisted {
     is_misere: bool,
     is_zugzwang_free: bool,
     can_be_drawn: bool,
+    can_loop: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -106,7 +112,7 @@ struct Totals {
 
 impl<'a> Combination<'a> {
     pub(super) fn new(
-        (compiled, facts): (&'a ListedBoards, &'a [BoardBounds]),
+        (compiled, graphs): (&'a ListedBoards, &'a Graphs),
         rules: &CombinedRules,
         position: &PositionKey,
         player: Player,
@@ -114,9 +120,29 @@ impl<'a> Combination<'a> {
         let (game, count) = (rules.game(), position.boards.len());
         let (line, unlisted, met, codes) = Default::default();
         let (dag, boards) = (&compiled.dag, vec![FINISHED; count]);
-        let mut tree = Self { dag, facts, boards, player, key: 0, line, unlisted, met, codes };
+        let (facts, can_loop) = (&graphs.bounds[0][..], game.can_loop());
+        let mut tree = Self {
+            dag,
+            graphs,
+            facts,
+            can_loop,
+            boards,
+            player,
+            key: 0,
+            line,
+            unlisted,
+            met,
+            codes,
+        };
         for (index, id) in position.open_boards() {
-            let state = compiled.node(rules, index, id).map(State::Listed).unwrap_or_else(|| {
+            let looping = || {
+                let (kind, fingerprint) =
+                    (rules.kind_of(index), || rules.arena(index).fingerprint(id));
+                let numbers = &graphs.looping.get(kind)?.as_ref()?.graph.numbers;
+                Some(State::Looping(kind as u16, *numbers.get(&fingerprint())?))
+            };
+            let listed = compiled.node(rules, index, id).map(State::Listed).or_else(looping);
+            let state = listed.unwrap_or_else(|| {
                 let board = rules.board_at(index, id);
                 let mut cache = BoardStateCache::new(&board, game.ending_in_play());
                 let id = cache.arena.insert(&board);
@@ -124,7 +150,8 @@ impl<'a> Combination<'a> {
                     cache,
                     kind: rules.kind_of(index),
                     is_misere: board.is_misere(),
-                    is_zugzwang_free: board.is_zugzwang_free(),
+                    is_zugzwang_free: board.is_zugzwang_free() && !can_loop,
+                    can_loop: board.can_loop(),
                     can_be_drawn: board.scoring() != Scoring::LastMove,
                 };
                 tree.met.push(own.met(id, index, 0));
@@ -141,8 +168,22 @@ impl<'a> Combination<'a> {
     fn facts(&self, state: State) -> &BoardBounds {
         match state {
             State::Listed(node) => &self.facts[node.index()],
+            State::Looping(kind, state) => &self.looping(kind).bounds[state as usize],
             State::Unlisted(index) => &self.met[index as usize].facts,
         }
+    }
+
+    #[inline(always)]
+    fn looping(&self, kind: u16) -> &'a LoopingBoard {
+        self.graphs.looping[usize::from(kind)].as_ref().expect("it gave the state its number")
+    }
+
+    fn has_an_open_loop(&self) -> bool {
+        self.boards.iter().enumerate().any(|(board, state)| match state {
+            State::Listed(_) => false,
+            State::Looping(..) => true,
+            State::Unlisted(_) => self.unlisted[board].as_ref().is_some_and(|it| it.can_loop),
+        })
     }
 
     #[inline(always)]
@@ -155,6 +196,9 @@ impl<'a> Combination<'a> {
     fn swap(&mut self, change: &mut Change) {
         self.key = self.sum_after(change);
         std::mem::swap(&mut self.boards[change.board as usize], &mut change.state);
+        if self.can_loop {
+            self.facts = &self.graphs.bounds[usize::from(self.has_an_open_loop())];
+        }
     }
 
     #[inline(always)]
@@ -241,6 +285,14 @@ impl Tree for Combination<'_> {
                 State::Listed(node) => self.dag.options(node, self.player).iter().any(|step| {
                     consider(State::Listed(step.to), step.gain.into(), &self.facts[step.to.index()])
                 }),
+                State::Looping(kind, state) => {
+                    let LoopingBoard { graph, bounds } = self.looping(kind);
+                    let mut open = graph.targets[own].of(state as usize).iter();
+                    graph.finishing[own][state as usize]
+                        .is_some_and(|gain| consider(FINISHED, gain.into(), &BoardBounds::FINISHED))
+                        || open
+                            .any(|&to| consider(State::Looping(kind, to), 0, &bounds[to as usize]))
+                }
                 State::Unlisted(index) => {
                     let (from, mut codes) =
                         (self.met[index as usize].id, std::mem::take(&mut self.codes));
@@ -316,6 +368,11 @@ impl Tree for Combination<'_> {
                 .iter_mut()
                 .for_each(|it| it.cache.arena.rewind(mark as usize));
         }
+    }
+
+    #[inline(always)]
+    fn can_loop(&self) -> bool {
+        self.can_loop
     }
 
     fn bytes(&self) -> usize {

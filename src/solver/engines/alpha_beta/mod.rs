@@ -2,6 +2,8 @@
 
 mod board_bounds;
 mod combination;
+mod company;
+mod graphs;
 mod sum;
 #[cfg(test)]
 mod tests;
@@ -12,16 +14,20 @@ use rustc_hash::FxHashMap;
 
 use super::listed_boards::ListedBoards;
 use crate::combined::{CombinedRules, Game, MoveKey, PositionKey};
-use crate::game::{Board, BoardResult, Player, Scoring};
+use crate::game::company::Company;
+use crate::game::{Board, BoardResult, Player, PointRule, Scoring};
 use crate::search::{Advice, Bounds, Driver, Root, TranspositionTable};
 use crate::solver::solution::keeping_among;
 use crate::solver::{Oracle, locked};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::text;
-use board_bounds::BoardBounds;
 use combination::Combination;
+use company::Companies;
+use graphs::Graphs;
 use sum::Terms;
+
+pub(crate) use graphs::MOST_LOOPING_STATES;
 
 /// What a search needs for each move that is waiting to be tried.
 const BYTES_PER_MOVE: f64 = 64.0;
@@ -31,8 +37,8 @@ const MOST_ORDERED_MOVES: usize = 256;
 /// What the search keeps from one question to the next.
 pub(crate) struct SearchTables {
     pub(crate) boards: Arc<ListedBoards>,
-    /// By node.
-    bounds: Vec<BoardBounds>,
+    graphs: Graphs,
+    companies: Mutex<Companies>,
     /// For a lone sum that is not listed whole.
     terms: Option<Mutex<Terms>>,
     transpositions: TranspositionTable,
@@ -49,10 +55,20 @@ impl SearchTables {
         let sum = game.lone().filter(|board| boards.starts == [None] && Terms::suit(board));
         let terms = sum.map(|sum| Terms::new(sum, &budget.with_memory(budget.memory() / 2)));
         let terms = budget.unless_too_large(terms.transpose())?.flatten().map(Mutex::new);
-        let bounds = board_bounds::gather(&boards.dag);
-        let spare = spare_bytes(&boards, &bounds, terms.as_ref(), budget);
-        let transpositions = TranspositionTable::new(spare / 8 * 7)?;
-        Ok(Self { boards, bounds, terms, transpositions, work: 0 })
+        let graphs = Graphs::new(&boards, game);
+        let transpositions = TranspositionTable::new(0)?;
+        let companies = Mutex::default();
+        let mut tables = Self { boards, graphs, companies, terms, transpositions, work: 0 };
+        tables.transpositions = TranspositionTable::new(tables.spare_bytes(budget) / 8 * 7)?;
+        Ok(tables)
+    }
+
+    /// Lists the small boards that can loop, which is worth it before a long search.
+    pub(crate) fn with_loops(mut self, game: &Game, budget: &Budget) -> Result<Self> {
+        if game.can_loop() {
+            self.graphs.list_loops(game, &budget.with_memory(budget.memory() / 8))?;
+        }
+        Ok(self)
     }
 
     /// Lets the transposition table grow as far as another budget allows.
@@ -60,12 +76,15 @@ impl SearchTables {
         self.transpositions.set_limit(self.spare_bytes(budget) / 8 * 7);
     }
 
+    /// What is left for the transposition table and the stacks.
     fn spare_bytes(&self, budget: &Budget) -> u64 {
-        spare_bytes(&self.boards, &self.bounds, self.terms.as_ref(), budget)
+        let terms = self.terms.as_ref().map_or(0, |terms| locked(terms).bytes());
+        budget.memory().saturating_sub((self.boards.bytes() + self.graphs.bytes() + terms) as u64)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.boards.bytes() + size_of_val(&self.bounds[..]) + self.transpositions.bytes()
+        let graphs = self.graphs.bytes() + locked(&self.companies).bytes();
+        self.boards.bytes() + graphs + self.transpositions.bytes()
     }
 
     /// The positions that it can remember.
@@ -84,17 +103,6 @@ impl SearchTables {
         let driver = Driver::new(&self.transpositions, threads, &stacks);
         Search { driver, tables: self, budget: budget.clone() }
     }
-}
-
-/// What is left for the transposition table and the stacks.
-fn spare_bytes(
-    boards: &ListedBoards,
-    bounds: &[BoardBounds],
-    terms: Option<&Mutex<Terms>>,
-    budget: &Budget,
-) -> u64 {
-    let terms = terms.map_or(0, |terms| locked(terms).bytes());
-    budget.memory().saturating_sub((boards.bytes() + size_of_val(bounds) + terms) as u64)
 }
 
 pub(crate) struct Search<'a> {
@@ -116,16 +124,39 @@ impl Search<'_> {
         Some(rules.board_at(0, position.boards[0]))
     }
 
+    /// Whether the board is a sum with one large term, which has cuts.
+    pub(crate) fn is_made_for_a_term(board: &Board) -> bool {
+        sum::large_term(board).is_some()
+    }
+
+    /// The one open board that is not listed, its kind, and its company. A board without zugzwang is
+    /// better off in a [`Combination`], which solves it alone at every position.
+    fn in_company(
+        &self,
+        rules: &CombinedRules,
+        position: &PositionKey,
+    ) -> Result<Option<(Board, usize, Company)>> {
+        let (SearchTables { boards, graphs, companies, .. }, game) = (self.tables, rules.game());
+        let node = |(board, id)| boards.node(rules, board, id);
+        let mut large = position.open_boards().filter(|&board| node(board).is_none());
+        let suits = |board: &Board| board.has_cuts() && !board.is_zugzwang_free();
+        let Some((at, id)) = large.next().filter(|it| suits(&game.boards()[it.0])) else {
+            return Ok(None);
+        };
+        if large.next().is_some() || game.can_loop() {
+            return Ok(None);
+        }
+        let (board, nodes) = (rules.board_at(at, id), position.open_boards().filter_map(node));
+        let scoring = Some((&graphs.bounds[0][..], PointRule::new(&board, game.ending_in_play())));
+        let company = locked(companies).at(&boards.dag, nodes.collect(), scoring, &self.budget)?;
+        Ok(company.map(|company| (board, rules.kind_of(at), company)))
+    }
+
     fn bounds(&self, rules: &CombinedRules, position: &PositionKey, player: Player) -> Bounds {
+        let SearchTables { boards, graphs, .. } = self.tables;
         match self.alone(rules, position) {
             Some(_) => Bounds { least: -1, most: 1 },
-            None => Combination::new(
-                (&self.tables.boards, &self.tables.bounds),
-                rules,
-                position,
-                player,
-            )
-            .bounds(),
+            None => Combination::new((boards, graphs), rules, position, player).bounds(),
         }
     }
 
@@ -138,20 +169,36 @@ impl Search<'_> {
         (player, target): (Player, i32),
         ask: impl FnOnce(&mut Driver<'_>, &Root<'_>) -> Result<T>,
     ) -> Result<T> {
-        let board = self.alone(rules, position);
-        let mut terms = self.tables.terms.as_ref().map(locked);
+        let SearchTables { boards, graphs, terms, .. } = self.tables;
+        let (board, mut terms) = (self.alone(rules, position), terms.as_ref().map(locked));
+        let large;
         let own = match (&board, &mut terms) {
             (Some(board), Some(terms)) => {
-                Some(Root::new(terms.tree(board, player, &self.budget)?, 1))
+                let (term, others) = sum::large_term(board).unzip();
+                let company = others.map(|others| terms.company(&others, &self.budget));
+                match term.zip(company.transpose()?.flatten()) {
+                    Some((term, company)) => {
+                        large = term;
+                        let root = large.instance.root_in(company, player, 1);
+                        root.map(|root| root.of_game(large.name()))
+                    }
+                    None => Some(Root::new(terms.tree(board, player, &self.budget)?, 1)),
+                }
             }
             (Some(board), None) if target > 0 || board.scoring() == Scoring::LastMove => {
                 board.instance.root(player, BoardResult::Won(player))
             }
             (Some(board), None) => board.instance.root(player, BoardResult::Drawn),
-            (None, _) => None,
+            (None, _) => match self.in_company(rules, position)? {
+                Some((board, kind, company)) => {
+                    large = board;
+                    large.instance.root_in(company, player, target).map(|it| it.of_game(kind))
+                }
+                None => None,
+            },
         };
-        let listed = (&*self.tables.boards, &self.tables.bounds[..]);
-        let general = || Root::new(Combination::new(listed, rules, position, player), target);
+        let general =
+            || Root::new(Combination::new((boards, graphs), rules, position, player), target);
         ask(&mut self.driver, &own.unwrap_or_else(general))
     }
 
@@ -217,11 +264,15 @@ impl Search<'_> {
 }
 
 impl Oracle for Search<'_> {
+    fn knows_distances(&self) -> bool {
+        false
+    }
+
     fn margin(&mut self, rules: &mut CombinedRules, position: &PositionKey) -> Result<i32> {
         let Some(player) = position.player else { return Ok(position.lead) };
         let Bounds { mut least, mut most } = self.bounds(rules, position, player);
         // Where every board has a winner, margins go in steps of two.
-        let is_decisive = |board: &Board| board.scoring() == Scoring::LastMove;
+        let is_decisive = |board: &Board| board.scoring() == Scoring::LastMove && !board.can_loop();
         let step = if rules.game().boards().iter().all(is_decisive) { 2 } else { 1 };
         while least < most {
             let target = least + ((most - least) / step / 2 + 1).min((most - least) / step) * step;

@@ -1,6 +1,8 @@
 //! A lone disjunctive sum as a tree to search. Its terms are a multiset of nodes.
 
+use super::company::Companies;
 use crate::combined::Ending;
+use crate::game::company::Company;
 use crate::game::{Board, Player};
 use crate::games::operators::Operator;
 use crate::search::{Key, Options, Tree};
@@ -12,12 +14,16 @@ use crate::theory::mex;
 
 /// A larger term would take longer to list than a sum of it could be searched.
 const MOST_LISTED_MOVES: f64 = 3e7;
+/// A term with cuts and more moves is not listed, if the others together have so few states.
+const MOST_LISTED_MOVES_WITH_CUTS: f64 = 1e5;
+const MOST_STATES_IN_COMPANY: f64 = 1e4;
 
 /// The terms of one sum, listed.
 pub(super) struct Terms {
     compiler: DagCompiler,
     /// By node: its share of a key, and its Grundy value if it is impartial.
     facts: Vec<(u128, Option<u32>)>,
+    companies: Companies,
 }
 
 /// The board's terms, if it is a sum.
@@ -27,23 +33,44 @@ fn terms_of(board: &Board) -> Option<Vec<Board>> {
     Some(open.flat_map(|term| terms_of(&term).unwrap_or_else(|| vec![term])).collect())
 }
 
+/// The term that is searched by its cuts, and the others.
+pub(super) fn large_term(board: &Board) -> Option<(Board, Vec<Board>)> {
+    let mut terms = terms_of(board).filter(|_| !board.is_misere())?;
+    let is_large =
+        |term: &Board| term.has_cuts() && term.size().moves_in_all() > MOST_LISTED_MOVES_WITH_CUTS;
+    let large = terms.remove(terms.iter().position(is_large)?);
+    let states: f64 = terms.iter().map(|term| term.size().states.max(1.0)).product();
+    (states <= MOST_STATES_IN_COMPANY).then_some((large, terms))
+}
+
 impl Terms {
-    /// Whether the board is a sum whose terms are small enough to list.
+    /// Whether the board is a sum whose terms are small enough to list, or all but one that has cuts.
     pub(crate) fn suit(board: &Board) -> bool {
         let is_small = |term: &Board| term.size().moves_in_all() <= MOST_LISTED_MOVES;
         terms_of(board).is_some_and(|terms| terms.iter().all(is_small))
+            || large_term(board).is_some()
     }
 
     pub(super) fn new(board: &Board, budget: &Budget) -> Result<Self> {
         // Under this ending a node keeps every move of both players.
+        let compiler = DagCompiler::new(Ending::Exhausted);
         let mut terms =
-            Self { compiler: DagCompiler::new(Ending::Exhausted), facts: vec![(0, Some(0))] };
-        terms.tree(board, Player::One, budget)?;
+            Self { compiler, facts: vec![(0, Some(0))], companies: Companies::default() };
+        if large_term(board).is_none() {
+            terms.tree(board, Player::One, budget)?;
+        }
         Ok(terms)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        2 * self.compiler.dag.bytes() + size_of_val(&self.facts[..])
+        2 * self.compiler.dag.bytes() + size_of_val(&self.facts[..]) + self.companies.bytes()
+    }
+
+    /// The terms beside a [`large_term`], unless they are too large after all.
+    pub(super) fn company(&mut self, terms: &[Board], budget: &Budget) -> Result<Option<Company>> {
+        let nodes = terms.iter().map(|term| self.compiler.compile(term, budget));
+        let nodes = nodes.collect::<Result<_>>()?;
+        self.companies.at(&self.compiler.dag, nodes, None, budget)
     }
 
     pub(super) fn tree(

@@ -2,14 +2,16 @@
 
 use proptest::prelude::*;
 
-use super::SearchTables;
-use crate::combined::{CombinedRules, Ending, Game, PositionKey};
+use super::{Search, SearchTables};
+use crate::combined::{CombinedRules, Ending, Game, Position, PositionKey};
+use crate::game::Player;
 use crate::solver::engines::listed_boards::ListedBoards;
-use crate::solver::engines::plain;
+use crate::solver::engines::{plain, values};
 use crate::solver::tests::{games, on_threads, seeded, solve};
-use crate::solver::{Engine, Oracle};
+use crate::solver::{Detail, Engine, Oracle, Solver};
 use crate::support::budget::Budget;
 use crate::support::random::Random;
+use crate::theory::Theory;
 
 /// Every game with cuts: tiny, square, thin and wide, in one machine word and in two.
 const WITH_CUTS: &[&str] = &[
@@ -160,6 +162,106 @@ fn bounds_from_each_board_alone_change_no_result() {
             let game = format!("{board} & {others}").parse::<Game>().unwrap().with_ending(ending);
             assert_search_agrees(&game, |at| at > 0, 3, 1 << 19);
             assert_search_agrees(&game, |_| false, 1, 1 << 19);
+        }
+    }
+}
+
+/// Heaps, drawn boards, a board to fight over, and boards that force skips.
+const COMPANY: [&str; 10] = [
+    "poison(1)",
+    "poison(2)",
+    "poison(4)",
+    "cupcake(1)",
+    "cupcake(4)",
+    "nim(2) & poison(3)",
+    "tic",
+    "mnk(2,3,3) & cupcake(3)",
+    "domineering(2,3)",
+    "{1|} & {|*}",
+];
+
+fn in_each_company(board: &str) -> impl Iterator<Item = Game> {
+    COMPANY.into_iter().flat_map(move |others| {
+        let game: Game = format!("{board} & {others}").parse().unwrap();
+        Ending::NAMES.map(|(_, ending)| game.clone().with_ending(ending))
+    })
+}
+
+/// Puts the whole company beside the late positions of random games. The expected margins are from a search
+/// with nothing listed, which has none of these cuts, for as far back as both get in so many `moves`.
+fn assert_company_cuts_hold(board: &str, rounds: usize, moves: u64) {
+    let (budget, lone) = (&Budget::default().with_memory(64 << 20), board.parse().unwrap());
+    let (random, mut checked) = (&mut Random::for_purpose(1, board), 0);
+    for game in in_each_company(board) {
+        let tables = [true, false].map(|is_listed| {
+            let listed = ListedBoards::some(&[&game], |at| is_listed && at > 0, budget).unwrap();
+            SearchTables::new(listed.into(), &game, budget).unwrap()
+        });
+        let [mut search, mut general] = tables.each_ref().map(|tables| tables.search(1, budget));
+        let [rules, alone] = &mut [&game, &lone].map(|game| CombinedRules::new(game).unwrap());
+        for _ in 0..rounds {
+            for late in long_game(alone, random) {
+                let mut boards = game.boards().to_vec();
+                boards[0] = alone.board_at(0, late.boards[0]);
+                let key =
+                    rules.key(&game.position(boards.into(), Player::BOTH[random.below(2)], 0));
+                general.driver.give_up_after(moves);
+                let Ok(expected) = general.margin(rules, &key) else { break };
+                search.driver.give_up_after(moves);
+                let Ok(found) = search.margin(rules, &key) else { break };
+                assert_eq!(found, expected, "{game} at {}, {}", rules.spell(&key), game.ending());
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked >= 40 * rounds, "{board}: only {checked} positions");
+}
+
+const LARGE_BOARDS: [&str; 11] = [
+    "connect(6,7,4)",
+    "connect(5,4,4)",
+    "connect(5,5,3)",
+    "connect(4,5,4)",
+    "connect(1,9,3)",
+    "connect(9,8,5)",
+    "kalah(4,3)",
+    "hexapawn(5,4)",
+    "domineering(5,6)",
+    "othello(6,6)",
+    "clobber(3,5)",
+];
+
+#[test]
+fn cuts_in_company_change_no_result() {
+    for board in LARGE_BOARDS {
+        assert_company_cuts_hold(board, 2, 30_000);
+        in_each_company(board)
+            .for_each(|game| assert_search_agrees(&game, |at| at > 0, 1, 1 << 17));
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_cuts_in_company_change_no_result_further_from_the_end() {
+    LARGE_BOARDS.into_iter().for_each(|board| assert_company_cuts_hold(board, 10, 1_000_000));
+}
+
+#[test]
+fn a_large_term_of_a_sum_is_searched_by_its_cuts() {
+    let theory = &mut Theory::new(&Budget::default());
+    for large in ["domineering(4,5)", "domineering(3,7)", "clobber(3,4)", "hexapawn(4,4)"] {
+        for others in ["nim(1)", "nim(2) + nim(2)", "-1", "1/2 + nim(3)", "{1|-1}", "{0|*} + {|0}"]
+        {
+            let game: Game = format!("{others} + {large}").parse().unwrap();
+            assert!(Search::is_made_for_a_term(&game.boards()[0]), "{game}");
+            let (start, budget) = (game.start(), &Budget::default());
+            let after = start.legal_moves().unwrap().into_iter().map(|it| start.play(&it).unwrap());
+            let positions = Vec::from_iter(after.chain([start.clone()]));
+            let search = Solver::new(&game).with_engine(Engine::Search).margins(&positions, budget);
+            let by_value = |position: &Position| {
+                values::solve(position.as_game(), Detail::Margin, theory).unwrap().margin
+            };
+            assert_eq!(search.unwrap(), Vec::from_iter(positions.iter().map(by_value)), "{game}");
         }
     }
 }

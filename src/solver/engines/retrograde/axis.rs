@@ -1,136 +1,187 @@
-//! The states of a kind of board that can loop, with its moves listed backwards.
+//! The states of a kind of board that can loop, in slices that play leaves for good.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
-use crate::combined::{BoardStateCache, Ending};
-use crate::game::arena::StateId;
-use crate::game::{Board, Player, Size};
+use super::materials;
+use crate::combined::Ending;
+use crate::game::arena::{StateArena, StateId};
+use crate::game::{Board, Player, Unmoves};
+use crate::solver::engines::looping_boards::{Lists, StateGraph};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::text;
 
-/// What symmetry saves at the most.
-const IMAGES: f64 = 8.0;
+/// The state of a finished board. It is a slice of its own, the first.
+pub(super) const FINISHED: u32 = 0;
 
-/// One player's moves.
+/// One player's moves from a state. From the lowest bit: whether a move finishes the board with a gain of -1,
+/// 0 and 1; whether that player's moves *to* the state finish it; and the moves that stay in the slice.
+#[derive(Default)]
+pub(super) struct Summary(AtomicU32);
+
+/// One player's moves in a slice, by state.
 #[derive(Default)]
 pub(super) struct Moves {
-    /// By state: how many other open states they lead to.
-    pub(super) counts: Vec<u32>,
-    /// By state: the most that a move which finishes the board gains, if there is such a move.
-    pub(super) finishing: Vec<Option<i8>>,
-    /// The states with a move to state `s` lie between entries `s` and `s + 1`.
-    bounds: Vec<usize>,
-    sources: Vec<u32>,
+    pub(super) summaries: Vec<Summary>,
+    /// Where each state's exits begin, and where the last ones end. Empty if there are none.
+    pub(super) bounds: Vec<u32>,
+    /// The open states of other slices that the moves lead to.
+    pub(super) exits: Vec<u32>,
 }
 
-/// States up to symmetry. The finished board, if it can come up, is the last.
-pub(super) struct Axis {
+/// How the states with a move to another are found.
+pub(super) enum Sources {
+    /// By player.
+    Listed([Lists; 2]),
+    Unmoves(Arc<Unmoves>),
+}
+
+pub(super) struct Slice {
+    /// The axis's number for its first state.
+    pub(super) first: u32,
+    /// By player.
     pub(super) moves: [Moves; 2],
-    /// The number of open states.
-    pub(super) open: usize,
-    can_finish: bool,
-    /// By fingerprint.
+    pub(super) sources: Sources,
+    /// Greater than that of each slice that it leads to.
+    pub(super) height: u32,
+}
+
+pub(super) struct Axis {
+    pub(super) slices: Vec<Slice>,
+    /// The number of each listed state by its fingerprint, or else of each material's first by its key.
     numbers: FxHashMap<u128, u32>,
 }
 
-impl Axis {
-    /// All that play can reach on some boards with the same rules.
-    pub(super) fn list(boards: &[&Board], ending: Ending, budget: &Budget) -> Result<Self> {
-        let mut cache = BoardStateCache::new(boards[0], ending);
-        for board in boards.iter().filter(|board| !board.is_finished()) {
-            let Size { states, moves } = board.size();
-            budget.fit(states / IMAGES * (150.0 + 32.0 * moves), || {
-                format!("listing the {} or so states of {board}", text::count(states))
-            })?;
-            let start = cache.arena.insert(board);
-            cache.arena.canonical(start);
-        }
-        let (mut moves, mut targets): ([Moves; 2], [Vec<u32>; 2]) = Default::default();
-        let (mut numbers, mut codes, mut found) = (FxHashMap::default(), Vec::new(), Vec::new());
-        let (task, mut open) = (budget.task("states listed", None), 0);
-        // Only open states are kept, so the arena is the queue.
-        while open < cache.arena.kept() {
-            let id = StateId::from_index(open);
-            numbers.insert(cache.arena.fingerprint(id), open as u32);
-            for (player, (moves, targets)) in
-                Player::BOTH.into_iter().zip(moves.iter_mut().zip(&mut targets))
-            {
-                let mut finishing = None;
-                cache.arena.moves(id, player, &mut codes);
-                for code in codes.drain(..) {
-                    match cache.play(id, player, code) {
-                        (_, Some(end)) => {
-                            finishing = finishing.max(Some((player.sign() * end.points()) as i8))
-                        }
-                        (next, None) => found.push(cache.arena.canonical(next).index() as u32),
-                    }
-                    cache.arena.rewind(0);
-                }
-                found.sort_unstable();
-                found.dedup();
-                moves.counts.push(found.len() as u32);
-                moves.finishing.push(finishing);
-                targets.append(&mut found);
-            }
-            open += 1;
-            task.set(open as u64);
-            let listed =
-                4 * (targets[0].capacity() + targets[1].capacity()) + 33 * numbers.capacity();
-            // Any of these may double in the next step.
-            budget.fit(2.0 * (cache.arena.bytes() + listed) as f64, || {
-                let states = text::count(cache.arena.kept() as f64);
-                format!("{} has over {states} states, and listing them", boards[0])
-            })?;
-        }
-        drop(cache);
-        let can_finish = boards.iter().any(|board| board.is_finished())
-            || moves.iter().flat_map(|moves| &moves.finishing).any(Option::is_some);
-        for (moves, targets) in moves.iter_mut().zip(targets) {
-            moves.reverse(&targets, budget)?;
-        }
-        Ok(Self { moves, open, can_finish, numbers })
+impl Summary {
+    const ARRIVES_FINISHED: u32 = 1 << 3;
+    const MOVE: u32 = 1 << 4;
+
+    #[inline]
+    pub(super) fn add_moves(&self, count: u32) {
+        self.0.fetch_add(count * Self::MOVE, Relaxed);
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.open + usize::from(self.can_finish)
+    #[inline]
+    pub(super) fn add_finishing(&self, gain: i8) {
+        self.0.fetch_or(1 << (gain + 1), Relaxed);
     }
 
-    /// The number of the state with this fingerprint, or without one of the finished board.
-    pub(super) fn number(&self, fingerprint: Option<u128>) -> Option<usize> {
-        match fingerprint {
-            Some(fingerprint) => self.numbers.get(&fingerprint).map(|&number| number as usize),
-            None => self.can_finish.then_some(self.open),
-        }
+    pub(super) fn set_arrives_finished(&self) {
+        self.0.fetch_or(Self::ARRIVES_FINISHED, Relaxed);
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        let moves: usize = self.moves.iter().map(|moves| moves.sources.len()).sum();
-        4 * moves + 28 * self.open + 33 * self.numbers.capacity()
+    /// The moves that stay in the slice, and the most that one which finishes the board gains.
+    #[inline]
+    pub(super) fn read(&self) -> (u32, Option<i8>) {
+        let bits = self.0.load(Relaxed);
+        (bits / Self::MOVE, (bits & 7).checked_ilog2().map(|bit| bit as i8 - 1))
     }
 }
 
 impl Moves {
-    /// `targets` has those of each state in turn.
-    fn reverse(&mut self, targets: &[u32], budget: &Budget) -> Result<()> {
-        self.bounds = vec![0; self.counts.len() + 1];
-        targets.iter().for_each(|&target| self.bounds[target as usize] += 1);
-        (1..self.bounds.len()).for_each(|at| self.bounds[at] += self.bounds[at - 1]);
-        self.sources = vec![0; targets.len()];
-        let mut targets = targets.iter();
-        for (source, &count) in (0..).zip(&self.counts) {
-            budget.check()?;
-            for &target in targets.by_ref().take(count as usize) {
-                self.bounds[target as usize] -= 1;
-                self.sources[self.bounds[target as usize]] = source;
-            }
-        }
-        Ok(())
+    pub(super) fn none(states: usize) -> Self {
+        Self { summaries: (0..states).map(|_| Summary::default()).collect(), ..Self::default() }
     }
 
-    /// The states with a move to an open one.
     #[inline]
-    pub(super) fn sources(&self, state: usize) -> &[u32] {
-        &self.sources[self.bounds[state]..self.bounds[state + 1]]
+    pub(super) fn exits(&self, state: usize) -> &[u32] {
+        match self.bounds.get(state..state + 2) {
+            Some(&[start, end]) => &self.exits[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+impl Slice {
+    pub(super) fn len(&self) -> usize {
+        self.moves[0].summaries.len()
+    }
+
+    /// Appends the states with a move of `player`'s to this one that leaves the board open. All of them are
+    /// counted from the slice's first.
+    #[inline]
+    pub(super) fn sources(&self, state: usize, player: usize, found: &mut Vec<u32>) {
+        let summary = || self.moves[player].summaries[state].0.load(Relaxed);
+        match &self.sources {
+            Sources::Listed(lists) => found.extend(lists[player].of(state)),
+            Sources::Unmoves(unmoves) if summary() & Summary::ARRIVES_FINISHED == 0 => {
+                unmoves(state as u32, Player::BOTH[player], found);
+            }
+            Sources::Unmoves(_) => {}
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let words = |it: &Moves| it.summaries.len() + it.bounds.len() + it.exits.len();
+        let listed = match &self.sources {
+            Sources::Listed(lists) => lists.iter().map(Lists::bytes).sum(),
+            Sources::Unmoves(_) => 0,
+        };
+        size_of::<Self>() + 4 * self.moves.iter().map(words).sum::<usize>() + listed
+    }
+}
+
+impl Axis {
+    /// All that play can reach on some boards with the same rules.
+    pub(super) fn new(boards: &[&Board], ending: Ending, budget: &Budget) -> Result<Self> {
+        let (moves, sources) = ([1, 1].map(Moves::none), Sources::Listed(Default::default()));
+        let mut slices = vec![Slice { first: FINISHED, moves, sources, height: 0 }];
+        if boards[0].instance.endgame_states().is_some() {
+            let numbers = materials::add_slices(&mut slices, boards, ending, budget)?;
+            return Ok(Self { slices, numbers });
+        }
+        let StateGraph { targets, finishing, mut numbers } =
+            StateGraph::list(boards, ending, budget)?;
+        let moves = [0, 1].map(|player| {
+            let moves = Moves::none(finishing[player].len());
+            for (state, summary) in moves.summaries.iter().enumerate() {
+                summary.add_moves(targets[player].of(state).len() as u32);
+                finishing[player][state].into_iter().for_each(|gain| summary.add_finishing(gain));
+            }
+            moves
+        });
+        let [first, second] = targets.map(|targets| targets.reversed(budget));
+        slices.push(Slice {
+            first: 1,
+            moves,
+            sources: Sources::Listed([first?, second?]),
+            height: 1,
+        });
+        numbers.values_mut().for_each(|number| *number += 1);
+        Ok(Self { slices, numbers })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.slices.last().map_or(0, |last| last.first as usize + last.len())
+    }
+
+    /// Lists what moving backwards finds, so that it need not be found again.
+    pub(super) fn list_sources(&mut self) {
+        for slice in self.slices.iter_mut().filter(|it| matches!(it.sources, Sources::Unmoves(_))) {
+            let lists = [0, 1].map(|player| {
+                let (mut lists, mut found) = (Lists::default(), Vec::new());
+                for state in 0..slice.len() {
+                    slice.sources(state, player, &mut found);
+                    lists.push(found.drain(..));
+                }
+                lists
+            });
+            slice.sources = Sources::Listed(lists);
+        }
+    }
+
+    /// `None` for a state that it lacks.
+    pub(super) fn number(&self, arena: &dyn StateArena, id: StateId) -> Option<u32> {
+        if id == StateId::FINISHED {
+            return Some(FINISHED);
+        }
+        let (key, offset) = arena.locate(id).unwrap_or_else(|| (arena.fingerprint(id), 0));
+        Some(self.numbers.get(&key)? + offset)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.slices.iter().map(Slice::bytes).sum::<usize>() + 33 * self.numbers.capacity()
     }
 }

@@ -1,180 +1,179 @@
-//! The boards that can loop, side by side, and their values beside one combination of the others.
+//! The boards that can loop, side by side, with a number for each combination of their states.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::axis::Axis;
-use super::score::{NO_MOVE, Scale};
+use smallvec::SmallVec;
+
+use super::axis::{Axis, Slice};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::theory::multisets::{multisets, next_multiset};
 
-/// In place of a count of moves: the node's score is final.
-const SETTLED: u32 = u32::MAX;
-const NODES_BETWEEN_CHECKS: usize = 4096;
+/// A state for each place. Boards of one kind are a multiset, so their states are sorted.
+pub(super) type States = SmallVec<[u32; 4]>;
 
-/// A *cell* has a state for each board, and a *node* is a cell with the player whose turn it is:
-/// Player 1's come first, and then Player 2's.
-pub(super) struct Product {
-    /// By board, each with the distance between the cells of two neighbouring states.
-    pub(super) axes: Vec<(Arc<Axis>, usize)>,
-    pub(super) cells: usize,
-    /// The cells by their number of open boards, the fewest first.
-    stages: Vec<Vec<u32>>,
-    /// By node: its moves that finish no board.
-    counts: Vec<u32>,
-    pub(super) scale: Scale,
+/// Where one board stands among the [`States`].
+struct Place {
+    axis: Arc<Axis>,
+    /// The places of the boards of its kind.
+    kind: Range<usize>,
+    /// What each state adds to a cell's number. At the first place of a kind it is a multiple of the
+    /// `stride`, and at the others that of the combinatorial number system.
+    weights: Vec<usize>,
+    stride: usize,
 }
 
-/// What one thread needs.
-#[derive(Default)]
-pub(super) struct Scratch {
-    /// By node: its moves that are not yet known to lose.
-    hopes: Vec<u32>,
-    /// Nodes, by the size of their score.
-    queue: BTreeMap<i32, Vec<u32>>,
+/// A *cell* is the number of some [`States`]. A *stage* has a slice for each place.
+pub(super) struct Product {
+    places: Vec<Place>,
+    pub(super) cells: usize,
+    /// The indexes of their slices. Each stage follows those that it leads to.
+    stages: Vec<States>,
+}
+
+impl Place {
+    #[inline]
+    fn weight(&self, state: u32) -> usize {
+        self.weights.get(state as usize).copied().unwrap_or(state as usize * self.stride)
+    }
 }
 
 impl Product {
-    /// Memory for each cell, beside its scores: its own, and that of several threads.
-    pub(super) const BYTES_A_CELL: f64 = 64.0;
+    /// Each axis comes with its number of boards.
+    pub(super) fn count_cells(axes: &[(Axis, usize)]) -> f64 {
+        axes.iter().map(|(axis, boards)| multisets(axis.len(), *boards)).product()
+    }
 
-    pub(super) fn new(boards: Vec<Arc<Axis>>, scale: Scale, budget: &Budget) -> Result<Self> {
-        let (mut cells, stages) = (1, vec![Vec::new(); boards.len() + 1]);
-        let with_stride = |axis: Arc<Axis>| {
-            let stride = cells;
-            cells *= axis.len();
-            (axis, stride)
-        };
-        let axes = boards.into_iter().map(with_stride).collect();
-        let mut product = Self { axes, cells, stages, counts: vec![0; 2 * cells], scale };
-        for cell in 0..cells {
-            budget.check()?;
-            let open = product.open_boards(cell).count();
-            product.stages[open].push(cell as u32);
-            for player in 0..2 {
-                let each = product
-                    .open_boards(cell)
-                    .map(|(axis, _, state)| axis.moves[player].counts[state]);
-                product.counts[player * cells + cell] = each.sum();
+    pub(super) fn new(axes: Vec<(Axis, usize)>, budget: &Budget) -> Result<Self> {
+        let (mut places, mut cells, mut stages) = (Vec::<Place>::new(), 1, vec![States::new()]);
+        for (axis, boards) in axes {
+            let (axis, kind) = (Arc::new(axis), places.len()..places.len() + boards);
+            for place in kind.clone() {
+                let mut weights = Vec::new();
+                if let Some(before) = places.last().filter(|_| place > kind.start) {
+                    weights.extend((0..axis.len() as u32).scan(0, |sum, state| {
+                        *sum += before.weight(state);
+                        Some(*sum)
+                    }));
+                }
+                places.push(Place {
+                    axis: Arc::clone(&axis),
+                    kind: kind.clone(),
+                    weights,
+                    stride: cells,
+                });
+            }
+            cells *= multisets(axis.len(), boards) as usize;
+            let (mut slices, others) = (vec![0; boards], std::mem::take(&mut stages));
+            loop {
+                let own = slices.iter().map(|&slice| slice as u32);
+                stages.extend(
+                    others.iter().map(|it| it.iter().copied().chain(own.clone()).collect()),
+                );
+                budget.fit((stages.len() * (32 + 4 * places.len())) as f64, || {
+                    "a list of the materials of all the boards together".to_owned()
+                })?;
+                if !next_multiset(&mut slices, axis.slices.len()) {
+                    break;
+                }
             }
         }
+        let mut product = Self { places, cells, stages: Vec::new() };
+        stages.sort_by_cached_key(|it| product.slices(it).iter().map(|it| it.height).sum::<u32>());
+        product.stages = stages;
         Ok(product)
     }
 
-    /// The axis, the stride and the state of each open board.
-    #[inline]
-    fn open_boards(&self, cell: usize) -> impl Iterator<Item = (&Axis, usize, usize)> {
-        let mut rest = cell;
-        self.axes.iter().rev().filter_map(move |(axis, stride)| {
-            // With one board nothing is divided.
-            let state = if *stride == 1 { rest } else { rest / stride };
-            rest -= state * stride;
-            (state < axis.open).then_some((&**axis, *stride, state))
-        })
+    fn slices(&self, stage: &States) -> SmallVec<[&Slice; 4]> {
+        self.places.iter().zip(stage).map(|(place, &at)| &place.axis.slices[at as usize]).collect()
     }
 
-    /// The player of a node, and its cell.
-    #[inline]
-    fn parts(&self, node: usize) -> (usize, usize) {
-        if node < self.cells { (0, node) } else { (1, node - self.cells) }
+    pub(super) fn stages(&self) -> impl Iterator<Item = SmallVec<[&Slice; 4]>> {
+        self.stages.iter().map(|stage| self.slices(stage))
     }
 
-    /// Turns each node's best score on the other boards, or [`NO_MOVE`], into its true score.
-    pub(super) fn solve(
-        &self,
-        scores: &mut [i32],
-        scratch: &mut Scratch,
-        budget: &Budget,
-    ) -> Result<()> {
-        scratch.hopes.clone_from(&self.counts);
-        for stage in &self.stages {
-            let nodes = || {
-                (0..2).flat_map(|player| {
-                    stage.iter().map(move |&cell| player * self.cells + cell as usize)
-                })
+    /// The cell of a state for each place, which `state` finds on its axis. They need not be sorted.
+    pub(super) fn cell(&self, state: impl Fn(usize, &Axis) -> Option<u32>) -> Option<usize> {
+        let states = self.places.iter().enumerate().map(|(at, place)| state(at, &place.axis));
+        let mut states = states.collect::<Option<States>>()?;
+        for (at, place) in self.places.iter().enumerate() {
+            if at == place.kind.start {
+                states[place.kind.clone()].sort_unstable();
+            }
+        }
+        Some(self.places.iter().zip(states).map(|(place, state)| place.weight(state)).sum())
+    }
+
+    #[inline]
+    pub(super) fn states(&self, mut cell: usize, states: &mut [u32]) {
+        for (place, state) in self.places.iter().zip(states).rev() {
+            *state = match (&place.weights[..], place.stride) {
+                // With one board nothing is divided.
+                ([], 1) => cell,
+                ([], stride) => cell / stride,
+                (weights, _) => weights.partition_point(|&weight| weight <= cell) - 1,
+            } as u32;
+            cell -= place.weight(*state);
+        }
+    }
+
+    /// The places with an open board, where of several in one state only the first counts.
+    #[inline]
+    pub(super) fn open_places(&self, states: &[u32]) -> impl Iterator<Item = usize> {
+        let is_first = |at: usize| at == self.places[at].kind.start || states[at - 1] != states[at];
+        (0..states.len()).filter(move |&at| states[at] != super::axis::FINISHED && is_first(at))
+    }
+
+    /// Gives the cell in which the board at one place has another state.
+    #[inline]
+    pub(super) fn changing(&self, cell: usize, states: &[u32], at: usize) -> impl Fn(u32) -> usize {
+        let place = &self.places[at];
+        let (others, stride) = (cell - place.weight(states[at]), place.stride);
+        let is_alone = place.kind.len() == 1;
+        #[inline(always)]
+        move |state| match is_alone {
+            true => others + state as usize * stride,
+            false => self.inserted(others, states, at, state),
+        }
+    }
+
+    /// Puts a state in the place of another among several of a kind. Those in between each shift by one.
+    fn inserted(&self, mut cell: usize, states: &[u32], at: usize, state: u32) -> usize {
+        let (places, kind, mut hole) = (&self.places, &self.places[at].kind, at);
+        loop {
+            let next = match hole {
+                _ if hole > kind.start && hole <= at && states[hole - 1] > state => hole - 1,
+                _ if hole + 1 < kind.end && hole >= at && states[hole + 1] < state => hole + 1,
+                _ => return cell + places[hole].weight(state),
             };
-            for (done, node) in nodes().enumerate() {
-                if done % NODES_BETWEEN_CHECKS == 0 {
-                    budget.check()?;
-                }
-                let score = self.best_exit(scores, node);
-                scores[node] = score;
-                if score > 0 || score < 0 && score != NO_MOVE && self.counts[node] == 0 {
-                    scratch.queue.entry(score.abs()).or_default().push(node as u32);
-                }
-            }
-            self.spread(scores, scratch, budget)?;
-            // From these nobody can be made to do better or worse than play for ever.
-            nodes()
-                .filter(|&node| scratch.hopes[node] != SETTLED)
-                .for_each(|node| scores[node] = 0);
+            cell = cell + places[hole].weight(states[next]) - places[next].weight(states[next]);
+            hole = next;
         }
-        Ok(())
     }
 
-    /// The best score among the moves that cannot be undone.
+    /// Shows `visit` each cell of a stage in which the places from `at` on have these `states`, which add
+    /// `cell` to its number.
     #[inline]
-    fn best_exit(&self, scores: &[i32], node: usize) -> i32 {
-        let (player, cell) = self.parts(node);
-        let theirs = &scores[(1 - player) * self.cells..];
-        let finishing = self.open_boards(cell).filter_map(|(axis, stride, state)| {
-            let gain = axis.moves[player].finishing[state]?;
-            Some(self.scale.of_move(gain, theirs[cell + (axis.open - state) * stride]))
-        });
-        finishing.fold(scores[node], i32::max)
+    pub(super) fn each_cell(
+        &self,
+        slices: &[&Slice],
+        (at, cell): (usize, usize),
+        states: &mut [u32],
+        visit: &mut impl FnMut(usize, &[u32]),
+    ) {
+        let Some(at) = at.checked_sub(1) else { return visit(cell, states) };
+        let (place, slice) = (&self.places[at], slices[at]);
+        let most = if at + 1 < place.kind.end { states[at + 1] } else { u32::MAX };
+        for state in (slice.first..).take(slice.len()).take_while(|&state| state <= most) {
+            states[at] = state;
+            self.each_cell(slices, (at, cell + place.weight(state)), states, visit);
+        }
     }
 
-    /// Settles nodes from the greatest score down to the least, won and lost alike. One move to a lost
-    /// node wins, and a node is lost once all of its moves lead to won ones.
-    fn spread(
-        &self,
-        scores: &mut [i32],
-        Scratch { hopes, queue }: &mut Scratch,
-        budget: &Budget,
-    ) -> Result<()> {
-        while let Some((size, mut nodes)) = queue.pop_last() {
-            self.scale.check(size)?;
-            let (mut earlier, mut done) = (queue.remove(&(size - 1)).unwrap_or_default(), 0);
-            while let Some(node) = nodes.pop().map(|node| node as usize) {
-                done += 1;
-                if done % NODES_BETWEEN_CHECKS == 1 {
-                    budget.check()?;
-                }
-                if std::mem::replace(&mut hopes[node], SETTLED) == SETTLED {
-                    continue;
-                }
-                let ((player, cell), is_lost) = (self.parts(node), scores[node] < 0);
-                let other = (1 - player) * self.cells + cell;
-                if self.counts[other] == 0 && scores[other] == NO_MOVE {
-                    // A skip is no move.
-                    scores[other] = -scores[node];
-                    nodes.push(other as u32);
-                }
-                for (axis, stride, state) in self.open_boards(cell) {
-                    let first = other - state * stride;
-                    for &source in axis.moves[1 - player].sources(state) {
-                        let from = first + source as usize * stride;
-                        if is_lost {
-                            // A settled node with such a move has this score already, or a greater.
-                            if scores[from] < size - 1 {
-                                scores[from] = size - 1;
-                                earlier.push(from as u32);
-                            }
-                        } else if hopes[from] != SETTLED {
-                            hopes[from] -= 1;
-                            if hopes[from] == 0 && scores[from] < 0 {
-                                scores[from] = scores[from].max(1 - size);
-                                match -scores[from] {
-                                    own if own == size - 1 => earlier.push(from as u32),
-                                    own => queue.entry(own).or_default().push(from as u32),
-                                }
-                            }
-                        }
-                    }
-                }
-            }
-            queue.extend((!earlier.is_empty()).then_some((size - 1, earlier)));
-        }
-        Ok(())
+    /// What a state adds to a cell's number at the last place.
+    #[inline]
+    pub(super) fn last_weight(&self, state: u32) -> usize {
+        self.places.last().map_or(0, |place| place.weight(state))
     }
 }

@@ -26,6 +26,12 @@ impl Scale {
         if cancels { 0 } else { score - score.signum() }
     }
 
+    /// `false` for [`NO_MOVE`] plus any count of moves: over four million of them, even among 1,000 boards.
+    #[inline(always)]
+    pub(super) fn is_score(self, held: i32) -> bool {
+        held >= NO_MOVE + 2 * (self.unit - 1)
+    }
+
     /// The points still to be won, and their distance.
     pub(super) fn split(self, score: i32) -> (i32, u32) {
         let (size, unit) = (score.unsigned_abs(), self.unit.unsigned_abs());

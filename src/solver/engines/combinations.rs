@@ -1,4 +1,4 @@
-//! The combinations of the boards that cannot loop. Every move on those is a move for good.
+//! The combinations of some listed boards' nodes, as one graph without cycles.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -81,6 +81,10 @@ impl Combinations {
 
     pub(super) fn len(&self) -> usize {
         self.all.len()
+    }
+
+    pub(super) fn nodes(&self, number: usize) -> &[GameNode] {
+        &self.all[number]
     }
 
     /// The number of a combination, given in any order.

@@ -1,10 +1,10 @@
-//! When a board ends, who gets its point, and who moves next.
+//! When a board ends, and who gets its point.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Board, BoardResult, Player, Scoring};
+use super::{Board, BoardResult, Player, Scoring};
 
 /// When a last-move-wins board ends. A lone game is played by its usual rules under both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,21 +31,21 @@ impl fmt::Display for Ending {
 
 /// What decides the point of one board.
 #[derive(Clone, Copy)]
-pub(super) struct PointRule {
+pub(crate) struct PointRule {
     scoring: Scoring,
     misere: bool,
     ending: Ending,
 }
 
 impl PointRule {
-    pub(super) fn new(board: &Board, ending: Ending) -> Self {
+    pub(crate) fn new(board: &Board, ending: Ending) -> Self {
         Self { scoring: board.scoring(), misere: board.is_misere(), ending }
     }
 
     /// The result of a board on which `mover` has just moved, if it is finished. `declared` is what
     /// its own rules say.
     #[inline]
-    pub(super) fn result(
+    pub(crate) fn result(
         self,
         declared: Option<BoardResult>,
         mover: Player,
@@ -68,13 +68,9 @@ impl PointRule {
         });
         if self.misere { result.map(BoardResult::swapped) } else { result }
     }
-}
 
-/// The opponent of `mover`, who skips only for want of a move.
-#[inline]
-pub(super) fn next_to_move(
-    mover: Player,
-    mut can_move: impl FnMut(Player) -> bool,
-) -> Option<Player> {
-    [mover.opponent(), mover].into_iter().find(|&player| can_move(player))
+    /// Whether the last open board is played by its usual rules.
+    pub(crate) fn is_usual(self) -> bool {
+        self.ending == Ending::Blocked || self.scoring == Scoring::Declared
+    }
 }
