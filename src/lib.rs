@@ -65,6 +65,8 @@ mod render;
 
 pub mod commands;
 
+mod server;
+
 mod cli;
 
 #[doc(hidden)]

@@ -18,6 +18,7 @@ from ._core import Batch, Game, Move, Policy, Position
 from ._environments import gymnasium_env, pettingzoo_env
 from ._errors import Error, InputError, InputWarning, LimitError
 from ._experiments import init, merge, report, run
+from ._explore import explore
 from ._learners import Learner, LostGame, register_learner
 from ._learning import match, train, verify
 from ._match import Hint, Match, play
@@ -72,6 +73,7 @@ __all__ = [
     "check",
     "classes",
     "compare",
+    "explore",
     "from_open_spiel",
     "games",
     "grundy",

@@ -8,8 +8,8 @@ def text(content: str) -> str:
     return f'<pre style="line-height:1.25">{escape(content)}</pre>'
 
 
-def boards(drawing: str, spelling: str) -> str:
-    return text(f"{drawing}\n\n{spelling}")
+def boards(svg: str, drawing: str, spelling: str) -> str:
+    return Plot(svg, drawing)._repr_html_() + text(spelling)
 
 
 class Plot:

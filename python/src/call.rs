@@ -201,6 +201,12 @@ impl Call {
     }
 }
 
+/// Lets other threads reach the caller as this one can, once they have run what this gives.
+pub fn passing_on_the_caller() -> impl Fn() + Send + Sync + 'static {
+    let link = LINK.with_borrow(Clone::clone);
+    move || LINK.set(link.clone())
+}
+
 /// Called by the allocator. Says whether to try again.
 fn survive_refusal() -> bool {
     match LINK.try_with(|link| link.try_borrow().ok()?.clone()) {

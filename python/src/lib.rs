@@ -9,6 +9,7 @@ mod commands;
 mod encoded;
 mod environment;
 mod errors;
+mod explore;
 mod game;
 mod judging;
 mod learner;
@@ -66,9 +67,9 @@ mod _core {
     #[pymodule_export]
     use super::{
         answer::Answer, batch::Batch, command_line, commands::command, environment::VectorEnv,
-        environment::standing, fold, game::Game, is_built_in_agent, learner::register_learner,
-        play::Match, policy::Policy, position::Move, position::Position, rules::register_game,
-        search::search, solver::Solver, truth::truth, unguard, written_files,
+        environment::standing, explore::explore, fold, game::Game, is_built_in_agent,
+        learner::register_learner, play::Match, policy::Policy, position::Move, position::Position,
+        rules::register_game, search::search, solver::Solver, truth::truth, unguard, written_files,
     };
 
     #[pymodule_export]

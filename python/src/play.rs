@@ -33,6 +33,27 @@ pub struct Match {
 /// each move, and `None` for each undo. Playing it again leaves the random numbers as they are now.
 type History = (Option<(usize, u64)>, Vec<Option<String>>);
 
+/// From `policy`, `load`, or else `agent` with its settings.
+pub fn opponent(
+    arguments: &Arguments<'_>,
+    game: &Arc<Encoded>,
+    call: &Call,
+    is_muted: Arc<AtomicBool>,
+) -> PyResult<Opponent> {
+    Ok(match arguments.object("policy")? {
+        Some(policy) => match Given::read_with_switch("policy", &policy, game, call, is_muted)? {
+            Given::Policy(policy) => Opponent::Policy(policy),
+            Given::File(path) => Opponent::File(path),
+        },
+        None if let Some(path) = arguments.path("load")? => Opponent::Learner(path),
+        None => bindings::opponent(
+            &arguments.required_text("agent")?,
+            arguments.texts("settings")?,
+            count("episodes", &arguments.required("episodes")?)?,
+        ),
+    })
+}
+
 impl Match {
     fn state(&self) -> PyResult<MutexGuard<'_, commands::Match>> {
         self.state.try_lock().map_err(|_| bad_input("the match is still busy with an earlier call"))
@@ -112,24 +133,7 @@ impl Match {
         request.seed = arguments.count("seed")?.unwrap_or(request.seed);
         request.search = arguments.count("search")?;
         let is_muted = Arc::<AtomicBool>::default();
-        request.opponent = match arguments.object("policy")? {
-            Some(policy) => match Given::read_with_switch(
-                "policy",
-                &policy,
-                &game,
-                &call,
-                Arc::clone(&is_muted),
-            )? {
-                Given::Policy(policy) => Opponent::Policy(policy),
-                Given::File(path) => Opponent::File(path),
-            },
-            None if let Some(path) = arguments.path("load")? => Opponent::Learner(path),
-            None => bindings::opponent(
-                &arguments.required_text("agent")?,
-                arguments.texts("settings")?,
-                count("episodes", &arguments.required("episodes")?)?,
-            ),
-        };
+        request.opponent = opponent(&arguments, &game, &call, Arc::clone(&is_muted))?;
         let state = call.run(py, move |budget| commands::play(&request, budget))?;
         crate::answer::warn(py, state.warnings())?;
         let (game, state) = (Py::new(py, Game(game))?, Arc::new(Mutex::new(state)));

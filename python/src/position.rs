@@ -157,7 +157,7 @@ impl Position {
     /// The same as a picture: uint8, of shape (height, width, 3), which is one size throughout a game.
     fn pixels<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
         let whole = &self.game.get().0.whole().game;
-        let (rows, columns, colours) = bindings::pixels(whole, &self.position).or_raise()?;
+        let (rows, columns, colours) = bindings::rgb_array(whole, &self.position).or_raise()?;
         vector(py, colours).call_method1("reshape", (rows, columns, 3))
     }
 
@@ -171,7 +171,9 @@ impl Position {
 
     pub fn _repr_html_(&self, py: Python<'_>) -> PyResult<String> {
         let display = py.import("combined_games._display")?;
-        display.call_method1("boards", (self.draw(), self.__str__()))?.extract()
+        display
+            .call_method1("boards", (bindings::svg(&self.position), self.draw(), self.__str__()))?
+            .extract()
     }
 
     fn __eq__(&self, other: &Self) -> bool {

@@ -1,10 +1,11 @@
 """report.html in headless Chromium, sent alone, on a phone and on a desktop.
 
-CGAMES names the binary and CHROMIUM the browser; the defaults are target/debug/cgames and
-`chromium` on the path.
+CGAMES names the binary, and FIREFOX a second browser; the defaults are target/debug/cgames and
+`firefox-esr` on the path.
 """
 
 import csv
+import io
 import json
 import os
 import shutil
@@ -15,7 +16,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from marionette_driver import By, Wait
+from marionette_driver.marionette import Marionette
+from playwright.sync_api import expect
+from pypdf import PdfReader
 
 PROJECT = Path(__file__).resolve().parents[2]
 CGAMES = Path(os.environ.get("CGAMES", PROJECT / "target" / "debug" / "cgames")).resolve()
@@ -38,22 +42,6 @@ for = { n = "1..5" }
 then = "outcome == D"
 """
 
-# Every piece of text, picture and button that reaches past the side of the screen.
-OFF_SCREEN = """() => {
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    const boxes = [...document.querySelectorAll("svg, button")].map((e) => [e.outerHTML, e]);
-    while (walker.nextNode()) {
-        const range = new Range();
-        range.selectNodeContents(walker.currentNode);
-        if (walker.currentNode.data.trim()) boxes.push([walker.currentNode.data, range]);
-    }
-    const outside = ([, box]) => {
-        const { left, right, width } = box.getBoundingClientRect();
-        return width > 0 && (left < 0 || right > innerWidth);
-    };
-    return boxes.filter(outside).map(([text]) => text.slice(0, 80));
-}"""
-
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
@@ -62,14 +50,6 @@ def run(tmp_path_factory):
     (folder / "claims.toml").write_text(CLAIMS)
     subprocess.run([CGAMES, "run", "experiment.toml", "--out", "out"], cwd=folder, check=True)
     return folder / "out"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    assert chromium, "install Chromium, or name it in CHROMIUM"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(params=[390, 1280])
@@ -83,11 +63,6 @@ def page(request, run, browser, tmp_path):
     yield page
     context.close()
     assert not errors
-
-
-@pytest.fixture(params=["mouse", "keyboard"])
-def press(request):
-    return lambda control: control.click() if request.param == "mouse" else control.press("Enter")
 
 
 @pytest.fixture
@@ -139,6 +114,7 @@ def test_the_stepper_marks_each_move_and_shows_the_right_one(page, press, line):
 def test_the_arrow_keys_keep_the_focus_in_the_stepper(page, line):
     stepper = page.locator(".stepper").first
     current = stepper.locator("[aria-current=true]")
+    expect(current).to_be_visible()
     page.locator(".fault > summary").first.focus()
     for _ in range(4):  # past the two arrows and the move, into the picture
         page.keyboard.press("Tab")
@@ -153,19 +129,29 @@ def test_the_arrow_keys_keep_the_focus_in_the_stepper(page, line):
         expect(current).to_be_in_viewport()
 
 
-def test_figures_are_saved_as_svg_and_png(page, press, run):
+def assert_same_figure(svg, png, pdf):
+    size = [int(ElementTree.fromstring(svg).attrib[side]) for side in ("width", "height")]
+    assert png.startswith(b"\x89PNG")
+    assert struct.unpack(">II", png[16:24]) == (2 * size[0], 2 * size[1])
+    assert len(png) > size[0] * size[1] / 12, "a blank picture is far smaller"
+    (sheet,) = PdfReader(io.BytesIO(pdf), strict=True).pages
+    assert [sheet.mediabox.width, sheet.mediabox.height] == [0.75 * side for side in size]
+    image = sheet["/Resources"]["/XObject"]["/I"]
+    colours = image.get_data()
+    assert len(colours) == 3 * image["/Width"] * image["/Height"]
+    assert colours[0] == 255 and min(colours) < 60
+
+
+def test_figures_are_saved_as_svg_png_and_pdf(page, press, run):
     press(page.locator("#game-12 > summary"))
     assert '<div data-packed="' in (run / "report.html").read_text().split('id="game-12"')[1]
     for figure in [".stepper figure", "#grids figure", "#game-12 figure"]:
         buttons = page.locator(figure).first.locator("[data-download]")
-        (name, svg), (png_name, png) = (saved(page, press, buttons.nth(at)) for at in (0, 1))
-        assert name.endswith(".svg") and png_name == name.removesuffix("svg") + "png"
+        names, files = zip(*(saved(page, press, buttons.nth(at)) for at in range(3)), strict=True)
+        name, drawing = names[0], ElementTree.fromstring(files[0])
+        assert names == tuple(name.removesuffix("svg") + end for end in ("svg", "png", "pdf"))
         expect(page.locator(figure).first).to_contain_text(name)
-
-        drawing = ElementTree.fromstring(svg)
-        size = tuple(2 * int(drawing.attrib[side]) for side in ("width", "height"))
-        assert png.startswith(b"\x89PNG") and struct.unpack(">II", png[16:24]) == size
-        assert len(png) > size[0] * size[1] / 50, "a blank picture is far smaller"
+        assert_same_figure(*files)
         if not name.startswith("refutation"):
             original = ElementTree.parse(run / "plots" / name).getroot()
             assert [e.attrib for e in drawing.iter()] == [e.attrib for e in original.iter()]
@@ -186,12 +172,71 @@ def test_the_configuration_and_a_command_can_be_taken(page, press, run):
     assert page.evaluate("navigator.clipboard.readText()") == command
 
 
-def test_nothing_is_off_the_screen(page):
+def test_nothing_is_off_the_screen(page, off_screen):
     page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
     expect(page.locator("[data-packed], .stepper:not(.drawn)")).to_have_count(0)
-    assert page.evaluate(OFF_SCREEN) == []
+    assert off_screen(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     expect(page.locator("[data-head=Counterexample]")).to_contain_text("n = 1")
     expect(page.locator(".wrong-cells").first).to_contain_text("random on tictactoe")
     expect(page.locator("i:has-text('learner')")).to_have_count(0)
-    assert page.locator("figure [data-download]").count() == 2 * page.locator("svg").count()
+    assert page.locator("figure [data-download]").count() == 3 * page.locator("svg").count()
+
+
+def test_the_controls_and_the_board_are_in_view_together(page):
+    stepper = page.locator(".stepper").first
+    expect(stepper.locator("svg").first).to_be_visible()
+    stepper.locator(".steps").evaluate("row => row.scrollIntoView()")
+    for part in [stepper.locator(".on"), stepper.locator("svg").first, page.locator("nav")]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+    expect(stepper.locator("svg").nth(1)).to_contain_text("which keeps the draw")
+    # In pixels on the screen.
+    smallest = """plot => Math.min(...[...plot.querySelectorAll("text")].map(
+        (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().d || Infinity
+    ))"""
+    assert page.locator("#grids svg").first.evaluate(smallest) >= 7
+
+
+def test_the_filter_and_the_arrow_keys_find_a_game(page):
+    games = page.locator("#games .row:visible")
+    expect(games).to_have_count(12)
+    games.first.locator("summary").first.focus()
+    page.keyboard.press("End")
+    expect(page.locator("#game-12 > summary")).to_be_focused()
+    page.get_by_role("searchbox").fill("Poison(1")
+    expect(games).to_have_count(3)
+    expect(page.locator("#claim-1")).to_be_hidden()
+
+
+def test_firefox_saves_every_kind_of_file(run, tmp_path):
+    program = shutil.which(os.environ.get("FIREFOX", "firefox-esr"))
+    assert program, "install Firefox, or name it in FIREFOX"
+    saved = tmp_path / "saved"
+    saved.mkdir()
+    preferences = {
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(saved),
+        "browser.download.alwaysOpenPanel": False,
+        "pdfjs.disabled": True,
+    }
+    firefox = Marionette(
+        bin=program, app="fxdesktop", headless=True, prefs=preferences, gecko_log=os.devnull
+    )
+    try:
+        firefox.start_session()
+        firefox.navigate(Path(shutil.copy(run / "report.html", tmp_path)).as_uri())
+        wait = Wait(firefox, timeout=60)
+        for part in [".stepper", "#grids", "#repeat"]:
+            wanted = (By.CSS_SELECTOR, f"{part} [data-download]")
+            for button in wait.until(lambda it, wanted=wanted: it.find_elements(*wanted))[:3]:
+                file = saved / button.get_attribute("data-download")
+                button.click()
+                wait.until(lambda _, file=file: file.exists() and file.stat().st_size)
+    finally:
+        firefox.quit(in_app=False)
+        firefox.cleanup()
+    assert tomllib.loads((saved / "browser.toml").read_text())["runs"] == 30
+    figures = list(saved.glob("*.svg"))
+    assert len(figures) == 2
+    for svg in figures:
+        assert_same_figure(*(svg.with_suffix(end).read_bytes() for end in (".svg", ".png", ".pdf")))

@@ -9,15 +9,16 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 pub use crate::agents::planning::puct::visits::{Evaluate, SearchSettings, Visits, search};
-pub use crate::cli::{STACK_BYTES, progress_lines, run_arguments};
+pub use crate::cli::{progress_lines, run_arguments};
 pub use crate::combined::environment::batch::{ArrayPolicy, Batch, Table, weights_of};
 pub use crate::combined::environment::translation::Translation;
 pub use crate::commands::truth::{TruthRequest, truth};
 pub use crate::games::external::{Declared, Description, ExternalRules, Handle, external_board};
-pub use crate::render::position::pixels;
+pub use crate::render::position::{rgb_array, svg};
 pub use crate::render::text::Text;
 pub use crate::render::text::csv_rows::{write_mistakes, write_positions};
 pub use crate::render::text::solutions::unsolved;
+pub use crate::server::{STACK_BYTES, Server};
 pub use crate::support::memory::{Reserve, on_refusal, refusal, require_room};
 pub use crate::support::units::{read_memory, read_time};
 pub use crate::verify::truth::{Selection, Truth, test_of_truth};

@@ -10,7 +10,7 @@ use crate::{Budget, Limits, Result};
 
 impl SharedOptions {
     /// A budget with the time counted from now, or from the start of reading the arguments.
-    fn budget(&self) -> Budget {
+    pub(super) fn budget(&self) -> Budget {
         self.begun.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| {
             let limits = self
                 .memory

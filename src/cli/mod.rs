@@ -6,6 +6,7 @@ mod check;
 mod classes;
 mod compare;
 mod completions;
+mod explore;
 mod games;
 mod grundy;
 mod init;
@@ -33,13 +34,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::server::STACK_BYTES;
 use crate::support::error::{Error, ErrorKind, Result};
 use output::Exit;
 pub use progress::progress_lines;
 use shared::SharedOptions;
-
-/// Nesting is limited, but the deepest that is allowed needs more stack than some systems give.
-pub const STACK_BYTES: usize = 32 << 20;
 
 /// Solve, learn and check combined games: several small games at once, where most boards wins.
 #[derive(Parser)]
@@ -73,6 +72,7 @@ enum Command {
     Tree(tree::TreeArguments),
     Games(games::GamesArguments),
     Play(play::PlayArguments),
+    Explore(explore::ExploreArguments),
     Init(init::InitArguments),
     Completions(completions::CompletionsArguments),
 }
@@ -133,6 +133,7 @@ fn run(command: &Command, shared: &SharedOptions) -> Result<Exit> {
         Command::Tree(arguments) => tree::run(arguments, shared),
         Command::Games(arguments) => games::run(arguments, shared),
         Command::Play(arguments) => play::run(arguments, shared),
+        Command::Explore(arguments) => explore::run(arguments, shared),
         Command::Init(arguments) => init::run(arguments, shared),
         Command::Completions(arguments) => {
             completions::run(arguments, shared, CommandLine::command())

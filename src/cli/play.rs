@@ -22,6 +22,15 @@ use crate::{Error, Result};
 pub(super) struct PlayArguments {
     #[command(flatten)]
     game: GameOptions,
+    #[command(flatten)]
+    opponent: OpponentOptions,
+    /// The player that you are
+    #[arg(long, default_value = "1", ignore_case = true, value_parser = choice(&Player::NAMES))]
+    side: Player,
+}
+
+#[derive(Args)]
+pub(super) struct OpponentOptions {
     /// The opponent: perfect, random, follow, a learner to train first, or human
     #[arg(long, default_value = "perfect", value_name = "KIND")]
     agent: String,
@@ -40,27 +49,23 @@ pub(super) struct PlayArguments {
     /// Simulations that the opponent runs for each move, on top of its policy; with `--agent random`
     /// that is search alone
     #[arg(long, value_name = "N", value_parser = count(0..=MOST_SIMULATIONS))]
-    search: Option<u64>,
-    /// The player that you are
-    #[arg(long, default_value = "1", ignore_case = true, value_parser = choice(&Player::NAMES))]
-    side: Player,
+    pub(super) search: Option<u64>,
+}
+
+impl OpponentOptions {
+    pub(super) fn read(&self) -> Opponent {
+        match (&self.policy, &self.load) {
+            (Some(path), _) => Opponent::File(path.clone()),
+            (_, Some(path)) => Opponent::Learner(path.clone()),
+            _ => Opponent::named(&self.agent, self.set.clone(), self.episodes),
+        }
+    }
 }
 
 pub(super) fn run(arguments: &PlayArguments, shared: &SharedOptions) -> Result<Exit> {
-    let opponent = match (&arguments.policy, &arguments.load) {
-        (Some(path), _) => Opponent::File(path.clone()),
-        (_, Some(path)) => Opponent::Learner(path.clone()),
-        _ => Opponent::named(&arguments.agent, arguments.set.clone(), arguments.episodes),
-    };
+    let (opponent, search) = (arguments.opponent.read(), arguments.opponent.search);
     let (game, seed) = (arguments.game.read(shared)?, shared.seed.unwrap_or(1));
-    let request = PlayRequest {
-        game,
-        opponent,
-        side: arguments.side,
-        seed,
-        search: arguments.search,
-        solver: None,
-    };
+    let request = PlayRequest { game, opponent, side: arguments.side, seed, search, solver: None };
     let mut game = shared.call(|budget| commands::play(&request, budget))?;
     output::warn(game.warnings());
     // Under --json, standard output is kept for the one object.

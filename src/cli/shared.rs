@@ -81,6 +81,12 @@ pub(super) struct GameOptions {
     /// The game, in the notation that `cgames games` shows
     #[arg(allow_hyphen_values = true)]
     game: String,
+    #[command(flatten)]
+    start: StartOptions,
+}
+
+#[derive(Args)]
+pub(super) struct StartOptions {
     /// Start at this position, such as "[X../.O./...] [4] P1 lead 0"
     #[arg(long, value_name = "POSITION")]
     from: Option<String>,
@@ -91,7 +97,17 @@ pub(super) struct GameOptions {
 
 impl GameOptions {
     pub(super) fn read(&self, shared: &SharedOptions) -> Result<Game> {
-        let game = shared.game(&self.game)?.with_ending(shared.ending.unwrap_or_default());
+        self.start.read(&self.game, shared)
+    }
+}
+
+impl StartOptions {
+    pub(super) fn is_given(&self) -> bool {
+        self.from.is_some() || self.after.is_some()
+    }
+
+    pub(super) fn read(&self, game: &str, shared: &SharedOptions) -> Result<Game> {
+        let game = shared.game(game)?.with_ending(shared.ending.unwrap_or_default());
         shared.call(|budget| {
             // The command gets what is left of the budget.
             *shared.begun.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());

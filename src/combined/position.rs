@@ -131,6 +131,11 @@ impl Position {
 }
 
 impl Move {
+    /// The position that it is made in.
+    pub(crate) fn position(&self) -> &Position {
+        &self.from
+    }
+
     /// The index of its board, from 0.
     pub fn board(&self) -> usize {
         self.key.board

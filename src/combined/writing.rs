@@ -52,26 +52,36 @@ impl Position {
     pub fn draw(&self) -> Vec<String> {
         let game = self.as_game();
         let block = |(index, board): (usize, &Board)| {
-            let label =
-                if game.lone().is_some() { String::new() } else { board_label(index) + ": " };
-            let mut lines = vec![format!("{label}{board}")];
+            let mut lines = vec![game.board_title(index)];
             if board.status != Status::Finished(None) {
                 lines.extend(board.instance.draw());
             }
-            if let Status::Finished(result) = board.status {
-                lines.push(match result {
-                    Some(BoardResult::Won(player)) => format!("won by {player}"),
-                    Some(BoardResult::Drawn) => "drawn".to_owned(),
-                    None => "done".to_owned(),
-                });
-            }
+            lines.extend(board.status.in_words());
             lines
         };
         text::side_by_side(&game.boards().iter().enumerate().map(block).collect::<Vec<_>>(), "    ")
     }
 }
 
+impl Status {
+    /// How a board has ended.
+    pub(crate) fn in_words(self) -> Option<String> {
+        match self {
+            Self::Finished(Some(BoardResult::Won(player))) => Some(format!("won by {player}")),
+            Self::Finished(Some(BoardResult::Drawn)) => Some("drawn".to_owned()),
+            Self::Finished(None) => Some("done".to_owned()),
+            Self::Unplayed | Self::Open => None,
+        }
+    }
+}
+
 impl Game {
+    /// A board's name, after its label in a combination.
+    pub(crate) fn board_title(&self, board: usize) -> String {
+        let label = if self.lone().is_some() { String::new() } else { board_label(board) + ": " };
+        format!("{label}{}", self.boards()[board])
+    }
+
     /// Where it starts, unless that is where its name says.
     pub(crate) fn resumed_from(&self) -> Option<String> {
         self.resumed.then(|| self.start().to_string())

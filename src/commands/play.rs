@@ -82,6 +82,7 @@ impl PlayRequest {
 }
 
 /// A game in progress. It serialises to its moves so far and, once it is over, its result.
+#[derive(Clone)]
 pub struct Match {
     /// The start, and the position after each move.
     positions: Vec<Position>,
@@ -233,6 +234,16 @@ impl Match {
         self.moves.clear();
         self.side = self.side.map(|_| side);
         self.random = Random::for_purpose(seed, "play");
+    }
+
+    /// Makes the next reply depend on these and on the number of moves alone.
+    pub(super) fn reseed(&mut self, seed: u64, round: u64) {
+        self.random = Random::for_purpose(seed, &format!("play {round} {}", self.moves.len()));
+    }
+
+    /// The opponent's policy and its verifier, unless that is perfect play or a person.
+    pub(super) fn policy(&self) -> Option<&(Policy, Verifier)> {
+        self.policy.as_ref()
     }
 
     /// The move that the opponent would make now. It is not played.

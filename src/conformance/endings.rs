@@ -70,13 +70,13 @@ fn assert_each_value_follows_from_the_next(game: &Game, games: usize) {
     assert!(longest > 2, "{game}");
 }
 
-/// With castling, a promotion, kings side by side, the other side to win, and pieces on both colours.
+/// With castling, a promotion, a board that loops beside it, and pieces on both colours.
 #[test]
 fn numbered_endings_agree_with_the_rules_alone_and_in_company() {
     for text in [
         "chess(\"4k3/8/8/8/8/8/8/R3K3 w Q -\") & poison(3)",
         "misere(chess(\"8/8/8/8/2k5/8/6p1/K7\")) & cupcake(7)",
-        "chess(\"8/8/8/3kK3/8/8/8/7Q\") & nim(2)",
+        "chess(\"8/8/8/2k1K3/8/8/8/7Q\") & nim(2) & tic",
         "chess(\"k7/8/8/8/8/8/8/6RK\") & dud",
     ] {
         assert_each_value_follows_from_the_next(&text.parse().unwrap(), 150);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::arena::{StateArena, TypedArena};
 use super::company::Company;
 use super::{
-    BoardResult, HeapRule, KnownValue, Layout, Library, MoveCode, Player, Rules, Scoring, Size,
-    Spaces, Unmoves,
+    BoardResult, Diagram, HeapRule, KnownValue, Layout, Library, MoveCode, Player, Rules, Scoring,
+    Size, Spaces, Unmoves,
 };
 use crate::search::Root;
 use crate::support::error::Result;
@@ -49,6 +49,7 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn parse_move(&self, player: Player, text: &str) -> Result<Option<(String, usize)>>;
     fn spell(&self) -> String;
     fn draw(&self) -> Vec<String>;
+    fn diagram(&self, player: Player) -> Diagram;
     fn parse_state(&self, text: &str) -> Result<Arc<dyn AnyInstance>>;
     fn parse_player(&self, text: &str) -> Option<Player>;
     fn check_turn(&self, player: Player) -> Result<()>;
@@ -60,6 +61,7 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn root(&self, player: Player, result: BoardResult) -> Option<Root<'_>>;
     fn root_in(&self, company: Company, player: Player, target: i32) -> Option<Root<'_>>;
     fn has_follow_up(&self) -> bool;
+    fn is_costly(&self) -> bool;
     /// `None` if the game has no [`Endgames`](super::Endgames).
     fn endgame_states(&self) -> Option<f64>;
     /// How many numbers the state's material has, and its moves backwards.
@@ -177,6 +179,10 @@ impl<R: Rules> AnyInstance for Instance<R> {
         self.rules().draw(&self.state)
     }
 
+    fn diagram(&self, player: Player) -> Diagram {
+        self.rules().diagram(&self.state, player).unwrap_or_else(|| Diagram::plain(&self.draw()))
+    }
+
     fn parse_state(&self, text: &str) -> Result<Arc<dyn AnyInstance>> {
         Ok(self.definition.at(self.rules().parse_state(text)?))
     }
@@ -217,6 +223,10 @@ impl<R: Rules> AnyInstance for Instance<R> {
 
     fn has_follow_up(&self) -> bool {
         self.rules().as_cuts().is_some_and(|cuts| cuts.has_follow_up())
+    }
+
+    fn is_costly(&self) -> bool {
+        self.rules().as_cuts().is_some_and(|cuts| cuts.is_costly())
     }
 
     fn endgame_states(&self) -> Option<f64> {

@@ -5,6 +5,7 @@ mod board;
 mod capabilities;
 pub(crate) mod company;
 mod cuts;
+pub(crate) mod diagram;
 mod endgames;
 mod ending;
 pub(crate) mod heap_rule;
@@ -25,4 +26,5 @@ pub use rules::{BoardResult, MoveCode, Player, Rules, Scoring};
 pub use translation::{Library, Spaces, Translatable};
 
 pub(crate) use board::Status;
+pub(crate) use diagram::Diagram;
 pub(crate) use ending::PointRule;

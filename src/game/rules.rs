@@ -4,8 +4,8 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::{
-    Cuts, Endgames, Formula, HeapGame, Observable, Playouts, Size, Splitting, Translatable,
-    spelling,
+    Cuts, Diagram, Endgames, Formula, HeapGame, Observable, Playouts, Size, Splitting,
+    Translatable, spelling,
 };
 use crate::support::error::Result;
 
@@ -174,6 +174,12 @@ pub trait Rules: Send + Sync + 'static {
     /// The state as lines of text, for people.
     fn draw(&self, state: &Self::State) -> Vec<String> {
         vec![self.spell(state)]
+    }
+
+    /// The state as shapes, with the places of `player`'s moves. Without one, [`draw`](Self::draw) is shown.
+    #[doc(hidden)]
+    fn diagram(&self, _state: &Self::State, _player: Player) -> Option<Diagram> {
+        None
     }
 
     /// The state that [`spell`](Self::spell) writes as `text`, or that the game's own players write so.

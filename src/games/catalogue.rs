@@ -185,3 +185,10 @@ pub(crate) fn find(name: &str) -> Option<Entry> {
     let built_in = BUILT_IN.iter().copied().find(|entry| entry.name == name);
     built_in.or_else(|| entries().find(|entry| text::fold(entry.name) == name))
 }
+
+/// The games that the name of a board or a combination holds.
+pub(crate) fn named_in(name: &str) -> Vec<Entry> {
+    let words =
+        Vec::from_iter(name.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    entries().filter(|entry| words.contains(&entry.name)).collect()
+}

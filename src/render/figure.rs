@@ -67,7 +67,15 @@ impl Figure {
             |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
         let svg = String::from_iter(parts).replace(unwritable, " ");
         let svg = svg.replacen("<svg", &format!("<svg font-family=\"{}\"", font::FAMILIES), 1);
-        Ok(Self { size, svg, tree: OnceLock::new(), sharpness: SHARPNESS, caption: None })
+        Ok(Self::of_svg(size, svg))
+    }
+
+    pub(super) fn of_svg(size: (u32, u32), svg: String) -> Self {
+        Self { size, svg, tree: OnceLock::new(), sharpness: SHARPNESS, caption: None }
+    }
+
+    pub(crate) fn into_svg(self) -> String {
+        self.svg
     }
 
     /// Scales a figure that was drawn on `canvas` to the size that was asked for.

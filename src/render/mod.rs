@@ -1,6 +1,8 @@
 //! Results to text, LaTeX, figures and HTML. It computes no statistic.
 
 pub(crate) mod chart;
+pub(crate) mod diagram;
+pub(crate) mod explorer;
 pub(crate) mod figure;
 pub(crate) mod font;
 pub(crate) mod grundy;

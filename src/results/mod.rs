@@ -5,6 +5,7 @@
 mod check;
 mod classes;
 mod experiments;
+pub(crate) mod explore;
 mod games;
 mod grundy;
 mod init;

@@ -52,6 +52,11 @@ impl<'a> Batch<'a> {
         self.items.iter().copied().filter(|item| item.answer.get().is_none())
     }
 
+    /// Whether the whole question is the margin of one position.
+    pub(super) fn is_one_margin(&self) -> bool {
+        self.task.is_none() && self.detail == Detail::Margin
+    }
+
     pub(super) fn is_done(&self) -> bool {
         self.open().next().is_none()
     }

@@ -108,6 +108,12 @@ impl Budget {
         Self { cache: Some(cache), ..self }
     }
 
+    /// A budget for another call, with the same memory and cache.
+    pub(crate) fn renewed(&self, time: Duration) -> Self {
+        let new = Self::new(Limits::default().with_memory(self.memory).with_timeout(time));
+        Self { ceiling: self.ceiling, cache: self.cache.clone(), ..new }
+    }
+
     pub(crate) fn cache(&self) -> Option<&Cache> {
         self.cache.as_ref()
     }
@@ -127,6 +133,10 @@ impl Budget {
     pub fn is_cancelled(&self) -> bool {
         self.shared.cancelled.load(Ordering::Relaxed)
             || self.beaten.as_ref().is_some_and(|beaten| beaten.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn is_same_call(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     /// What the call is doing now, the outermost work first.

@@ -62,6 +62,20 @@ impl Refutation {
         if self.seat == 1 { Player::One } else { Player::Two }
     }
 
+    /// What its first mistake does, and what a right move would have done.
+    pub(crate) fn mistake_in_words(&self, truth: Option<Outcome>) -> [&'static str; 2] {
+        let before =
+            self.mistake.checked_sub(1).map_or(truth, |at| Some(self.steps.get(at)?.outcome));
+        let after = self.steps.get(self.mistake).map(|step| step.outcome);
+        match [before, after].map(|outcome| outcome.map(|it| it.value_for(self.policy()))) {
+            _ if self.no_progress => ["makes no progress", "makes progress"],
+            [Some(1), Some(0)] => ["gives up the win, for a draw", "keeps the win"],
+            [Some(1), _] => ["turns a win into a loss", "keeps the win"],
+            [Some(0), _] => ["turns a draw into a loss", "keeps the draw"],
+            _ => ["does not keep the outcome", "keeps the outcome"],
+        }
+    }
+
     /// What each move does to the true outcome, which starts as `truth`; `None` if it keeps it.
     pub(crate) fn remarks(&self, truth: Option<Outcome>) -> Vec<Option<&'static str>> {
         let value = |outcome: Outcome| outcome.value_for(self.policy());

@@ -31,6 +31,11 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     EXPERIMENTS.iter().map(|&(file, _)| file.trim_end_matches(".toml"))
 }
 
+/// That of the paper, whatever files there are.
+pub(crate) fn paper() -> (Source, bool) {
+    (Source::inline(EXPERIMENTS[0].0, EXPERIMENTS[0].1), true)
+}
+
 /// The file at this path, or else the bundled experiment of this name, and whether it is bundled.
 pub(crate) fn experiment(wanted: &Path) -> Result<(Source, bool)> {
     let typed = wanted.to_string_lossy();

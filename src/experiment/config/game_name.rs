@@ -1,6 +1,9 @@
 //! A game's name in stored files. A spreadsheet would run `-nim(2)`, so it is written `(-nim(2))`,
 //! which the notation reads as the same game. Seeds and reports use the name without brackets.
 
+use crate::combined::{Ending, Game};
+use crate::support::error::Result;
+
 use serde::{Deserialize, Deserializer, Serializer};
 
 /// Comes between a game and its starting position.
@@ -58,6 +61,12 @@ pub(crate) fn serialize<S: Serializer>(name: &str, serializer: S) -> Result<S::O
 
 pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     String::deserialize(deserializer).map(|name| bare(&name))
+}
+
+/// The game that has this name in a run's folder.
+pub(crate) fn game_called(name: &str, ending: Ending) -> Result<Game> {
+    let (game, from) = game_and_start(name);
+    game.parse::<Game>()?.with_ending(ending).starting(from, None)
 }
 
 #[cfg(test)]

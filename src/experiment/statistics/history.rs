@@ -80,8 +80,6 @@ pub(crate) struct LearningCurves {
     pub(crate) ratings: [Curve; 2],
     /// What it reports of itself, by name.
     pub(crate) metrics: BTreeMap<String, Curve>,
-    /// Those of the longest run.
-    pub(crate) games: u64,
     pub(crate) openings: IndexMap<String, OpeningHistory>,
 }
 
@@ -295,12 +293,6 @@ fn curves(runs: &BTreeMap<usize, Vec<CheckpointMetrics>>, unit: CostUnit) -> Lea
         random_wins: curve(7, unit),
         blunders: curve(8, unit),
         value_error: curve(9, unit),
-        games: runs
-            .values()
-            .filter_map(|run| run.last())
-            .map(|last| last.costs[CostUnit::Games as usize])
-            .max()
-            .unwrap_or(0),
         ..LearningCurves::default()
     }
 }

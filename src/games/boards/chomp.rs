@@ -1,8 +1,9 @@
 //! Chomp: a bar of chocolate whose lower left cell cannot be eaten.
 
+use super::diagrams::Style;
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::view::View;
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size};
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
@@ -79,6 +80,12 @@ impl Rules for Chomp {
     fn draw(&self, left: &Cells) -> Vec<String> {
         let symbols = grid::symbols([self.corner, *left], ['!', '#']);
         self.grid.draw_labelled(symbols, |row| self.grid.rows - row)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram =
+            Style::Bar.diagram(self.grid, grid::symbols([self.corner, *state], ['!', '#']));
+        Some(diagram.with_named_moves((self, state, player)).with_notes(["the corner is poisoned"]))
     }
 
     fn move_name(&self, _: &Cells, _: Player, cell: MoveCode) -> String {

@@ -1,7 +1,8 @@
 //! Chop: a plank that is held at one corner.
 
+use super::diagrams::{LONGEST_DRAWN_SIDE, rectangle};
 use crate::game::{
-    Board, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, Diagram, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
 };
 use crate::games::catalogue::Entry;
 use crate::games::heaps::observation;
@@ -85,6 +86,18 @@ impl Rules for Chop {
 
     fn draw(&self, plank: &Self::State) -> Vec<String> {
         [vec![self.spell(plank)], draw_rectangle(plank[0], plank[1])].concat()
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let [rows, columns] = state.map(|side| side as usize);
+        let place = |_: &Diagram, code, _: &str| {
+            let [above, before] = self.play(state, player, code).map(|side| side as usize);
+            [if above < rows { above - 1 } else { rows - 1 + before - 1 }]
+        };
+        (rows.max(columns) <= LONGEST_DRAWN_SIDE).then(|| {
+            let diagram = rectangle([rows, columns]).with_moves((self, state, player), place);
+            Diagram { is_steady: true, ..diagram }
+        })
     }
 
     fn moves_called(&self, plank: &Self::State, _: Player, name: &str, moves: &mut Vec<MoveCode>) {

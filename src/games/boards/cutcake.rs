@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::chop::draw_rectangle;
+use super::diagrams::{LONGEST_DRAWN_SIDE, rectangle};
 use crate::game::{
-    Board, Formula, KnownValue, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, Diagram, Formula, KnownValue, Layout, MoveCode, Observable, Player, Rules, Size,
+    spelling,
 };
 use crate::games::catalogue::Entry;
 use crate::support::error::Result;
@@ -106,6 +108,27 @@ impl Rules for Cutcake {
             [vec![spell_piece(piece)], draw_rectangle(piece[0].into(), piece[1].into())].concat()
         };
         text::side_by_side(&pieces.iter().map(picture).collect::<Vec<_>>(), " ")
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let is_small =
+            |piece: &Piece| piece.iter().all(|&it| usize::from(it) <= LONGEST_DRAWN_SIDE);
+        let (mut diagram, mut firsts) = (Diagram::default(), Vec::new());
+        if !(1..=12).contains(&state.len()) || !state.iter().all(is_small) {
+            return None;
+        }
+        for piece in state {
+            let corner = [if firsts.is_empty() { 0.0 } else { diagram.size[0] + 0.5 }, 0.0];
+            firsts.push(diagram.places.len());
+            let name = |line: &str| format!("{} {line}", spell_piece(piece));
+            diagram.insert(rectangle(piece.map(usize::from)), corner, name);
+        }
+        Some(diagram.with_moves((self, state, player), |_, code, _| {
+            let (piece, [larger, _]) = cut(player, code);
+            let [rows, kept] = [piece[0], larger[side(player)]].map(usize::from);
+            let first = state.iter().position(|&it| it == piece).map(|at| firsts[at]);
+            first.map(|first| first + side(player) * (rows - 1) + kept - 1)
+        }))
     }
 
     fn move_name(&self, _: &Self::State, player: Player, code: MoveCode) -> String {

@@ -1,13 +1,14 @@
 //! m,n,k games: Tic-Tac-Toe and its relatives.
 
+use super::diagrams::Style;
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::lines::Lines;
 use super::planes;
 use super::view::View;
 use super::word::Word;
 use crate::game::{
-    Board, BoardResult, Cuts, Layout, Library, MoveCode, Observable, Player, Playouts, Rules,
-    Scoring, Size, Spaces, Translatable, spelling,
+    Board, BoardResult, Cuts, Diagram, Layout, Library, MoveCode, Observable, Player, Playouts,
+    Rules, Scoring, Size, Spaces, Translatable, spelling,
 };
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
@@ -118,6 +119,11 @@ impl Rules for Mnk {
 
     fn draw(&self, marks: &Self::State) -> Vec<String> {
         self.grid.draw(grid::marks(marks))
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Paper.diagram(self.grid, grid::marks(state));
+        Some(diagram.with_named_moves((self, state, player)).with_notes(["Player 1 is X"]))
     }
 
     fn move_name(&self, _: &Self::State, _: Player, cell: MoveCode) -> String {

@@ -7,6 +7,7 @@ pub(crate) mod chomp;
 pub(crate) mod chop;
 pub(crate) mod connect;
 pub(crate) mod cutcake;
+mod diagrams;
 pub(crate) mod domineering;
 pub(crate) mod grid;
 pub(crate) mod hex;

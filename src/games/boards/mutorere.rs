@@ -1,8 +1,9 @@
 //! Mū tōrere, a Māori game on eight points around a centre.
 
+use super::diagrams::{BLUE_AND_ORANGE, Style};
 use super::grid::{self, Cells, Grid};
 use super::view::View;
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size};
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
 
@@ -83,6 +84,16 @@ impl Rules for MuTorere {
 
     fn draw(&self, stones: &Self::State) -> Vec<String> {
         GRID.draw(grid::marks(stones))
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Squares.diagram(GRID, grid::marks(state));
+        Some(
+            diagram
+                .with_named_moves((self, state, player))
+                .with_notes([BLUE_AND_ORANGE])
+                .with_notes(["b2 is the centre"]),
+        )
     }
 
     fn move_name(&self, stones: &Self::State, _: Player, cell: MoveCode) -> String {

@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::diagrams::BLUE_AND_ORANGE;
 use super::grid::{self, Grid};
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::game::diagram::{Ink, Shape};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size};
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
 
@@ -80,6 +82,20 @@ impl Rules for Toppling {
             0 => vec!["no dominoes".to_owned()],
             columns => Grid { rows: 1, columns }.draw(|place| SYMBOLS[usize::from(row[place])]),
         }
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let mut diagram = Diagram::new([1.4 * state.len() as f32, 2.0]);
+        for (index, &owner) in state.iter().enumerate() {
+            let (x, name) = (1.4 * index as f32 + 0.7, grid::letters(index));
+            let ink = Player::BOTH.get(usize::from(owner)).map_or(Ink::Grey, |&it| Ink::Of(it));
+            diagram.outlined([x, 1.2], Shape::Rectangle([0.3, 1.5]), ink, Ink::Black);
+            diagram.place(format!("{name} left"), [x - 0.35, 1.2], [0.7, 1.5]);
+            diagram.place(format!("{name} right"), [x + 0.35, 1.2], [0.7, 1.5]);
+            diagram.label([x, 0.2], name);
+        }
+        let diagram = diagram.with_moves((self, state, player), |_, code, _| [code as usize]);
+        (!state.is_empty()).then(|| diagram.with_notes([BLUE_AND_ORANGE, "grey is for both"]))
     }
 
     fn move_name(&self, _: &Dominoes, _: Player, code: MoveCode) -> String {

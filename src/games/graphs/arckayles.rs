@@ -1,7 +1,9 @@
 //! Arc Kayles: a move takes an edge of a graph, with both of its ends.
 
+use super::diagrams;
 use super::edges::{self, EdgeList};
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
+use crate::game::diagram::{Ink, Shape};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
 use crate::games::arguments::Arguments;
 use crate::games::boards::grid::{self, Cells, MOST_CELLS};
 use crate::games::catalogue::Entry;
@@ -136,6 +138,29 @@ impl Rules for ArcKayles {
         } else {
             grid::each(*nodes).filter_map(line).collect()
         }
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        if self.names.len() > diagrams::MOST_NODES {
+            return None;
+        }
+        let (mut diagram, points) = diagrams::circle(self.names.len());
+        for from in grid::each(*state) {
+            let sides = self.neighbours[from].map(|side| side & state & Cells::MAX << from);
+            for to in grid::each(sides[0] | sides[1]) {
+                let ink = match sides.map(|side| side >> to & 1 == 1) {
+                    [true, true] => Ink::Muted,
+                    [_, is_seconds] => Ink::Of(Player::BOTH[usize::from(is_seconds)]),
+                };
+                diagram.fill(points[from], Shape::Line(points[to], 0.07), ink);
+            }
+        }
+        for (node, &at) in points.iter().enumerate() {
+            let fill = if state >> node & 1 == 1 { Ink::DarkWood } else { Ink::White };
+            diagrams::draw_node(&mut diagram, at, &self.names[node], fill);
+            diagram.place(&self.names[node], at, [1.0; 2]);
+        }
+        Some(diagram.with_moves((self, state, player), |_, code, _| ends(code)))
     }
 
     fn move_name(&self, _: &Cells, _: Player, code: MoveCode) -> String {

@@ -2,6 +2,7 @@
 
 pub(crate) mod arckayles;
 pub(crate) mod cycles;
+mod diagrams;
 pub(crate) mod dud;
 pub(crate) mod edges;
 pub(crate) mod extras;

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::cycles;
+use super::diagrams;
 use super::edges::{self, Edge, EdgeList};
-use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring, Size};
+use crate::game::diagram::Ink;
+use crate::game::{Board, BoardResult, Diagram, MoveCode, Player, Rules, Scoring, Size};
 use crate::games::arguments::{Argument, Arguments};
 use crate::games::catalogue::Entry;
 use crate::support::error::Result;
@@ -236,6 +240,39 @@ impl Rules for Token {
 
     fn draw(&self, &node: &usize) -> Vec<String> {
         vec![format!("at {}", self.graph.names[node])]
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let graph = &self.graph;
+        let targets = |node, player| graph.targets(node, player).iter().map(|&to| to as usize);
+        // Of a large graph, only the moves from here are shown.
+        let nodes = match graph.names.len() <= diagrams::MOST_NODES {
+            true => IndexSet::<usize>::from_iter(0..graph.names.len()),
+            false => [*state].into_iter().chain(targets(*state, player)).collect(),
+        };
+        if nodes.len() > diagrams::MOST_NODES {
+            return None;
+        }
+        let (mut diagram, points) = diagrams::circle(nodes.len());
+        for ((&node, &from), (&next, &to)) in nodes
+            .iter()
+            .zip(&points)
+            .flat_map(|from| nodes.iter().zip(&points).map(move |to| (from, to)))
+        {
+            let ink = match Player::BOTH.map(|player| targets(node, player).any(|it| it == next)) {
+                [false, false] => continue,
+                [true, true] => Ink::Muted,
+                [_, is_seconds] => Ink::Of(Player::BOTH[usize::from(is_seconds)]),
+            };
+            diagrams::draw_arrow(&mut diagram, from, to, ink);
+        }
+        for (&node, &at) in nodes.iter().zip(&points) {
+            let fill = if node == *state { Ink::Black } else { Ink::White };
+            diagrams::draw_node(&mut diagram, at, &graph.names[node], fill);
+            diagram.place(&graph.names[node], at, [1.0; 2]);
+        }
+        let place = |_: &Diagram, to, _: &str| nodes.get_index_of(&(to as usize));
+        Some(diagram.with_moves((self, state, player), place).with_notes(self.draw(state)))
     }
 
     fn move_name(&self, _: &usize, _: Player, target: MoveCode) -> String {

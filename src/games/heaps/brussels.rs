@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::subtraction::{LARGEST_PILE, Subtraction};
+use crate::game::diagram::{Ink, Shape, on_a_circle};
 use crate::game::heap_rule::Amounts;
-use crate::game::{Board, MoveCode, Player, Rules, Size, spelling};
+use crate::game::{Board, Diagram, MoveCode, Player, Rules, Size, spelling};
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
 
@@ -169,6 +170,34 @@ impl Rules for Brussels {
 
     fn draw(&self, regions: &Self::State) -> Vec<String> {
         vec!["free ends by region".to_owned(), spell(regions)]
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        const KEY: [&str; 3] = [
+            "Each circle is a region. A star in it",
+            "is one connected drawing, with an arm",
+            "for each free end that points in.",
+        ];
+        let size = [2.6 * state.len().min(3) as f32, 3.0 * state.len().div_ceil(3) as f32];
+        let mut diagram = Diagram::new(size);
+        for (index, region) in state.iter().enumerate() {
+            let middle @ [x, y] = [2.6 * (index % 3) as f32 + 1.3, 3.0 * (index / 3) as f32 + 1.3];
+            let (name, is_alone) = (spell(&state[index..=index]), region.len() == 1);
+            diagram.outlined(middle, Shape::Disc(1.2), Ink::Faint, Ink::Muted);
+            for (group, &ends) in region.iter().enumerate() {
+                let at =
+                    on_a_circle(middle, if is_alone { 0.0 } else { 0.62 }, group, region.len());
+                for end in 0..ends.into() {
+                    let tip = on_a_circle(at, if is_alone { 0.7 } else { 0.38 }, end, ends.into());
+                    diagram.fill(at, Shape::Line(tip, 0.06), Ink::Black);
+                }
+                diagram.fill(at, Shape::Disc(0.1), Ink::Black);
+            }
+            diagram.label([x, y + 1.45], name.clone());
+            diagram.place(format!("region {name}"), middle, [2.0; 2]);
+        }
+        let region = |_: &Diagram, code, _: &str| [option(state, code).0];
+        Some(diagram.with_moves((self, state, player), region).with_notes(KEY))
     }
 
     fn move_name(&self, regions: &Self::State, _: Player, code: MoveCode) -> String {

@@ -1,9 +1,11 @@
 //! One pile, from which a player takes a proper divisor of its size.
 
+use super::diagrams;
 use super::observation;
 use super::subtraction::draw_pile;
 use crate::game::{
-    Board, Formula, KnownValue, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, Diagram, Formula, KnownValue, Layout, MoveCode, Observable, Player, Rules, Size,
+    spelling,
 };
 use crate::games::catalogue::Entry;
 use crate::support::error::Result;
@@ -66,6 +68,10 @@ impl Rules for Divisors {
 
     fn draw(&self, pile: &u64) -> Vec<String> {
         draw_pile(*pile)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        Some(diagrams::of_pile((self, state, player), *state))
     }
 
     fn move_name(&self, _: &u64, _: Player, amount: MoveCode) -> String {

@@ -1,8 +1,9 @@
 //! Fibonacci Nim.
 
+use super::diagrams;
 use super::observation;
 use super::subtraction::draw_pile;
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size, spelling};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, spelling};
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
 
@@ -59,6 +60,10 @@ impl Rules for Fibonacci {
 
     fn draw(&self, &[tokens, most]: &Self::State) -> Vec<String> {
         [draw_pile(tokens), vec![format!("take up to {most}")]].concat()
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        Some(diagrams::of_pile((self, state, player), state[0]).with_notes(self.draw(state).last()))
     }
 
     fn moves_called(

@@ -2,6 +2,7 @@
 
 pub(crate) mod breaking;
 pub(crate) mod brussels;
+mod diagrams;
 pub(crate) mod divisors;
 pub(crate) mod fibonacci;
 pub(crate) mod multiset;

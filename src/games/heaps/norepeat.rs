@@ -1,10 +1,11 @@
 //! A subtraction game in which the amount just taken may not be taken again.
 
+use super::diagrams;
 use super::observation;
 use super::subtraction::{LARGEST_PILE, draw_pile, pile_size};
 use crate::game::heap_rule::HeapMoves;
 use crate::game::{
-    Board, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, Diagram, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
 };
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
@@ -74,6 +75,11 @@ impl Rules for NoRepeat {
         let mut lines = draw_pile(pile.tokens);
         lines.extend((pile.barred > 0).then(|| format!("may not take {}", pile.barred)));
         lines
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let barred = self.draw(state).pop().filter(|_| state.barred > 0);
+        Some(diagrams::of_pile((self, state, player), state.tokens).with_notes(barred))
     }
 
     fn move_name(&self, _: &PileState, _: Player, amount: MoveCode) -> String {

@@ -3,12 +3,13 @@
 use std::f64::consts::PI;
 
 use super::breaking::GRUNDYS_GAME;
+use super::diagrams;
 use super::multiset::{self, Heaps};
 use super::subtraction::{LARGEST_PILE, pile_size};
 use crate::game::heap_rule::HeapMoves;
 use crate::game::heap_rule::{Code, Splits};
 use crate::game::{
-    Board, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, Diagram, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
 };
 use crate::games::Hexadecimal;
 use crate::games::catalogue::Entry;
@@ -151,6 +152,10 @@ impl Rules for Octal {
 
     fn draw(&self, heaps: &Heaps) -> Vec<String> {
         multiset::draw(heaps)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        diagrams::of_heaps((self, state, player))
     }
 
     fn moves_called(&self, heaps: &Heaps, _: Player, name: &str, moves: &mut Vec<MoveCode>) {

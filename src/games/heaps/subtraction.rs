@@ -1,10 +1,11 @@
 //! Subtraction games: one pile, and a set of amounts that may be taken from it.
 
+use super::diagrams;
 use super::observation;
 use crate::game::heap_rule::Amounts;
 use crate::game::heap_rule::HeapMoves;
 use crate::game::{
-    Board, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, Diagram, HeapGame, HeapRule, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
 };
 use crate::games::arguments::{Argument, Arguments};
 use crate::games::catalogue::Entry;
@@ -161,6 +162,10 @@ impl Rules for Subtraction {
 
     fn draw(&self, pile: &u64) -> Vec<String> {
         draw_pile(*pile)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        Some(diagrams::of_pile((self, state, player), *state))
     }
 
     fn moves_called(&self, pile: &u64, _: Player, name: &str, moves: &mut Vec<MoveCode>) {

@@ -1,8 +1,9 @@
 //! Wythoff's game.
 
+use super::diagrams;
 use super::observation;
 use super::subtraction::draw_pile;
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size, spelling};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, spelling};
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
 
@@ -65,6 +66,20 @@ impl Rules for Wythoff {
 
     fn draw(&self, heaps: &Self::State) -> Vec<String> {
         heaps.map(draw_pile).concat()
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let [first, second] = state.map(diagrams::pile);
+        let (counts, mut diagram) = ([first.places.len(), second.places.len()], Diagram::default());
+        if (0..2).any(|heap| counts[heap] as u64 != state[heap]) {
+            return None;
+        }
+        diagram.insert(first, [0.0; 2], |name| format!("{name} from first"));
+        diagram.insert(second, [diagram.size[0] + 0.7, 0.0], |name| format!("{name} from second"));
+        // A move on both heaps is offered at the token of the first.
+        Some(diagram.with_moves((self, state, player), |_, code, _| {
+            [code as usize / 3 + if code % 3 == 1 { counts[0] } else { 0 }]
+        }))
     }
 
     fn moves_called(

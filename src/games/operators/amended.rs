@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::game::instance::{AnyInstance, Instance};
 use crate::game::{
-    Board, BoardResult, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, spelling,
+    Board, BoardResult, Diagram, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+    spelling,
 };
 use crate::support::error::{Error, Result};
 
@@ -194,6 +195,11 @@ impl Rules for Amended {
         lines.extend(self.is_limit().then(|| format!("moves left: {}", state.count)));
         lines.extend(self.conceder(state).map(|player| format!("conceded by {player}")));
         lines
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let own = self.draw(state).split_off(state.inner.draw().len());
+        Some(state.inner.diagram(player).with_notes(own))
     }
 
     fn moves_called(&self, state: &State, player: Player, name: &str, moves: &mut Vec<MoveCode>) {

@@ -3,7 +3,7 @@
 use super::part::{Part, PartState};
 use super::result::NamedResult;
 use crate::game::instance::Instance;
-use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring, Size, spelling};
+use crate::game::{Board, BoardResult, Diagram, MoveCode, Player, Rules, Scoring, Size, spelling};
 use crate::support::error::{Error, Result};
 
 pub(crate) struct Braces {
@@ -130,6 +130,10 @@ impl Rules for Braces {
             None => vec![self.name.clone()],
             Some((part, state)) => self.parts[part].draw(state),
         }
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        state.map(|(part, state)| self.parts[part].at(state).instance.diagram(player))
     }
 
     fn moves_called(

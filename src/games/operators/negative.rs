@@ -3,7 +3,7 @@
 use super::part::{Part, PartState};
 use super::sum::Sum;
 use crate::game::instance::Instance;
-use crate::game::{Board, BoardResult, MoveCode, Player, Rules, Scoring, Size, spelling};
+use crate::game::{Board, BoardResult, Diagram, MoveCode, Player, Rules, Scoring, Size, spelling};
 use crate::support::error::{Error, Result};
 
 pub(crate) struct Negative {
@@ -82,6 +82,11 @@ impl Rules for Negative {
         let mut lines = self.of.draw(*state);
         lines.push("sides swapped".to_owned());
         lines
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let inner = self.of.at(*state).instance.diagram(player.opponent());
+        Some(inner.with_notes(["but the sides are swapped"]))
     }
 
     fn parse_player(&self, text: &str) -> Option<Player> {

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::part::{Part, PartState};
-use crate::game::{Board, MoveCode, Player, Rules, Size, spelling};
+use crate::game::diagram::{Ink, Shape};
+use crate::game::{Board, Diagram, MoveCode, Player, Rules, Size, spelling};
 use crate::support::error::{Error, Result};
 use crate::support::text;
 
@@ -90,6 +91,30 @@ impl Rules for Sum {
     fn draw(&self, states: &Self::State) -> Vec<String> {
         let pictures: Vec<_> = self.each(states).map(|(term, state)| term.draw(state)).collect();
         text::side_by_side(&pictures, " + ")
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        /// Terms that reach further than this go on in the next row.
+        const WIDEST: f32 = 14.0;
+        let (mut diagram, mut corner) = (Diagram::default(), [0.0; 2]);
+        for (index, (term, state)) in self.each(state).enumerate() {
+            let own = term.at(state).instance.diagram(player);
+            if index > 0 {
+                diagram.fill(
+                    [corner[0] + 0.3, corner[1] + 0.5],
+                    Shape::Symbol("+".into(), 0.5),
+                    Ink::Black,
+                );
+                diagram.size[0] = diagram.size[0].max(corner[0] + 0.6);
+                let fits = corner[0] + own.size[0] <= WIDEST;
+                corner =
+                    if fits { [corner[0] + 0.6, corner[1]] } else { [0.0, diagram.size[1] + 0.3] };
+            }
+            let width = own.size[0];
+            diagram.insert(own, corner, |name| Self::name_in_term(index, name));
+            corner[0] += width;
+        }
+        Some(diagram)
     }
 
     fn moves_called(

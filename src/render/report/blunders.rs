@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::curves::{BAND, Family, costs, draw_banded};
+use super::curves::{BAND, Family, draw_banded};
 use super::numbers::percent;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::history::Curve;
@@ -42,8 +42,9 @@ pub(super) fn curves(family: Family<'_>) -> Result<Figure> {
     let note =
         format!("The chance of a move that loses the outcome, in the game's test set. {BAND}");
     let legend = with_random_play(family, Swatch::Dashes(palette::MUTED));
+    let across = family.costs(family.findings.unit, |curves| &curves.blunders);
     family.figure(["Blunder rate", &note], &legend, None, |panel, area| {
-        let (lines, across) = (lines(panel), costs(family.findings.unit, &lines(panel)));
+        let lines = lines(panel);
         let chart = Chart::draw(area, &across, &scale)?;
         random(panel)
             .map_or(Ok(()), |rate| chart.dashes((0.0, rate), (f64::MAX, rate), palette::MUTED))?;
@@ -58,9 +59,9 @@ pub(super) fn value_error(family: Family<'_>) -> Result<Figure> {
     let note = format!(
         "The mean distance of a learner's own value from the true result: 1, 0 or -1. {BAND}"
     );
+    let across = family.costs(family.findings.unit, |curves| &curves.value_error);
     family.figure(["Value error", &note], &family.legend(), None, |panel, area| {
-        let lines = lines(panel);
-        draw_banded(&Chart::draw(area, &costs(family.findings.unit, &lines), &scale)?, &lines, true)
+        draw_banded(&Chart::draw(area, &across, &scale)?, &lines(panel), true)
     })
 }
 

@@ -9,7 +9,7 @@ use crate::experiment::config::game_name::game_and_start;
 use crate::experiment::store::manifest::Manifest;
 
 /// One word of a POSIX shell.
-pub(super) fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     let quoter = shlex::Quoter::new().allow_nul(true);
     quoter.quote(word).map_or_else(|_| word.to_owned(), String::from)
 }

@@ -7,7 +7,7 @@ use crate::combined::Outcome;
 use crate::experiment::config::design::plain_text;
 use crate::experiment::statistics::findings::{CostUnit, Findings};
 use crate::experiment::statistics::history::{Curve, LearningCurves};
-use crate::render::chart::{Chart, PlotAxis, rough_number};
+use crate::render::chart::{Chart, PlotAxis};
 use crate::render::figure::{Area, Drawn, Figure};
 use crate::render::legend::Swatch;
 use crate::render::palette;
@@ -129,15 +129,12 @@ pub(super) fn results(
         has_rows: false,
     };
     let share = PlotAxis::linear("share of games", 0.0, 1.0);
+    let spent = histories[..shown].iter().flat_map(|history| &history.self_play[0]);
+    let costs = cost_axis(findings.unit.name(), spent.map(|&(cost, _)| cost));
     panels.figure(style.format, |panel, area| {
         let Some((agent, training)) = place(panel) else { return Ok(()) };
         let history = &histories[agent];
         let curves = if training { &history.training } else { &history.self_play };
-        let name = match findings.unit {
-            CostUnit::Steps => format!("steps, in {} games", rough_number(history.games as f64)),
-            CostUnit::Games => "games".to_owned(),
-        };
-        let costs = cost_axis(&name, history.self_play[0].iter().map(|&(cost, _)| cost));
         let chart = Chart::draw(area, &costs, &share)?;
         let truth = truth.filter(|_| !training || opponent(agent).is_none());
         let pen = |(curve, outcome)| {
@@ -171,6 +168,18 @@ impl<'a> Family<'a> {
     ) -> Vec<(&'a Curve, RGBColor, u32)> {
         let agents = self.games[panel].1[self.first_agent..].iter().zip(palette::SERIES);
         agents.map(|(curves, colour)| (curve(curves), colour, 2)).collect()
+    }
+
+    /// One axis for those curves in all the panels.
+    pub(super) fn costs(
+        &self,
+        unit: CostUnit,
+        curve: impl Fn(&LearningCurves) -> &Curve,
+    ) -> PlotAxis {
+        costs(
+            unit,
+            &Vec::from_iter((0..self.games.len()).flat_map(|panel| self.lines(panel, &curve))),
+        )
     }
 
     /// A panel for each game. With `rows`, each has that many labelled rows.
@@ -214,8 +223,9 @@ pub(super) fn exploitability(family: Family<'_>, unit: CostUnit) -> Result<Figur
         if legend.len() <= MOST_BANDS { BAND } else { "Lines are means over the runs." }
     );
     let scale = PlotAxis::linear("exploitability", 0.0, 1.0);
+    let shared = family.costs(unit, |curves| &curves.exploitability[unit as usize]);
     family.figure(["Exploitability", &note], &legend, None, |panel, area| {
         let curves = family.lines(panel, |curves| &curves.exploitability[unit as usize]);
-        draw_curves(&Chart::draw(area, &costs(unit, &curves), &scale)?, &curves)
+        draw_curves(&Chart::draw(area, &shared, &scale)?, &curves)
     })
 }

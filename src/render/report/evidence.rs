@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use super::curves;
+use super::stepper::{self, StoredMove};
 use super::style::PlotStyle;
 use crate::experiment::config::design::RunId;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::statistics::history::LearningCurves;
 use crate::render::chart::{Chart, PlotAxis};
+use crate::render::diagram::Emphasis;
 use crate::render::figure::Figure;
 use crate::render::palette;
 use crate::render::panels::Panels;
@@ -15,7 +17,7 @@ use crate::support::error::Result;
 use crate::verify::Evidence;
 
 /// The drawn boards of their lost games may add this much to the page.
-const MOST_BOARD_BYTES: usize = 600 << 10;
+const MOST_BOARD_BYTES: usize = 1 << 20;
 
 /// One game and agent in the page.
 #[derive(Serialize)]
@@ -31,6 +33,8 @@ pub(super) struct EvidenceSection {
     stem: String,
     evidence: Evidence,
     conclusion: Option<String>,
+    /// For each lost game: see [`stepper::pictures`].
+    pictures: Vec<String>,
 }
 
 pub(super) fn entries(findings: &Findings<'_>) -> Vec<EvidenceSection> {
@@ -40,11 +44,21 @@ pub(super) fn entries(findings: &Findings<'_>) -> Vec<EvidenceSection> {
         let (run, mut evidence) = runs.example.clone()?;
         let is_sound = !evidence.unsound && pairing.counts.sound == pairing.counts.total();
         let conclusion = evidence.conclusion(is_sound, findings.truths[game]);
-        let steps = evidence.lost_games.iter().flat_map(|game| &game.steps);
-        match room.checked_sub(steps.flat_map(|step| &step.boards).map(String::len).sum()) {
-            Some(left) => room = left,
-            None => evidence.lost_games.clear(),
+        if room == 0 {
+            evidence.lost_games.clear();
         }
+        let name = (&*findings.design.games[game].game, findings.design.ending);
+        let pictures = Vec::from_iter(evidence.lost_games.iter().map(|lost| {
+            let moves = lost.steps.iter().enumerate().map(|(follows, step)| {
+                let (title, emphasis) =
+                    (format!("{}. {}", follows + 1, step.name), Emphasis::Plain);
+                StoredMove { name: &step.name, boards: &step.boards, title, emphasis, follows }
+            });
+            stepper::pictures(name, &lost.start, moves)
+        }));
+        let steps = evidence.lost_games.iter().flat_map(|game| &game.steps);
+        let texts = steps.flat_map(|step| &step.boards).chain(&pictures);
+        room = room.saturating_sub(texts.map(String::len).sum());
         Some(EvidenceSection {
             game,
             agent,
@@ -55,6 +69,7 @@ pub(super) fn entries(findings: &Findings<'_>) -> Vec<EvidenceSection> {
             stem: findings.design.run_stem(RunId { game, agent, run: run.saturating_sub(1) }),
             evidence,
             conclusion,
+            pictures,
         })
     });
     entries.collect()

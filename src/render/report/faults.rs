@@ -6,17 +6,19 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::commands::Commands;
-use crate::combined::Outcome;
+use super::stepper::{self, StoredMove};
+use crate::combined::{Ending, Outcome};
 use crate::experiment::config::design::RunId;
 use crate::experiment::statistics::findings::Findings;
 use crate::experiment::store::results;
+use crate::render::diagram::Emphasis;
 use crate::support::error::Result;
 use crate::verify::{Refutation, UNEXPLOITABLE, Verdict};
 
 /// Of each verdict, shared out among the agents.
 const MOST_LISTED: usize = 600;
 /// The drawn boards of each verdict's games may add this much to the page.
-const MOST_BOARD_BYTES: usize = 600 << 10;
+const MOST_BOARD_BYTES: usize = 1 << 20;
 
 /// One agent's games with one verdict.
 #[derive(Serialize)]
@@ -50,6 +52,10 @@ struct FaultSection<'a> {
     /// For each move of the refutation.
     remarks: Vec<Option<&'static str>>,
     caveats: Vec<String>,
+    /// What its first mistake does, and what a right move keeps.
+    mistake: [&'static str; 2],
+    /// See [`stepper::pictures`]. The last is that of a right move, if there is one.
+    pictures: String,
 }
 
 /// A game and agent is listed under every verdict that one of its runs has.
@@ -96,6 +102,8 @@ pub(super) fn groups<'a>(
                     refutation: None,
                     remarks: Vec::new(),
                     caveats: Vec::new(),
+                    mistake: [""; 2],
+                    pictures: String::new(),
                 });
             }
         }
@@ -107,12 +115,13 @@ pub(super) fn groups<'a>(
         let Some(&(group, fault)) = places.get(&(&line.game, &line.agent, line.run)) else {
             continue;
         };
-        let bytes: usize =
-            line.refutation.steps.iter().flat_map(|step| &step.boards).map(String::len).sum();
-        if let Some(left) = room[group].checked_sub(bytes) {
-            room[group] = left;
-            let fault = &mut groups[group].faults[fault];
+        let fault = &mut groups[group].faults[fault];
+        if room[group] > 0 {
             fault.remarks = line.refutation.remarks(fault.truth);
+            fault.mistake = line.refutation.mistake_in_words(fault.truth);
+            fault.pictures = pictures(&line.refutation, fault, design.ending);
+            let text = line.refutation.steps.iter().flat_map(|step| &step.boards).map(String::len);
+            room[group] = room[group].saturating_sub(fault.pictures.len() + text.sum::<usize>());
             fault.caveats = line.refutation.caveats(fault.truth, fault.guaranteed);
             if verdict == Verdict::Lucky && fault.lucky.is_some_and(|[least, _]| least == 0.0) {
                 fault.caveats.push(format!("Where a run's exploitability is 0, {UNEXPLOITABLE}."));
@@ -121,4 +130,25 @@ pub(super) fn groups<'a>(
         }
     }
     Ok(groups)
+}
+
+fn pictures(line: &Refutation, fault: &FaultSection<'_>, ending: Ending) -> String {
+    let played =
+        line.steps.iter().zip(&fault.remarks).enumerate().map(|(follows, (step, remark))| {
+            let is_mistake = remark.is_some() && step.player == line.seat;
+            let title =
+                format!("{}. {}{}", follows + 1, step.name, if is_mistake { " ✗" } else { "" });
+            let emphasis = if is_mistake { Emphasis::Wrong } else { Emphasis::Plain };
+            StoredMove { name: &step.name, boards: &step.boards, title, emphasis, follows }
+        });
+    let right = line.right_moves.first().filter(|_| line.mistake < line.steps.len()).map(|name| {
+        StoredMove {
+            name,
+            boards: &line.right_boards,
+            title: format!("Right was {name}, which {}", fault.mistake[1]),
+            emphasis: Emphasis::Right,
+            follows: line.mistake,
+        }
+    });
+    stepper::pictures((fault.game, ending), &line.start, played.chain(right))
 }

@@ -1,7 +1,7 @@
 //! The plots and the report of a run folder, drawn from its files alone.
 
 mod blunders;
-mod commands;
+pub(super) mod commands;
 mod curves;
 mod embedding;
 mod evidence;
@@ -18,6 +18,7 @@ mod repeat;
 mod settings;
 mod shading;
 mod standings;
+mod stepper;
 mod style;
 mod transfer;
 

@@ -1,5 +1,7 @@
 //! `report.html`.
 
+use std::collections::BTreeMap;
+
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value};
 use serde_json::json;
@@ -14,6 +16,7 @@ use crate::experiment::statistics::ranking::ranked;
 use crate::experiment::statistics::standings::Standings;
 use crate::experiment::store::manifest::Manifest;
 use crate::experiment::store::rows::Measure;
+use crate::games::catalogue;
 use crate::render::chart::rough_number;
 use crate::support::error::{Error, Result};
 use crate::support::io::csv_reader;
@@ -23,6 +26,16 @@ use crate::verify::Verdict;
 
 const MOST_WRONG_CELLS_NAMED: usize = 20;
 const MOST_AGENTS_IN_A_SQUARE: usize = 24;
+
+/// The columns of the table of pairs.
+const MEASURES: [Measure; 6] = [
+    Measure::UntilSoundSteps,
+    Measure::SoundFromSteps,
+    Measure::Area,
+    Measure::Exploitability,
+    Measure::UntilSound,
+    Measure::BlunderRate,
+];
 
 const TEMPLATES: [(&str, &str); 14] = [
     ("page.html", include_str!("page/page.html")),
@@ -34,12 +47,12 @@ const TEMPLATES: [(&str, &str); 14] = [
     ("games.html", include_str!("page/games.html")),
     ("repeat.html", include_str!("page/repeat.html")),
     ("parts.html", include_str!("page/parts.html")),
+    ("shared.css", include_str!("../web/shared.css")),
     ("style.css", include_str!("page/style.css")),
     // A name that ends in `.js` would have its text escaped as JSON.
     ("page.txt", include_str!("page/page.js")),
-    ("downloads.txt", include_str!("page/downloads.js")),
-    ("boards.txt", include_str!("page/boards.js")),
-    ("stepper.txt", include_str!("page/stepper.js")),
+    ("downloads.txt", include_str!("../web/downloads.js")),
+    ("stepper.txt", include_str!("../web/stepper.js")),
 ];
 
 pub(super) struct Page<'a> {
@@ -122,6 +135,9 @@ impl Page<'_> {
             "ranked": ranked,
             "repeat": repeat::instructions(folder, self.manifest, commands)?,
             "pairs": self.pairs(),
+            "compared": MEASURES.map(|measure| {
+                standings.comparisons.iter().any(|row| row.measure == measure)
+            }),
             "cross_play": standings.cross_play.as_ref().filter(|table| table.nrows() <= MOST_AGENTS_IN_A_SQUARE).map(|table| {
                 table.rows().into_iter().map(|row| row.to_vec()).collect::<Vec<_>>()
             }),
@@ -134,7 +150,15 @@ impl Page<'_> {
             "evidence": evidence::entries(findings),
             "evidence_plots": evidence_plots,
             "games": games,
+            "rules": self.rules(),
         }))
+    }
+
+    /// The name and the rules of each game of the catalogue that was played.
+    fn rules(&self) -> BTreeMap<&'static str, &'static str> {
+        let entries =
+            self.findings.design.games.iter().flat_map(|entry| catalogue::named_in(&entry.game));
+        entries.filter(|entry| entry.is_built_in()).map(|entry| (entry.name, entry.rules)).collect()
     }
 
     /// Each grid with its framed cells in words, for screens on which it is small.
@@ -182,15 +206,7 @@ impl Page<'_> {
             .comparisons
             .chunk_by(|a, b| (&a.agent, &a.other) == (&b.agent, &b.other));
         let describe = pairs.map(|rows| {
-            let measures = [
-                Measure::UntilSoundSteps,
-                Measure::SoundFromSteps,
-                Measure::Area,
-                Measure::Exploitability,
-                Measure::UntilSound,
-                Measure::BlunderRate,
-            ]
-            .map(|measure| rows.iter().find(|row| row.measure == measure));
+            let measures = MEASURES.map(|measure| rows.iter().find(|row| row.measure == measure));
             json!({ "agent": rows[0].agent.0, "other": rows[0].other.0, "measures": measures })
         });
         describe.collect()

@@ -74,6 +74,8 @@ const BYTES_A_MOVE_WITHOUT_ROOM: f64 = 4.0;
 /// The estimate can be far too high, so no game is refused before a search has had some seconds:
 /// by the most positions that it is expected to visit, and one for so many bytes of memory.
 const LAST_TRIAL: [(f64, f64); 3] = [(1e8, 20.0), (1e12, 5.0), (f64::INFINITY, 1.0)];
+/// Proof-number search visits far fewer, and slowly. One margin gets this trial, up to so many positions.
+const COSTLY_TRIAL: (f64, f64) = (1e31, 180.0);
 const BYTES_A_SECOND: f64 = 4e6;
 /// In place of that where the clock must not count. Cuts decide some huge boards almost at once,
 /// but may be slow on each position.
@@ -325,7 +327,11 @@ impl Selection<'_> {
                 return Ok(is_done);
             }
         }
-        let seconds = LAST_TRIAL.iter().find(|(most, _)| visited <= *most).map_or(0.0, |it| it.1);
+        let is_costly = game.lone().is_some_and(|it| it.has_cuts() && it.instance.is_costly());
+        let seconds = match is_costly && positions <= COSTLY_TRIAL.0 && work.batch.is_one_margin() {
+            true => COSTLY_TRIAL.1,
+            false => LAST_TRIAL.iter().find(|(most, _)| visited <= *most).map_or(0.0, |it| it.1),
+        };
         let time = Duration::from_secs_f64(seconds.min(memory / BYTES_A_SECOND));
         if let Some(left) = time.checked_sub(work.elapsed()).filter(|_| !budget.is_reproducible()) {
             let searched =

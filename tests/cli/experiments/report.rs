@@ -25,7 +25,7 @@ fn a_version_1_run_is_drawn_and_opens_with_its_wrong_conclusions() {
     for (number, name) in (1..).zip(first["refutation"].split(", ")) {
         assert!(opening.contains(&format!("{number}. {name}</button>")), "{name}");
     }
-    assert_eq!(opening.matches("the first losing move").count(), 1);
+    assert_eq!(opening.matches(", which keeps the").count(), 1);
     assert!(
         !page.contains(" src=") && page.split("href=\"").skip(1).all(|link| link.starts_with('#'))
     );

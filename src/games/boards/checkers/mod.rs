@@ -3,9 +3,10 @@
 mod endgames;
 mod pdn;
 
+use super::diagrams::{BLUE_AND_ORANGE, Style};
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::view::View;
-use crate::game::{Board, Endgames, Layout, MoveCode, Observable, Player, Rules, Size};
+use crate::game::{Board, Diagram, Endgames, Layout, MoveCode, Observable, Player, Rules, Size};
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
 use crate::support::error::{Error, Result};
@@ -226,6 +227,12 @@ impl Rules for Checkers {
     fn draw(&self, state: &State) -> Vec<String> {
         self.grid
             .draw_labelled(grid::symbols(by_symbol(*state), SYMBOLS), |row| self.grid.rows - row)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram =
+            Style::Chequered.diagram(self.grid, grid::symbols(by_symbol(*state), SYMBOLS));
+        Some(diagram.with_named_moves((self, state, player)).with_notes([BLUE_AND_ORANGE]))
     }
 
     fn move_name(&self, state: &State, player: Player, code: MoveCode) -> String {

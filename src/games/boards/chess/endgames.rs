@@ -1,7 +1,7 @@
 //! Chess endings, numbered by their material.
 //!
-//! A piece whose every move is for good is *fixed*, and its square is part of the material: a pawn, a king
-//! or rook that may castle, and kings that were set up side by side. A number has six bits for the square
+//! A piece whose every move is for good is *fixed*, and its square is part of the material: a pawn, and a
+//! king or rook that may castle. A number has six bits for the square
 //! of each other piece. With nothing fixed, the kings share a number for their squares up to symmetry.
 
 use std::sync::LazyLock;
@@ -70,9 +70,6 @@ fn square(index: u8) -> Square {
 fn fixed_squares(state: &State) -> BitBoard {
     let (kings, rooks) = (state.pieces(Piece::King), state.castling_rooks());
     let mut fixed = state.pieces(Piece::Pawn) | rooks;
-    if kings.next_square().is_some_and(|king| !get_king_moves(king).is_disjoint(kings)) {
-        fixed |= kings;
-    }
     for side in Color::ALL.map(|side| state.side(side)) {
         fixed |= if side.is_disjoint(rooks) { BitBoard::EMPTY } else { kings & side };
     }
@@ -200,7 +197,9 @@ impl Endgames for Chess {
     fn numbered(&self, like: &State, number: u32) -> Option<State> {
         let (material, _) = Material::of(like);
         let state = material.state(&material.squares(number));
-        state.filter(|state| fixed_squares(state) == material.fixed.occupied())
+        let touch =
+            |kings: BitBoard| kings.into_iter().any(|it| !get_king_moves(it).is_disjoint(kings));
+        state.filter(|state| !touch(state.pieces(Piece::King)))
     }
 
     /// Any move ends the right to capture en passant.

@@ -9,8 +9,10 @@ mod text;
 
 use cozy_chess::{Color, Move, Piece, Square};
 
+use super::diagrams::{Style, WHITE_AND_BLACK};
 use crate::game::{
-    Board, BoardResult, Endgames, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+    Board, BoardResult, Diagram, Endgames, Layout, MoveCode, Observable, Player, Rules, Scoring,
+    Size,
 };
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
@@ -145,6 +147,16 @@ impl Rules for Chess {
 
     fn draw(&self, state: &State) -> Vec<String> {
         text::draw(state)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Chequered.diagram(text::GRID, text::glyphs(state));
+        Some(
+            diagram
+                .with_named_moves((self, state, player))
+                .with_notes([WHITE_AND_BLACK])
+                .with_notes(text::rights(state)),
+        )
     }
 
     /// As in UCI: `e2e4`, `e1g1` or `a7a8q`.

@@ -28,19 +28,25 @@ pub(super) fn spell(state: &State) -> String {
     Vec::from_iter(words.chain(rights(state))).join(" ")
 }
 
-fn rights(state: &State) -> impl Iterator<Item = String> {
+pub(super) fn rights(state: &State) -> impl Iterator<Item = String> {
     let kinds = [("castle", state.castling_rooks()), ("ep", state.en_passant())].into_iter();
     kinds.filter(|(_, squares)| !squares.is_empty()).map(|(word, squares)| {
         squares.into_iter().fold(word.to_owned(), |text, square| format!("{text} {square}"))
     })
 }
 
-pub(super) fn draw(state: &State) -> Vec<String> {
-    let glyph = |cell: usize| {
+pub(super) const GRID: Grid = Grid { rows: 8, columns: 8 };
+
+/// By cell, from the top left.
+pub(super) fn glyphs(state: &State) -> impl Fn(usize) -> char {
+    |cell| {
         let piece = state.piece_on(Square::index(cell).flip_rank());
         piece.map_or('.', |(piece, color)| GLYPHS[color as usize][piece as usize])
-    };
-    let board = Grid { rows: 8, columns: 8 }.draw_labelled(glyph, |row| 8 - row);
+    }
+}
+
+pub(super) fn draw(state: &State) -> Vec<String> {
+    let board = GRID.draw_labelled(glyphs(state), |row| 8 - row);
     board.into_iter().chain(rights(state)).collect()
 }
 

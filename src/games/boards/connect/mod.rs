@@ -3,14 +3,15 @@
 mod cuts;
 mod follow_up;
 
+use super::diagrams::{BLUE_AND_ORANGE, Style};
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::lines::Lines;
 use super::planes;
 use super::view::View;
 use super::word::Mirror;
 use crate::game::{
-    Board, BoardResult, Cuts, Layout, Library, MoveCode, Observable, Player, Rules, Scoring, Size,
-    Spaces, Translatable, spelling,
+    Board, BoardResult, Cuts, Diagram, Layout, Library, MoveCode, Observable, Player, Rules,
+    Scoring, Size, Spaces, Translatable, spelling,
 };
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
@@ -131,6 +132,19 @@ impl Rules for Connect {
 
     fn draw(&self, discs: &Self::State) -> Vec<String> {
         self.grid.draw(grid::marks(discs))
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let mut diagram = Style::Frame.diagram(self.grid, grid::marks(state));
+        let rows = self.grid.rows as f32;
+        diagram.places.clear();
+        for column in 0..self.grid.columns {
+            let middle = Style::Frame.centre((rows - 1.0) / 2.0, column as f32);
+            diagram.place(grid::letters(column), middle, [1.0, rows]);
+        }
+        let diagram =
+            diagram.with_moves((self, state, player), |_, cell, _| [self.column_of(cell)]);
+        Some(diagram.with_notes([BLUE_AND_ORANGE]))
     }
 
     fn move_name(&self, _: &Self::State, _: Player, cell: MoveCode) -> String {

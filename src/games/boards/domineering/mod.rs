@@ -6,10 +6,13 @@ mod strips;
 
 use num_traits::PrimInt;
 
+use super::diagrams::Style;
 use super::grid::{self, Cells, Grid, Neighbours, Symmetries, Transform};
 use super::view::View;
 use super::word::Mirror;
-use crate::game::{Board, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
+use crate::game::{
+    Board, Cuts, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, Splitting,
+};
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
 use crate::support::error::Result;
@@ -158,6 +161,11 @@ impl Rules for Domineering {
 
     fn draw(&self, free: &Cells) -> Vec<String> {
         self.grid.draw(symbol(*free))
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Squares.diagram(self.grid, symbol(*state));
+        Some(diagram.with_named_moves((self, state, player)).with_notes(["Player 1 is upright"]))
     }
 
     fn move_name(&self, _: &Cells, player: Player, cell: MoveCode) -> String {

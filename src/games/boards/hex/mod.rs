@@ -6,10 +6,11 @@ mod inferior;
 mod sgf;
 mod translation;
 
+use super::diagrams::{BLUE_AND_ORANGE, Style};
 use super::grid::{self, Cells, Grid, MOST_CELLS, Symmetries, Transform};
 use super::view::View;
 use crate::game::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Playouts, Rules, Size,
+    Board, BoardResult, Cuts, Diagram, Layout, MoveCode, Observable, Player, Playouts, Rules, Size,
     Translatable,
 };
 use crate::games::arguments::{Argument, Arguments};
@@ -150,6 +151,11 @@ impl Rules for Hex {
     fn draw(&self, stones: &Self::State) -> Vec<String> {
         let lines = self.grid.draw(grid::marks(stones)).into_iter().enumerate();
         lines.map(|(line, text)| " ".repeat(line.saturating_sub(1)) + &text).collect()
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Hexagons.diagram(self.grid, grid::marks(state));
+        Some(diagram.with_named_moves((self, state, player)).with_notes([BLUE_AND_ORANGE]))
     }
 
     fn move_name(&self, _: &Self::State, _: Player, cell: MoveCode) -> String {

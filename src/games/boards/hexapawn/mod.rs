@@ -2,11 +2,12 @@
 
 mod cuts;
 
+use super::diagrams::{Style, WHITE_AND_BLACK};
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::view::View;
 use super::word::Mirror;
 use crate::game::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
+    Board, BoardResult, Cuts, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, spelling,
 };
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
@@ -132,6 +133,11 @@ impl Rules for Pawns {
 
     fn draw(&self, pawns: &Self::State) -> Vec<String> {
         self.grid.draw_labelled(grid::symbols(*pawns, ['W', 'B']), |row| self.grid.rows - row)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Chequered.diagram(self.grid, grid::symbols(*state, ['W', 'B']));
+        Some(diagram.with_named_moves((self, state, player)).with_notes([WHITE_AND_BLACK]))
     }
 
     /// Squares are named as in chess, with White on rank 1.

@@ -10,8 +10,10 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::{grid, points};
+use crate::game::diagram::{Ink, Shape};
 use crate::game::{
-    Board, BoardResult, Cuts, Layout, MoveCode, Observable, Player, Rules, Scoring, Size, spelling,
+    Board, BoardResult, Cuts, Diagram, Layout, MoveCode, Observable, Player, Rules, Scoring, Size,
+    spelling,
 };
 use crate::games::arguments::{Argument, Arguments};
 use crate::games::catalogue::Entry;
@@ -255,6 +257,40 @@ impl Rules for Kalah {
             format!("{:4}{}  {}", "", row(0), store(0)),
             format!("{:4}{}", "", line(0, &pit_name)),
         ]
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let width = self.pits as f32 + 2.4;
+        let mut diagram = Diagram { is_steady: true, ..Diagram::new([width, 3.1]) };
+        diagram.fill([width / 2.0, 1.55], Shape::Rectangle([width, 2.3]), Ink::DarkWood);
+        for owner in Player::BOTH {
+            // Player 2's side is Player 1's, turned half round.
+            let turned =
+                |[x, y]: [f32; 2]| if owner == Player::One { [x, y] } else { [width - x, 3.1 - y] };
+            for (pit, seeds) in state[owner.index()][..=self.pits].iter().enumerate() {
+                let is_store = pit == self.pits;
+                let at =
+                    turned(if is_store { [width - 0.6, 1.55] } else { [pit as f32 + 1.7, 2.1] });
+                let shape =
+                    if is_store { Shape::Rectangle([0.85, 1.9]) } else { Shape::Disc(0.44) };
+                diagram.outlined(at, shape, Ink::LightWood, Ink::Of(owner));
+                diagram.fill(at, Shape::Symbol(seeds.to_string(), 0.42), Ink::Black);
+                if !is_store {
+                    diagram.label(turned([pit as f32 + 1.7, 2.92]), pit_name(pit));
+                }
+                if !is_store && owner == player {
+                    diagram.place(pit_name(pit), at, [1.0; 2]);
+                }
+            }
+        }
+        let pits = |_: &Diagram, code, _: &str| {
+            self.find(state, player, code).0.into_iter().map(usize::from)
+        };
+        Some(
+            diagram
+                .with_moves((self, state, player), pits)
+                .with_notes(["Player 1 has the lower row"]),
+        )
     }
 
     fn move_name(&self, seeds: &Seeds, player: Player, code: MoveCode) -> String {

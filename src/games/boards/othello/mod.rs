@@ -14,14 +14,15 @@ mod bitboards;
 mod cuts;
 mod look_ahead;
 
+use super::diagrams::Style;
 use super::grid::{self, Cells, Grid, Symmetries, Transform};
 use super::planes;
 use super::points;
 use super::view::View;
 use super::word::Word;
 use crate::game::{
-    Board, BoardResult, Cuts, Layout, Library, MoveCode, Observable, Player, Rules, Scoring, Size,
-    Spaces, Translatable,
+    Board, BoardResult, Cuts, Diagram, Layout, Library, MoveCode, Observable, Player, Rules,
+    Scoring, Size, Spaces, Translatable,
 };
 use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
@@ -116,6 +117,11 @@ impl Rules for Othello {
 
     fn draw(&self, discs: &Self::State) -> Vec<String> {
         self.grid.draw(grid::marks(discs))
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Felt.diagram(self.grid, grid::marks(state));
+        Some(diagram.with_named_moves((self, state, player)).with_notes(["Player 1 is Black"]))
     }
 
     fn move_name(&self, _: &Self::State, _: Player, cell: MoveCode) -> String {

@@ -9,9 +9,12 @@ pub(crate) use amazons::AMAZONS;
 pub(crate) use clobber::CLOBBER;
 pub(crate) use nogo::NOGO;
 
+use super::diagrams::{BLUE_AND_ORANGE, Style};
 use super::grid::{self, Cells, Grid, Neighbours, Symmetries, Transform};
 use super::view::View;
-use crate::game::{Board, Cuts, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
+use crate::game::{
+    Board, Cuts, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, Splitting,
+};
 use crate::games::arguments::Arguments;
 use crate::support::error::Result;
 
@@ -125,6 +128,11 @@ impl<R: StoneRules> Rules for StoneGame<R> {
 
     fn draw(&self, stones: &Stones) -> Vec<String> {
         self.area.grid.draw(symbol(stones))
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        let diagram = Style::Squares.diagram(self.area.grid, symbol(state));
+        Some(diagram.with_named_moves((self, state, player)).with_notes([BLUE_AND_ORANGE]))
     }
 
     fn move_name(&self, _: &Stones, _: Player, code: MoveCode) -> String {

@@ -10,8 +10,9 @@ use std::sync::OnceLock;
 pub(crate) use grundys_game::GRUNDYS_GAME;
 pub(crate) use hexadecimal::Hexadecimal;
 
+use super::diagrams;
 use super::multiset::{self, Heaps};
-use crate::game::{Board, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
+use crate::game::{Board, Diagram, Layout, MoveCode, Observable, Player, Rules, Size, Splitting};
 use crate::support::error::Result;
 
 /// No encoding has more actions.
@@ -95,6 +96,10 @@ impl<R: BreakingRule> Rules for Breaking<R> {
 
     fn draw(&self, heaps: &Heaps) -> Vec<String> {
         multiset::draw(heaps)
+    }
+
+    fn diagram(&self, state: &Self::State, player: Player) -> Option<Diagram> {
+        diagrams::of_heaps((self, state, player))
     }
 
     fn move_name(&self, _: &Heaps, _: Player, code: MoveCode) -> String {
