@@ -6,9 +6,8 @@ import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
-import pytest
-
 import combined_games as cg
+import pytest
 
 PROGRAM = """
 import combined_games as cg

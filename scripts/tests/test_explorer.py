@@ -167,10 +167,15 @@ def test_a_reload_keeps_the_game_and_the_opponent(page, press, address):
     press(place(page, "b1"))
     expect_line(page, "a1", "b2", "b1", "c1")
     expect(page.locator("#command")).to_have_text("cgames solve tictactoe --after 'a1, b2, b1, c1'")
+    page.get_by_label("Show values").check()
+    expect(page.locator("#truth")).to_contain_text("a draw")
     with page.expect_download() as download:
         press(page.get_by_role("button", name="SVG"))
     figure = ElementTree.parse(download.value.path()).getroot()
-    assert "Player 1 to move, lead 0" in "".join(figure.itertext())
+    words = list(figure.itertext())
+    assert "Player 1 to move, lead 0" in words
+    # Only a3 stops the diagonal.
+    assert (words.count("D"), words.count("L−1")) == (1, 4)
 
 
 def test_a_bad_game_gets_a_message_and_the_game_goes_on(page, press, address):

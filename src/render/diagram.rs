@@ -126,13 +126,14 @@ pub(super) fn draw(diagram: &Diagram, made: Option<(&Diagram, &str, Emphasis)>) 
     });
     let mut group = lowered.fold(Group::new(), Group::add);
     // What has gone is left faintly, unless something has taken its place.
-    let count = |diagram: &Diagram, at| diagram.marks.iter().filter(|it| it.at == at).count();
+    let is_new = |mark: &&Mark| !before.marks.contains(mark);
+    let taken = Vec::from_iter(diagram.marks.iter().filter(is_new).map(|mark| mark.at));
     let gone = before.marks.iter().filter(|mark| {
         !matches!(mark.shape, Shape::Note(_))
-            && count(diagram, mark.at) < count(before, mark.at)
+            && !taken.contains(&mark.at)
             && !diagram.marks.contains(mark)
     });
-    group = group.add(gone.map(element).fold(Group::new().set("opacity", 0.25), Group::add));
+    group = group.add(gone.map(element).fold(Group::new().set("opacity", 0.18), Group::add));
     for &place in before.moves.get(name).into_iter().flatten() {
         let Place { at, size, .. } = before.places[place];
         let frame = rectangle(at, size.map(|side| side - 0.08)).set("class", "marked").set("rx", 6);

@@ -48,7 +48,8 @@ impl Style {
             ([grid.rows, grid.columns].map(|it| it as f32 - 1.0), self == Self::Hexagons);
         let (edge, counts_up) =
             (if is_skewed { 1.0 } else { 0.75 }, [Self::Chequered, Self::Bar].contains(&self));
-        let size = self.centre(last[0], last[1]).map(|it| it + edge - 0.2);
+        let beyond = if is_skewed { 0.75 } else { 0.55 };
+        let size = self.centre(last[0] + beyond, last[1] + beyond);
         let mut diagram = Diagram { is_steady: true, ..Diagram::new(size) };
         if is_skewed {
             self.draw_sides(&mut diagram, last);

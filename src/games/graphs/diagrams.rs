@@ -11,15 +11,17 @@ const MOST_LETTERS: usize = 10;
 /// An empty diagram, and where each of so many nodes lies in it.
 pub(super) fn circle(count: usize) -> (Diagram, Vec<Point>) {
     let radius = (0.32 * count as f32).max(1.3);
-    let middle = [radius + 1.0, radius + 0.5];
+    let middle = [radius + 1.0, radius + 0.9];
     let points = (0..count).map(|node| on_a_circle(middle, radius, node, count)).collect();
-    (Diagram::new([2.0 * middle[0], 2.0 * middle[1] + 0.4]), points)
+    (Diagram::new(middle.map(|half| 2.0 * half)), points)
 }
 
 pub(super) fn draw_node(diagram: &mut Diagram, at @ [x, y]: Point, name: &str, fill: Ink) {
     diagram.outlined(at, Shape::Disc(NODE), fill, Ink::Black);
     let cut = name.chars().nth(MOST_LETTERS).map(|_| '…');
-    diagram.label([x, y + 0.55], String::from_iter(name.chars().take(MOST_LETTERS).chain(cut)));
+    // Edges run inside the circle, so the name goes outside.
+    let outside = if y < diagram.size[1] / 2.0 { y - 0.7 } else { y + 0.6 };
+    diagram.label([x, outside], String::from_iter(name.chars().take(MOST_LETTERS).chain(cut)));
 }
 
 /// From one node to the rim of another.

@@ -10,6 +10,9 @@
  * @property {Map<string, number>} chances
  */
 
+/** A board is enlarged, so that its pieces show between the values, while it stays within so many pixels. */
+const [MOST_ZOOM, TALLEST] = [1.5, 480];
+
 /**
  * An element. Strings among its children stay text.
  * @template {keyof HTMLElementTagNameMap} Name
@@ -65,7 +68,8 @@ function tags(moves, known, bestResult) {
       ["W", "win"],
     ][result + 1];
     const [margin, when] = [gain ? signed(gain) : "", distance ? ` in\u00a0${distance}` : ""];
-    found.push([make("b", { className: `value ${word}` }, letter + margin + when), `${word} ${margin}${when}`.trim()]);
+    const tag = make("b", { className: `value ${word}` }, letter + margin, make("span", { className: "when" }, when));
+    found.push([tag, `${word} ${margin}${when}`.trim()]);
   } else if (refusal) {
     found.push([make("b", { className: "value", title: refusal }, "?"), "out of reach"]);
   } else {
@@ -133,6 +137,9 @@ class BoardPanel {
     this.buttons = new Map();
     // The server's own drawing, whose text is escaped.
     this.picture = make("div", { className: "picture", innerHTML: board.svg, role: "group", ariaLabel: board.name });
+    const [width, height] = sizeOf(/** @type {SVGSVGElement} */ (this.picture.firstElementChild));
+    this.width = width;
+    this.picture.style.width = `${width * Math.max(1, Math.min(MOST_ZOOM, TALLEST / height))}px`;
     this.list = make("div", { className: "list", role: "group", ariaLabel: `Moves on ${board.name}` });
     const title = make(
       "h2",
@@ -162,6 +169,7 @@ class BoardPanel {
         className: next.length ? "place open" : "place",
         ariaPressed: String(chosen.includes(place)),
       });
+      button.classList.toggle("piece", !chosen.length && next.some((move) => move.places.length > 1));
       const [left, top, width, height] = box.map((share) => `${100 * share}%`);
       Object.assign(button.style, { left, top, width, height });
       button.dataset.place = name;
@@ -185,6 +193,30 @@ class BoardPanel {
     const [first] = all(this.element, "button[tabindex='0']");
     first?.focus({ preventScroll: true });
     return Boolean(first);
+  }
+
+  /** The tags that the board shows, as shapes to lay over its drawing in a figure. */
+  drawTags() {
+    const frame = this.picture.getBoundingClientRect();
+    /** @type {(name: string, attributes: object, ...children: (Node | string)[]) => Element} */
+    const shape = (name, attributes, ...children) => {
+      const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+      for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+      element.append(...children);
+      return element;
+    };
+    const shapes = all(this.picture, "b").flatMap((tag) => {
+      const [{ left, top, width, height }, style] = [tag.getBoundingClientRect(), getComputedStyle(tag)];
+      const [x, y, lines] = [left - frame.left, top - frame.top, Math.round(height / parseFloat(style.lineHeight))];
+      const words = lines > 1 ? tag.innerText.split(" ") : [tag.innerText];
+      const middles = words.map((_, at) => ({ x: x + width / 2, y: y + ((at + 0.78) * height) / lines }));
+      return [
+        shape("rect", { x, y, width, height, rx: 3, fill: style.backgroundColor }),
+        ...words.map((text, at) => shape("text", { ...middles[at], fill: style.color }, text)),
+      ];
+    });
+    const font = { "font-size": 10.5, "font-weight": "bold", "text-anchor": "middle" };
+    return shape("g", { transform: `scale(${this.width / frame.width})`, ...font }, ...shapes);
   }
 
   /** @param {(moves: Move[]) => [HTMLElement, string][]} tags */

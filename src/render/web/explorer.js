@@ -297,11 +297,18 @@ class Page {
       make("dd", {}, rules.join(" ")),
     ]);
     part("rules").replaceChildren(...rules);
-    [part("command").textContent, part("opinion").textContent, part("figure").innerHTML] = [
-      view.command,
-      "",
-      view.figure,
-    ];
+    [part("command").textContent, part("opinion").textContent] = [view.command, ""];
+  }
+
+  /**
+   * Saves the position as a figure, with the values and chances that are shown.
+   * @param {HTMLElement} button
+   */
+  save(button) {
+    part("figure").innerHTML = this.view?.figure ?? "";
+    for (const [at, board] of [...part("figure").querySelectorAll("g[transform]")].entries())
+      board.append(this.panels[at].drawTags());
+    return download(button);
   }
 
   /**
@@ -398,7 +405,7 @@ function listen(page) {
   part("values").onchange = () => page.go({ values: field("values").checked });
   part("defeat").onclick = () => page.showDefeat(false).catch(report);
   part("mistake").onclick = () => page.showDefeat(true).catch(report);
-  for (const button of all(document, "[data-download]")) button.onclick = () => download(button).catch(report);
+  for (const button of all(document, "[data-download]")) button.onclick = () => page.save(button).catch(report);
   for (const button of all(document, ".copy")) button.onclick = () => copy(button);
   addEventListener("hashchange", () => page.load());
 }
