@@ -28,6 +28,7 @@ TOPICS: dict[str, list[str]] = {
     "loops": [],
     "experiments": [],
     "limits": [],
+    "explorer": ["playwright"],
     "openspiel": ["open_spiel"],
     "cgt": ["cgt-py", "anywidget"],
     "ogsolve": [],

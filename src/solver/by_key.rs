@@ -59,7 +59,7 @@ impl Solver {
         for unknown in unknown.rchunks(most) {
             let positions = Vec::from_iter(unknown.iter().map(|&at| rules.position(&keys[at])));
             let found =
-                self.timed().answer(&positions, Detail::Margin, f64::INFINITY, false, budget)?;
+                self.timed().answer(&positions, Detail::Margin, f64::INFINITY, None, budget)?;
             for (&at, found) in unknown.iter().zip(found) {
                 values[at] = found?.value();
             }

@@ -12,7 +12,7 @@ use crate::support::error::{Error, Result};
 use crate::support::io::cache::{Cache, CacheKey};
 
 /// An answer that came sooner is not worth a write to the disk. A test must not depend on the clock.
-const COSTLY: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 20 });
+pub(super) const COSTLY: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 20 });
 
 /// A [`Solution`] without what follows from the rest.
 type Entry = (i32, Option<u32>, Vec<String>, bool, Vec<String>, bool, Option<usize>);
@@ -36,6 +36,7 @@ pub(super) struct Caching<'a> {
     /// Has seen all of the question but its positions.
     question: Sha256,
     began: Instant,
+    costly: Duration,
 }
 
 impl<'a> Caching<'a> {
@@ -47,7 +48,13 @@ impl<'a> Caching<'a> {
             cache: budget.cache().filter(|_| game.sources.is_some()),
             question: Sha256::new_with_prefix(format!("{question:?}")),
             began: Instant::now(),
+            costly: COSTLY,
         }
+    }
+
+    /// Keeps what has taken this long.
+    pub(super) fn keeping_from(self, costly: Duration) -> Self {
+        Self { costly, ..self }
     }
 
     pub(super) fn key<'p>(&self, positions: impl IntoIterator<Item = &'p Position>) -> CacheKey {
@@ -88,8 +95,13 @@ impl<'a> Caching<'a> {
     }
 
     fn write_if_costly<T: serde::Serialize>(&self, entries: impl Iterator<Item = (CacheKey, T)>) {
-        let Some(cache) = self.cache.filter(|_| self.began.elapsed() >= COSTLY) else { return };
+        let Some(cache) = self.cache.filter(|_| self.began.elapsed() >= self.costly) else {
+            return;
+        };
         let written = entries.filter_map(|(key, it)| Some((key, serde_json::to_vec(&it).ok()?)));
-        cache.write(written.collect());
+        let written = Vec::from_iter(written);
+        if !written.is_empty() {
+            cache.write(written);
+        }
     }
 }

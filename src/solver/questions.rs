@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::batch::{Batch, Item};
-use super::caching::Caching;
+use super::caching::{COSTLY, Caching};
 use super::{Detail, Engine, Solution, Solver, Tablebase, locked, selection};
 use crate::combined::{CombinedRules, Game, Position};
 use crate::games::operators::Operator;
@@ -22,7 +23,17 @@ impl Solver {
         detail: Detail,
         budget: &Budget,
     ) -> Result<Vec<Result<Solution>>> {
-        self.answer(positions, detail, f64::INFINITY, true, budget)
+        self.answer(positions, detail, f64::INFINITY, Some(COSTLY), budget)
+    }
+
+    /// The same for a person who waits. The cache gets quick answers too, since they may be quick only
+    /// thanks to tables that the next process will lack.
+    pub(crate) fn margins_to_show(
+        &self,
+        positions: &[Position],
+        budget: &Budget,
+    ) -> Result<Vec<Result<Solution>>> {
+        self.answer(positions, Detail::Margin, f64::INFINITY, Some(Duration::ZERO), budget)
     }
 
     /// The answer for the start.
@@ -48,8 +59,7 @@ impl Solver {
             return found;
         }
         let fresh = Self { memory: Arc::default(), ..self.clone() };
-        let found =
-            fresh.answer(positions, detail, allowance, false, budget)?.into_iter().collect();
+        let found = fresh.answer(positions, detail, allowance, None, budget)?.into_iter().collect();
         // A stop at the time limit says nothing of the question.
         budget.check()?;
         caching.write_attempt(key, &found);
@@ -79,12 +89,13 @@ impl Solver {
         Ok(table.expect("no allowance runs out"))
     }
 
+    /// The cache keeps answers that take `costly` or longer. Without that it is not used.
     pub(super) fn answer(
         &self,
         positions: &[Position],
         detail: Detail,
         allowance: f64,
-        uses_cache: bool,
+        costly: Option<Duration>,
         budget: &Budget,
     ) -> Result<Vec<Result<Solution>>> {
         if self.game.can_loop() && self.engine == Engine::Table {
@@ -105,8 +116,9 @@ impl Solver {
             Vec::from_iter(all.filter(|item| item.answer.get().is_none()))
         };
         // A user who names an engine wants to see it work.
-        let uses_cache = uses_cache && self.engine == Engine::Auto && budget.cache().is_some();
-        let mut caching = uses_cache.then(|| Caching::new(&self.game, detail, allowance, budget));
+        let costly = costly.filter(|_| self.engine == Engine::Auto && budget.cache().is_some());
+        let mut caching =
+            costly.map(|it| Caching::new(&self.game, detail, allowance, budget).keeping_from(it));
         let uncached = caching.as_mut().map(|caching| caching.read(items()));
         let stops = self.work_out(items(), detail, allowance, budget);
         caching.zip(uncached).inspect(|(caching, items)| caching.write(items));

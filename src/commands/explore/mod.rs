@@ -13,7 +13,7 @@ use crate::combined::{Ending, Game, Outcome};
 use crate::experiment::config::game_name::game_called;
 use crate::notation::files::files_in;
 use crate::results::explore::{Menu, MoveValue};
-use crate::solver::{Detail, Solution, Solver};
+use crate::solver::{Solution, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use offers::Offer;
@@ -214,8 +214,8 @@ impl Explorer {
             budget.check().and_then(|()| position.play(&position.parse_move(name)?))
         };
         let after = question.wanted.iter().map(after).collect::<Result<Vec<_>>>()?;
-        let found = self
-            .solving(&question.game, budget, |it| solver.solutions(&after, Detail::Margin, it))?;
+        let found =
+            self.solving(&question.game, budget, |it| solver.margins_to_show(&after, it))?;
         let value = |found: Result<Solution>| {
             let Solution { margin, distance, .. } = found?;
             let distance = distance.filter(|_| margin != position.lead()).map(|moves| moves + 1);

@@ -218,7 +218,7 @@ impl Cancellation {
         };
         let position = solver.game().position(boards.into(), remainder.player.opponent(), 0);
         Ok(solver
-            .answer(&[position], Detail::Margin, allowance, false, budget)?
+            .answer(&[position], Detail::Margin, allowance, None, budget)?
             .swap_remove(0)?
             .margin)
     }
