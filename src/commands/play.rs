@@ -287,6 +287,8 @@ impl Match {
         }
         let (position, moves) = (self.position(), self.position().legal_moves()?);
         let Some(player) = position.player() else { return Ok(Vec::new()) };
+        // Where the position is out of reach, this spares a trial for each of its moves.
+        self.solver.margins(std::slice::from_ref(position), budget)?;
         let margins =
             self.solver.move_margins(std::slice::from_ref(position), budget)?.swap_remove(0);
         let best = margins.iter().copied().max_by_key(|margin| player.sign() * margin);

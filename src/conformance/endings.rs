@@ -77,7 +77,7 @@ fn numbered_endings_agree_with_the_rules_alone_and_in_company() {
         "chess(\"4k3/8/8/8/8/8/8/R3K3 w Q -\") & poison(3)",
         "misere(chess(\"8/8/8/8/2k5/8/6p1/K7\")) & cupcake(7)",
         "chess(\"8/8/8/2k1K3/8/8/8/7Q\") & nim(2) & tic",
-        "chess(\"k7/8/8/8/8/8/8/6RK\") & dud",
+        "chess(\"k7/8/8/8/8/8/8/6QK\") & dud",
     ] {
         assert_each_value_follows_from_the_next(&text.parse().unwrap(), 150);
     }

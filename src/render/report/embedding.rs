@@ -1,14 +1,11 @@
 //! Plots inside the page, within a size that opens at once.
 
-use std::io::Write;
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use serde::Serialize;
 
 use super::gallery::Plot;
+use super::packing::pack;
 use crate::experiment::store::destination::PLOTS;
 use crate::support::error::{Error, Result};
 
@@ -59,12 +56,4 @@ impl<'a> EmbeddingBudget<'a> {
 
 fn take(room: &mut usize, text: &str) -> bool {
     room.checked_sub(text.len()).map(|left| *room = left).is_some()
-}
-
-/// Markup as gzip in Base64, which `page.js` unpacks when it is shown.
-pub(super) fn pack(markup: &str) -> String {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    // Writing to memory cannot fail.
-    let packed = encoder.write_all(markup.as_bytes()).and_then(|()| encoder.finish());
-    BASE64_STANDARD.encode(packed.unwrap_or_default())
 }

@@ -11,6 +11,7 @@ mod games;
 mod grid;
 mod numbers;
 mod openings;
+mod packing;
 mod page;
 mod ranking;
 mod ratings;

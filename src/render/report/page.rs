@@ -7,8 +7,9 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 use serde_json::json;
 
 use super::commands::Commands;
-use super::embedding::{self, EmbeddedPlot, EmbeddingBudget};
+use super::embedding::{EmbeddedPlot, EmbeddingBudget};
 use super::gallery::{Gallery, Plot};
+use super::packing::pack;
 use super::{blunders, evidence, faults, games, numbers, ranking, repeat};
 use crate::combined::Outcome;
 use crate::experiment::statistics::findings::{CostUnit, Findings, Pairing, VerdictCounts};
@@ -73,7 +74,7 @@ impl Page<'_> {
         environment.add_filter("rough", rough_number);
         environment.add_filter("decimal", numbers::decimal);
         environment.add_filter("percent", numbers::percent);
-        environment.add_filter("packed", embedding::pack);
+        environment.add_filter("packed", pack);
         environment.add_filter("unguarded", |cell: &str| csv_reader::unguard(cell).to_owned());
         for (name, text) in TEMPLATES {
             environment.add_template(name, text).map_err(failed)?;

@@ -1,6 +1,6 @@
 //! The pictures of a game that the page steps through.
 
-use super::embedding;
+use super::packing::pack;
 use crate::combined::{Ending, Position};
 use crate::experiment::config::game_name::game_called;
 use crate::render::diagram::Emphasis;
@@ -45,5 +45,5 @@ pub(super) fn pictures<'a>(
         markup += &figure.into_svg();
         positions.push(replayed.map(|(after, _)| after));
     }
-    embedding::pack(&markup)
+    pack(&markup)
 }

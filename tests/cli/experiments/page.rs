@@ -149,7 +149,7 @@ fn claims_stay_in_the_order_of_their_file() {
     workspace.run("out", &[]);
     let page = workspace.read("out/report.html");
     assert_eq!(between(&page, "\"><td><b>", "</b>"), ["first", "second", "third"]);
-    assert!(page.contains("<a href=\"#claim-2\">second</a>"));
+    assert_eq!(between(&page, "aria-pressed=\"false\">", "</button>"), ["holds", "refuted"]);
 }
 
 #[test]
