@@ -9,7 +9,7 @@
 
 use super::Domineering;
 use super::side::Side;
-use super::strips::UNIT;
+use super::thermographs::UNIT;
 use crate::game::{Cuts, Player};
 use crate::games::boards::grid::{self, Cells};
 use crate::games::boards::word::Word;
@@ -73,7 +73,7 @@ impl Domineering {
         spare: i32,
         options: &mut Options<Cells>,
     ) -> Option<bool> {
-        let [own, other] = grid::seen_by(self.sides.each_ref(), player);
+        let ([own, other], strips) = (grid::seen_by(self.sides.each_ref(), player), &self.strips);
         let views = grid::seen_by([W::of(free), self.sides[0].transpose(W::of(free))], player);
         if own.slots(views[0]).is_zero() {
             return Some(spare > other.room(views[1]));
@@ -83,21 +83,25 @@ impl Domineering {
             let (mut mine, mut theirs) = (views[0] ^ domino, views[1] ^ own.transpose(domino));
             let gain =
                 own.set_aside(&mut mine, &mut theirs) - other.set_aside(&mut theirs, &mut mine);
-            let my_worth = own.worth(mine, (other, theirs)).plus_moves(spare + gain);
+            let my_worth = own.worth(strips, mine, (other, theirs)).plus_moves(spare + gain);
             if my_worth.wins_second() {
                 return Some(true);
             }
-            let their_worth = other.worth(theirs, (own, mine)).plus_moves(-spare - gain);
+            let their_worth = other.worth(strips, theirs, (own, mine)).plus_moves(-spare - gain);
             if !their_worth.wins_first() {
-                let moves = 132 * gain + own.promise(mine, [92, 8, 6, 0])
-                    - other.promise(theirs, [92, 3, 18, 10]);
-                let rank = 18 * my_worth.mean - 6 * their_worth.mean + UNIT * moves;
+                // The weights were fitted on 300 positions of boards from 7 by 9 to 9 by 9.
+                let moves = 126 * gain + own.promise(mine, [92, 14, 4])
+                    - other.promise(theirs, [92, 3, 6])
+                    - 18 * other.room(theirs);
+                let rank = 48 * my_worth.mean - 26 * their_worth.mean + UNIT * moves;
                 let next = if player == Player::One { mine } else { theirs };
                 options.push_scoring(next.into(), 1 + gain, rank);
             }
         }
         // If the board is an integer, a spare move can be better than any on it.
-        if spare > 0 && !other.worth(views[1], (own, views[0])).plus_moves(1 - spare).wins_first() {
+        if spare > 0
+            && !other.worth(strips, views[1], (own, views[0])).plus_moves(1 - spare).wins_first()
+        {
             options.push_scoring(free, 0, i32::MIN);
         }
         None
@@ -105,13 +109,10 @@ impl Domineering {
 }
 
 impl Side {
-    /// A weighted count of the safe moves, the slots, the moves that fit together and the protected cells.
+    /// A weighted count of the safe moves, the slots and the protected cells.
     #[inline(always)]
-    fn promise<W: Word>(&self, free: W, [safe, slots, room, cells]: [i32; 4]) -> i32 {
+    fn promise<W: Word>(&self, free: W, [safe, slots, cells]: [i32; 3]) -> i32 {
         let protected = self.protected(free);
-        safe * self.room(protected)
-            + slots * self.slots(free).count()
-            + room * self.room(free)
-            + cells * protected.count()
+        safe * self.room(protected) + slots * self.slots(free).count() + cells * protected.count()
     }
 }

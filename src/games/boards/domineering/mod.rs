@@ -3,6 +3,7 @@
 mod cuts;
 mod side;
 mod strips;
+mod thermographs;
 
 use num_traits::PrimInt;
 
@@ -17,6 +18,7 @@ use crate::games::arguments::Arguments;
 use crate::games::catalogue::Entry;
 use crate::support::error::Result;
 use side::Side;
+use strips::Strips;
 
 pub(crate) const DOMINEERING: Entry = Entry {
     name: "domineering",
@@ -46,6 +48,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
         grid,
         free,
         sides: Side::both(grid),
+        strips: Strips::new(grid),
         mirror: Mirror::new(grid),
         first_row: grid.row(0),
         neighbours: Neighbours::new(grid),
@@ -67,6 +70,7 @@ struct Domineering {
     grid: Grid,
     free: Cells,
     sides: [Side; 2],
+    strips: Strips,
     mirror: Mirror,
     first_row: Cells,
     neighbours: Neighbours,

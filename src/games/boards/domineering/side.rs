@@ -1,6 +1,7 @@
 //! One player's moves, on the board turned so that their dominoes are vertical.
 
-use super::strips::{self, MeanAndTemperature};
+use super::strips::Strips;
+use super::thermographs::MeanAndTemperature;
 use crate::games::boards::grid::{Cells, Grid};
 use crate::games::boards::word::Word;
 
@@ -104,10 +105,11 @@ impl Side {
     #[inline(always)]
     pub(super) fn worth<W: Word>(
         &self,
+        strips: &Strips,
         free: W,
         (other, turned): (&Self, W),
     ) -> MeanAndTemperature {
-        match strips::worth(free, self.grid) {
+        match strips.worth(free, self.grid) {
             Some(worth) => worth,
             None => {
                 MeanAndTemperature::integer(self.room(self.protected(free)) - other.room(turned))
