@@ -35,9 +35,16 @@ def commands():
 def test_every_command_is_a_function_that_takes_its_flags(command):
     own = cgames(command, "-h").stdout.split("Shared options:")[0]
     flags = set(re.findall(r"^ {2,6}--([a-z-]+)", own, re.MULTILINE))
-    # These are said in another way: by `settings`, `checkpoints` or `policy`, or in the result.
+    # These are said in another way: by `settings`, `checkpoints`, `policy` or `open_browser`, or
+    # in the result.
     flags -= {"set", "opponent", "stop-when-sound", "checkpoints-at"}
-    others = {"init": {"out"}, "train": {"search"}, "tree": {"format"}, "verify": {"agent"}}
+    others = {
+        "explore": {"no-open"},
+        "init": {"out"},
+        "train": {"search"},
+        "tree": {"format"},
+        "verify": {"agent"},
+    }
     flags -= others.get(command, set())
     parameters = inspect.signature(getattr(cg, command)).parameters
     assert flags <= {name.rstrip("_").replace("_", "-") for name in parameters}
