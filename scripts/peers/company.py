@@ -21,6 +21,7 @@ GAMES = [
     PAWNS,
     f"{PAWNS} & cupcake(4)",
     "hex(8)",
+    "domineering(9,9)",
 ]
 TURNS = 3
 
