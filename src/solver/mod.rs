@@ -19,7 +19,7 @@ mod value;
 mod work;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 pub use engine::Engine;
 pub use solution::Solution;
@@ -34,6 +34,7 @@ use crate::combined::{Game, Position};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
+use crate::support::sync::locked;
 use memory::Memory;
 use solution::Oracle;
 
@@ -202,9 +203,4 @@ impl fmt::Debug for Solver {
 /// With [`ErrorKind::Limit`](crate::ErrorKind::Limit) if the game is too large for `limits`.
 pub fn solve(game: &Game, engine: Engine, limits: &Limits) -> Result<Solution> {
     Solver::new(game).with_engine(engine).solve(&Budget::new(*limits))
-}
-
-/// A table is never left half changed by a panic.
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

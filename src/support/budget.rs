@@ -1,13 +1,14 @@
 //! The time, memory, cancellation and progress of one call.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, ErrorKind, Remedy, Result};
 use super::io::cache::Cache;
 use super::limits::Limits;
 use super::progress::{Progress, Task, Tasks};
+use super::sync::locked;
 use super::{memory, text};
 
 /// What a process may allocate beyond its limit, for all that is not the work itself.
@@ -163,7 +164,7 @@ impl Budget {
     /// Marks work that will be saved if the call is stopped, once it has gone on for so long.
     pub(crate) fn unsaved_after(&self, time: Duration) -> Unsaved {
         let from = Arc::new(Instant::now() + time);
-        let mut all = self.shared.unsaved.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = locked(&self.shared.unsaved);
         all.retain(|other| other.strong_count() > 0);
         all.push(Arc::downgrade(&from));
         Unsaved(from)
@@ -171,7 +172,7 @@ impl Budget {
 
     /// Whether a stopped call must be waited for, so that it can save its work.
     pub(crate) fn has_unsaved_work(&self) -> bool {
-        let all = self.shared.unsaved.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = locked(&self.shared.unsaved);
         all.iter().filter_map(Weak::upgrade).any(|from| Unsaved(from).is_worth_saving())
     }
 

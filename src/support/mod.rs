@@ -12,5 +12,6 @@ pub(crate) mod memory;
 pub(crate) mod pages;
 pub(crate) mod progress;
 pub(crate) mod random;
+pub(crate) mod sync;
 pub(crate) mod text;
 pub(crate) mod units;

@@ -1,8 +1,10 @@
 //! How far a call has come. The work only counts; whoever wants to show it asks.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
+
+use super::sync::locked;
 
 /// One piece of work that is under way.
 #[derive(Clone, Debug)]
@@ -45,7 +47,7 @@ pub(super) struct Tasks(Mutex<Vec<Weak<Counter>>>);
 
 impl Tasks {
     fn live(&self) -> MutexGuard<'_, Vec<Weak<Counter>>> {
-        let mut counters = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counters = locked(&self.0);
         counters.retain(|counter| counter.strong_count() > 0);
         counters
     }

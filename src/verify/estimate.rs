@@ -1,6 +1,6 @@
 //! A policy that draws its moves, judged by how often it draws each.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -12,6 +12,7 @@ use crate::agents::position_policy::{check_rows, check_weights};
 use crate::combined::Position;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
+use crate::support::sync::locked;
 use crate::support::text;
 
 const MOST_SAMPLES: u64 = 1_000_000;
@@ -25,7 +26,7 @@ struct Sampled {
 
 impl PositionPolicy for Sampled {
     fn weights(&self, positions: &[Position], budget: &Budget) -> Result<Vec<Vec<f64>>> {
-        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = locked(&self.counts);
         let new = positions.iter().filter(|position| !counts.contains_key(position)).cloned();
         let new = Vec::from_iter(IndexSet::<_>::from_iter(new));
         let mut sums = Vec::from_iter(new.iter().map(|it| vec![0.0; it.move_keys().len()]));

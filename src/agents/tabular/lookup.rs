@@ -1,9 +1,10 @@
 //! Finding real positions in a learner's graph, which stays as it is.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::combined::graph::{MoveGenerator, PositionGraph, Row};
 use crate::combined::{MoveKey, Position};
+use crate::support::sync::locked;
 
 /// After so many positions, the states that they have brought are forgotten.
 const MOST_ASKED: usize = 50_000;
@@ -25,7 +26,7 @@ impl Lookup {
         if !graph.generator.game().same_rules(position.as_game()) {
             return None;
         }
-        let mut guard = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guard = locked(&self.0);
         guard.take_if(|(_, asked)| *asked >= MOST_ASKED.max(graph.adjacency.len()));
         let (generator, asked) =
             guard.get_or_insert_with(|| (graph.generator.fork(graph.generator.symmetry()), 0));

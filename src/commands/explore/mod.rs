@@ -4,7 +4,7 @@ mod offers;
 mod policy;
 
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use serde::Deserialize;
 
@@ -16,6 +16,7 @@ use crate::results::explore::{Menu, MoveValue};
 use crate::solver::{Solution, Solver};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
+use crate::support::sync::locked;
 use offers::Offer;
 
 /// The games and the policies that stay set up, with their tables.
@@ -77,10 +78,6 @@ pub struct Explorer {
     /// The last used is the last.
     kept: Mutex<Vec<Setup>>,
     solving: (Mutex<Vec<Budget>>, Condvar),
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Sets up what the explorer's page shows. A learner that is named is trained now.

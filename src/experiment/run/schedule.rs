@@ -1,9 +1,10 @@
 //! Hands runs to threads, so that a game is solved once and few games are in memory at a time.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::experiment::config::design::{Design, RunId};
+use crate::support::sync::locked;
 
 /// With two games under way, one thread's solving does not keep all the others waiting.
 const OPEN_GAMES: usize = 2;
@@ -33,14 +34,13 @@ impl<'a, T> Schedule<'a, T> {
 
     /// Drops what the runs of the open games share, so that it is made afresh.
     pub(crate) fn forget(&self) {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = locked(&self.queue);
         queue.slots.iter_mut().flatten().for_each(|open| open.shared = Arc::default());
     }
 
     /// The next run for this thread, and its game's shared value.
     pub(crate) fn next(&self, thread: usize) -> Option<(RunId, Arc<OnceLock<T>>)> {
-        let Queue { games, slots } =
-            &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let Queue { games, slots } = &mut *locked(&self.queue);
         let runs = self.design.runs;
         if slots[thread % OPEN_GAMES].is_none() {
             let open = |game| OpenGame {

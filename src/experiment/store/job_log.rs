@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -22,6 +22,7 @@ use crate::support::budget::Budget;
 use crate::support::digest;
 use crate::support::error::{Error, Result};
 use crate::support::io::output::OutFolder;
+use crate::support::sync::locked;
 
 /// The length of what [`opening`] gives.
 const OPENING: usize = 77;
@@ -162,7 +163,7 @@ impl<'a> JobLog<'a> {
     }
 
     fn lines(&self) -> MutexGuard<'_, LogIndex> {
-        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.lines)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The finished jobs of the folder that is being written: those found there, and new ones.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
@@ -19,6 +19,7 @@ use crate::experiment::run::jobs::Job;
 use crate::support::budget::Budget;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::io::output::OutFolder;
+use crate::support::sync::locked;
 
 pub(crate) struct RunStore<'a> {
     pub(crate) log: JobLog<'a>,
@@ -121,7 +122,7 @@ impl<'a> RunStore<'a> {
         rows: Option<&RunRows>,
     ) -> Result<Option<MemoryLimit>> {
         let memory = Some(MemoryLimit { bytes: self.memory, changed_results });
-        let mut compatibility = self.compatibility.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut compatibility = locked(&self.compatibility);
         compatibility.add(job, memory, rows).map(|()| memory)
     }
 }

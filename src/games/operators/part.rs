@@ -1,10 +1,11 @@
 //! A board inside another: a term of a sum, an option in braces, or the game under a minus sign.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::game::arena::{StateArena, StateId};
 use crate::game::{Board, BoardResult, MoveCode, Player, Scoring, Status};
 use crate::support::error::{Error, Result};
+use crate::support::sync::locked;
 
 /// The numbers of its ids depend on which thread met them first, so they are only ever compared
 /// for equality.
@@ -47,7 +48,7 @@ impl Part {
     }
 
     fn arena(&self) -> MutexGuard<'_, Box<dyn StateArena>> {
-        self.arena.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.arena)
     }
 
     pub(super) fn start(&self) -> PartState {

@@ -19,6 +19,7 @@ use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::io::file_names::safe_name;
 use crate::support::io::output::OutFolder;
+use crate::support::sync::locked;
 
 const MOST_FAMILIES: usize = 50;
 const MOST_PANELS: usize = 24;
@@ -155,7 +156,7 @@ impl Painter<'_> {
         debug_assert!(is_plot(&format!("{name}.pdf")), "{name} is not checked before the work");
         figure.save(self.folder, &name)?;
         self.folder.write(&format!("{name}.pdf"), &figure.pdf()?)?;
-        self.drawn.lock().unwrap_or_else(PoisonError::into_inner).insert(name);
+        locked(&self.drawn).insert(name);
         Ok(Plot { stem: stem.to_owned(), title: title.to_owned(), caption: figure.caption.clone() })
     }
 

@@ -6,12 +6,13 @@ use std::fmt;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use indexmap::IndexSet;
 
 use crate::support::error::{Error, Result};
+use crate::support::sync::locked;
 use crate::support::text;
 
 /// A file, a command-line argument, or a string inside either. Cheap to clone.
@@ -86,7 +87,7 @@ impl Source {
     }
 
     fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.0.notes.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0.notes)
     }
 
     /// Notes something in this text, or in a file that it names, that may not be as its author meant.

@@ -1,11 +1,12 @@
 //! The best way to cut a board into strips of up to three rows.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::thermographs::{self, MeanAndTemperature, ROW, STRIDE, Thermographs};
 use crate::games::boards::grid::{self, Grid};
 use crate::games::boards::word::Word;
+use crate::support::sync::locked;
 
 const LONGEST: usize = STRIDE - 1;
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -74,7 +75,7 @@ impl Strips {
 
     #[cold]
     fn work_out(&self, free: u32) -> [i16; 2] {
-        let mut known = self.thermographs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.thermographs);
         self.of_parts(&mut known, free).packed()
     }
 

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::record::{self, WrittenFiles};
 use super::staged::Staged;
 use super::{is_same_file, set_aside};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Remedy, Result};
+use crate::support::sync::locked;
 use crate::support::{digest, text};
 
 /// Files are made here, and moved into place once whole.
@@ -309,10 +310,6 @@ impl Write for PartialFile<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.staged.flush()
     }
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn open_in_place(path: &Path) -> io::Result<File> {
