@@ -1,17 +1,16 @@
 //! One call of the library: its budget, its progress bars, and the ways to stop it.
 
-use std::sync::PoisonError;
-
 use super::output::{self, Exit};
 use super::shared::SharedOptions;
 use super::{interrupt, progress, watchdog};
 use crate::combined::Game;
+use crate::support::sync::locked;
 use crate::{Budget, Limits, Result};
 
 impl SharedOptions {
     /// A budget with the time counted from now, or from the start of reading the arguments.
     pub(super) fn budget(&self) -> Budget {
-        self.begun.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_else(|| {
+        locked(&self.begun).take().unwrap_or_else(|| {
             let limits = self
                 .memory
                 .map_or_else(Limits::default, |bytes| Limits::default().with_memory(bytes));
@@ -35,7 +34,7 @@ impl SharedOptions {
     /// Reads a game, which can mean reading a large file. The next call gets what is left of the budget.
     pub(super) fn game(&self, text: &str) -> Result<Game> {
         let game: Game = self.call(|budget| {
-            *self.begun.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());
+            *locked(&self.begun) = Some(budget.clone());
             text.parse()
         })?;
         output::warn(game.warnings());

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use crate::Budget;
+use crate::support::sync::locked;
 
 /// The exit code of a command that met a limit.
 pub(super) const STOPPED: i32 = 3;
@@ -23,7 +24,7 @@ static RUNNING: Mutex<Option<RunningCall>> = Mutex::new(None);
 static RECEIVED: AtomicBool = AtomicBool::new(false);
 
 fn set_running(running: Option<RunningCall>) {
-    *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = running;
+    *locked(&RUNNING) = running;
 }
 
 /// A second signal ends the process at once, unless that would lose work; so does one between calls.
@@ -35,7 +36,7 @@ pub(super) fn listen() {
 
 fn handle() {
     let is_second = RECEIVED.swap(true, Ordering::SeqCst);
-    let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let running = locked(&RUNNING).clone();
     let running = running.filter(|running| !is_second || running.budget.has_unsaved_work());
     let Some(RunningCall { budget, is_output }) = running else { exit() };
     budget.cancel();

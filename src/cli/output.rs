@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
@@ -17,6 +17,7 @@ use crate::render::text::Text;
 use crate::render::text::errors::{hint, in_one_line};
 use crate::support::error::{Error, Result};
 use crate::support::io::source::Place;
+use crate::support::sync::locked;
 
 /// A longer line is cut down to the part around the mistake.
 const WIDEST_EXCERPT: usize = 120;
@@ -75,7 +76,7 @@ pub(super) fn wrote(files: &str, folder: Option<&Path>) {
 /// Prints each warning once, though it may come with the request and again with the result.
 pub(super) fn warn(warnings: &[String]) {
     static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    let mut given = GIVEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut given = locked(&GIVEN);
     warnings
         .iter()
         .filter(|&warning| given.insert(warning.clone()))

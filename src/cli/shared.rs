@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use clap::Args;
@@ -15,6 +15,7 @@ use crate::support::budget::Budget;
 use crate::support::counts;
 use crate::support::error::{Error, Result};
 use crate::support::io::cache::Cache;
+use crate::support::sync::locked;
 use crate::support::units::{read_memory, read_time};
 use crate::verify::Test;
 
@@ -110,7 +111,7 @@ impl StartOptions {
         let game = shared.game(game)?.with_ending(shared.ending.unwrap_or_default());
         shared.call(|budget| {
             // The command gets what is left of the budget.
-            *shared.begun.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());
+            *locked(&shared.begun) = Some(budget.clone());
             game.starting(self.from.as_deref(), self.after.as_deref())
         })
     }

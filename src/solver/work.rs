@@ -11,11 +11,11 @@ use super::engines::alpha_beta::SearchTables;
 use super::engines::listed_boards::ListedBoards;
 use super::engines::table_engine::TableEngine;
 use super::engines::{Precomputed, values};
-use super::locked;
 use super::memory::Memory;
 use crate::combined::{CombinedRules, Game};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::support::sync::locked;
 use crate::theory::dag::GameNode;
 use crate::theory::order::Company;
 

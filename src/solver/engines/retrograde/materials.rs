@@ -14,10 +14,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::axis::{Moves, Slice, Sources};
 use crate::combined::{BoardStateCache, Ending};
 use crate::game::{Board, BoardResult, Player, Status, Unmoves};
-use crate::solver::locked;
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::progress::Task;
+use crate::support::sync::locked;
 use crate::support::text;
 
 /// For both players: a summary, where the exits are, about two of those, and a score.
