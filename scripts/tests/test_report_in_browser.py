@@ -219,8 +219,10 @@ def test_firefox_saves_every_kind_of_file(run, tmp_path):
         "browser.download.alwaysOpenPanel": False,
         "pdfjs.disabled": True,
     }
+    # Marionette deletes the path that it is given, even the null device.
+    log = str(tmp_path / "gecko.log")
     firefox = Marionette(
-        bin=program, app="fxdesktop", headless=True, prefs=preferences, gecko_log=os.devnull
+        bin=program, app="fxdesktop", headless=True, prefs=preferences, gecko_log=log
     )
     try:
         firefox.start_session()
