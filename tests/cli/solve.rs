@@ -74,6 +74,14 @@ fn hex_has_its_known_winning_openings() {
 }
 
 #[test]
+fn wide_domineering_boards_have_the_winners_that_obsequi_finds() {
+    for (size, margin) in [("6,10", 1), ("10,6", 1), ("6,11", 1), ("7,10", -1), ("5,11", -1)] {
+        let game = format!("domineering({size})");
+        assert_eq!(json(&["solve", &game, "--margin-only"])["margin"], margin, "{game}");
+    }
+}
+
+#[test]
 fn auto_says_what_it_chose() {
     assert_eq!(json(&["solve", "hexapawn & tictactoe"])["engine"], "table");
     assert!(text(&["solve", "hexapawn(5,5)"]).contains("search"));

@@ -7,8 +7,11 @@
 //! Spare moves are taken off the board and counted in the target, so that positions which differ only
 //! in those share an entry of the table. A target of 1 - n asks who wins the board plus n moves.
 
+use smallvec::SmallVec;
+
 use super::Domineering;
 use super::side::Side;
+use super::strips::Strips;
 use super::thermographs::UNIT;
 use crate::game::{Cuts, Player};
 use crate::games::boards::grid::{self, Cells};
@@ -73,27 +76,38 @@ impl Domineering {
         spare: i32,
         options: &mut Options<Cells>,
     ) -> Option<bool> {
-        let ([own, other], strips) = (grid::seen_by(self.sides.each_ref(), player), &self.strips);
+        let [own, other] = grid::seen_by(self.sides.each_ref(), player);
         let views = grid::seen_by([W::of(free), self.sides[0].transpose(W::of(free))], player);
         if own.slots(views[0]).is_zero() {
             return Some(spare > other.room(views[1]));
         }
+        let strips = self.strips.get_or_init(|| Strips::new(self.grid).ok()).as_ref();
+        // In three passes, so that each can prefetch the strips that the next one reads.
+        let mut children = SmallVec::<[_; 64]>::new();
         for first in own.slots(views[0]).singles() {
             let domino = own.covered(first);
             let (mut mine, mut theirs) = (views[0] ^ domino, views[1] ^ own.transpose(domino));
             let gain =
                 own.set_aside(&mut mine, &mut theirs) - other.set_aside(&mut theirs, &mut mine);
+            own.prefetch(strips, mine);
+            children.push((mine, theirs, gain, 0));
+        }
+        for &mut (mine, theirs, gain, ref mut my_mean) in &mut children {
+            other.prefetch(strips, theirs);
             let my_worth = own.worth(strips, mine, (other, theirs)).plus_moves(spare + gain);
             if my_worth.wins_second() {
                 return Some(true);
             }
+            *my_mean = my_worth.mean;
+        }
+        for &(mine, theirs, gain, my_mean) in &children {
             let their_worth = other.worth(strips, theirs, (own, mine)).plus_moves(-spare - gain);
             if !their_worth.wins_first() {
                 // The weights were fitted on 300 positions of boards from 7 by 9 to 9 by 9.
                 let moves = 126 * gain + own.promise(mine, [92, 14, 4])
                     - other.promise(theirs, [92, 3, 6])
                     - 18 * other.room(theirs);
-                let rank = 48 * my_worth.mean - 26 * their_worth.mean + UNIT * moves;
+                let rank = 48 * my_mean - 26 * their_worth.mean + UNIT * moves;
                 let next = if player == Player::One { mine } else { theirs };
                 options.push_scoring(next.into(), 1 + gain, rank);
             }

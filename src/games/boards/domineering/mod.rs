@@ -5,6 +5,8 @@ mod side;
 mod strips;
 mod thermographs;
 
+use std::sync::OnceLock;
+
 use num_traits::PrimInt;
 
 use super::diagrams::Style;
@@ -48,7 +50,7 @@ fn build(arguments: &Arguments<'_>) -> Result<Board> {
         grid,
         free,
         sides: Side::both(grid),
-        strips: Strips::new(grid),
+        strips: OnceLock::new(),
         mirror: Mirror::new(grid),
         first_row: grid.row(0),
         neighbours: Neighbours::new(grid),
@@ -70,7 +72,8 @@ struct Domineering {
     grid: Grid,
     free: Cells,
     sides: [Side; 2],
-    strips: Strips,
+    /// Made at the first search. `None` if the system refused the memory, which only slows the search.
+    strips: OnceLock<Option<Strips>>,
     mirror: Mirror,
     first_row: Cells,
     neighbours: Neighbours,

@@ -105,15 +105,22 @@ impl Side {
     #[inline(always)]
     pub(super) fn worth<W: Word>(
         &self,
-        strips: &Strips,
+        strips: Option<&Strips>,
         free: W,
         (other, turned): (&Self, W),
     ) -> MeanAndTemperature {
-        match strips.worth(free, self.grid) {
-            Some(worth) => worth,
-            None => {
-                MeanAndTemperature::integer(self.room(self.protected(free)) - other.room(turned))
-            }
+        if let Some(strips) = strips
+            && let Some(worth) = strips.worth(free, self.grid)
+        {
+            return worth;
+        }
+        MeanAndTemperature::integer(self.room(self.protected(free)) - other.room(turned))
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch<W: Word>(&self, strips: Option<&Strips>, free: W) {
+        if let Some(strips) = strips {
+            strips.prefetch(free, self.grid);
         }
     }
 }

@@ -1,18 +1,28 @@
 //! The mean values and temperatures of shapes of up to three short rows.
 
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::games::boards::word::Word;
+use crate::support::error::Result;
+use crate::support::pages::{AtomicPages, prefetch};
+use crate::support::sync::locked;
 
 /// A shape's rows are so many bits apart. The last of each is empty.
-pub(super) const STRIDE: usize = 10;
-pub(super) const ROW: u32 = (1 << STRIDE) - 1;
+pub(super) const STRIDE: usize = 12;
+pub(super) const ROW: u64 = (1 << STRIDE) - 1;
 /// Values are multiples of one over this. Very few thermographs bend at a finer one.
 pub(super) const UNIT: i32 = 64;
 /// Temperatures from -1 up, beyond the hottest shape's.
 const STEPS: usize = 3 * UNIT as usize + 16;
+/// Stands for a shape that has no thermograph here.
+const NO_INDEX: u16 = u16::MAX;
+const BUCKET: usize = 4;
 
 /// A sum of games, to the player of the vertical dominoes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,75 +122,129 @@ impl Thermograph {
     }
 }
 
-/// Those that have been worked out. All shapes together have some 35,000.
-#[derive(Default)]
+/// Those that have been worked out. Threads read them without a lock, and take one to add to them.
 pub(super) struct Thermographs {
-    graphs: IndexSet<Thermograph, FxBuildHasher>,
+    graphs: Mutex<Graphs>,
+    /// Each graph's mean and temperature.
+    summaries: Box<[AtomicU32]>,
+    /// Buckets by a hash, newest first: shapes, each above its graph's index. The oldest drop out,
+    /// which bounds the memory.
+    by_shape: AtomicPages,
+    bucket_bits: u32,
+}
+
+/// All shapes of rows up to nine cells have some 35,000 distinct ones.
+#[derive(Default)]
+struct Graphs {
+    distinct: IndexSet<Thermograph, FxBuildHasher>,
     by_options: FxHashMap<[SmallVec<[u16; 8]>; 2], Option<u16>>,
-    by_shape: FxHashMap<u32, Option<u16>>,
 }
 
 impl Thermographs {
-    /// `None` if the shape, or one that follows from it, needs finer steps.
-    pub(super) fn mean_and_temperature(&mut self, free: u32) -> Option<[i16; 2]> {
-        self.index(free).map(|at| self.graphs[usize::from(at)].mean_and_temperature)
+    /// With room for 2 to the power `bits` shapes.
+    pub(super) fn new(bits: u32) -> Result<Self> {
+        Ok(Self {
+            graphs: Mutex::default(),
+            summaries: (0..usize::from(NO_INDEX).min(1 << bits)).map(|_| 0.into()).collect(),
+            by_shape: AtomicPages::zeroed(1 << bits)?,
+            bucket_bits: bits - BUCKET.ilog2(),
+        })
     }
 
-    fn index(&mut self, free: u32) -> Option<u16> {
-        let free = least_image(free);
-        if let Some(&known) = self.by_shape.get(&free) {
-            return known;
-        }
-        let found = self.work_out(free);
-        self.by_shape.insert(free, found);
-        found
+    /// `None` if the shape, or one that follows from it, needs finer steps or finds no index left.
+    pub(super) fn mean_and_temperature(&self, free: u64) -> Option<[i16; 2]> {
+        let shape = least_image(free);
+        let at = self.known(shape).unwrap_or_else(|| self.index(&mut locked(&self.graphs), shape));
+        self.summaries.get(usize::from(at)).map(|summary| bytemuck::cast(summary.load(Relaxed)))
     }
 
-    fn work_out(&mut self, free: u32) -> Option<u16> {
+    #[inline(always)]
+    fn bucket(&self, shape: u64) -> &[AtomicU64; BUCKET] {
+        &self.by_shape.as_chunks().0[slot(shape, self.bucket_bits)]
+    }
+
+    /// Keys are one more than shapes, as an empty entry is 0.
+    #[inline(always)]
+    fn known(&self, shape: u64) -> Option<u16> {
+        // Acquire, so that the summary is there if its index is.
+        let mut entries = self.bucket(shape).iter().map(|entry| entry.load(Acquire));
+        entries.find(|entry| entry >> 16 == shape + 1).map(|entry| entry as u16)
+    }
+
+    /// The shape is its own least image.
+    #[inline(always)]
+    fn index(&self, graphs: &mut Graphs, shape: u64) -> u16 {
+        self.known(shape).unwrap_or_else(|| {
+            let at = self.work_out(graphs, shape).unwrap_or(NO_INDEX);
+            let mut newer = (shape + 1) << 16 | u64::from(at);
+            for entry in self.bucket(shape) {
+                let older = entry.load(Relaxed);
+                entry.store(newer, Release);
+                newer = older;
+            }
+            at
+        })
+    }
+
+    #[inline(never)]
+    fn work_out(&self, graphs: &mut Graphs, free: u64) -> Option<u16> {
         let mut options: [SmallVec<_>; 2] = Default::default();
         for (side, stride) in options.iter_mut().zip([STRIDE, 1]) {
-            for first in u64::from(free & free >> stride).singles() {
-                let option = self.index(free ^ (first | first << stride) as u32)?;
+            let after = |first: u64| least_image(free ^ (first | first << stride));
+            let shapes: SmallVec<[_; 32]> = (free & free >> stride).singles().map(after).collect();
+            shapes.iter().for_each(|&shape| prefetch(self.bucket(shape)));
+            for shape in shapes {
+                let option = Some(self.index(graphs, shape)).filter(|&at| at != NO_INDEX)?;
                 if let Err(at) = side.binary_search(&option) {
                     side.insert(at, option);
                 }
             }
         }
-        let Self { graphs, by_options, .. } = self;
+        let Graphs { distinct, by_options } = graphs;
         *by_options.entry(options).or_insert_with_key(|options| {
             let options =
-                options.each_ref().map(|side| side.iter().map(|&at| &graphs[usize::from(at)]));
+                options.each_ref().map(|side| side.iter().map(|&at| &distinct[usize::from(at)]));
             let graph = Thermograph::of(options)?;
-            graphs.insert_full(graph).0.try_into().ok()
+            let at = distinct.get_index_of(&graph).unwrap_or(distinct.len());
+            self.summaries.get(at)?.store(bytemuck::cast(graph.mean_and_temperature), Relaxed);
+            distinct.insert(graph);
+            Some(at as u16)
         })
     }
 }
 
+/// Fibonacci hashing, for a table of 2 to the power `bits` slots.
+#[inline(always)]
+pub(super) fn slot(key: u64, bits: u32) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
+}
+
 /// The cells next to these.
-pub(super) fn around(cells: u32) -> u32 {
+pub(super) fn around(cells: u64) -> u64 {
     cells << 1 | cells >> 1 | cells << STRIDE | cells >> STRIDE
 }
 
 /// Of the cells that a domino can cover, moved to the top left corner.
-fn least_image(free: u32) -> u32 {
-    let free = free & around(free);
-    let flipped = free >> (2 * STRIDE) | free & ROW << STRIDE | (free & ROW) << (2 * STRIDE);
-    let turned = |cells: u32| cells.reverse_bits() >> (32 - 3 * STRIDE);
-    let in_the_corner = |cells: u32| {
-        let cells = cells >> (cells.trailing_zeros() as usize / STRIDE * STRIDE);
-        cells.wrapping_shr(
-            ((cells | cells >> STRIDE | cells >> (2 * STRIDE)) & ROW).trailing_zeros(),
-        )
-    };
-    [flipped, turned(free), turned(flipped)]
-        .map(in_the_corner)
-        .into_iter()
-        .fold(in_the_corner(free), u32::min)
+#[inline(always)]
+fn least_image(free: u64) -> u64 {
+    match free & around(free) {
+        0 => 0,
+        cells => super::least_image(cells, ROW, STRIDE),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn shapes_that_drop_out_of_the_table_are_worked_out_the_same() {
+        let [small, large] = [9, 16].map(|bits| Thermographs::new(bits).unwrap());
+        for cells in 0..1 << 12 {
+            let free = cells & 15 | (cells >> 4 & 15) << STRIDE | cells >> 8 << (2 * STRIDE);
+            assert_eq!(small.mean_and_temperature(free), large.mean_and_temperature(free));
+        }
+    }
 
     #[test]
     fn shapes_have_the_means_and_temperatures_of_their_values() {
@@ -199,7 +263,7 @@ mod tests {
             ([0b1111; 3], [-6, -2]),
         ] {
             let free = rows.iter().fold(0, |above, row| above << STRIDE | row);
-            let found = Thermographs::default().mean_and_temperature(free);
+            let found = Thermographs::new(8).unwrap().mean_and_temperature(free);
             assert_eq!(found, Some(expected.map(|it| it * UNIT as i16 / 4)), "{rows:?}");
         }
     }

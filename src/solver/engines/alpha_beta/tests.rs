@@ -56,6 +56,8 @@ const WITH_CUTS: &[&str] = &[
     "domineering(2,9)",
     "domineering(8,8)",
     "domineering(3,11)",
+    "domineering(11,2)",
+    "domineering(3,12)",
     "domineering(10,10)",
     "domineering(32,2)",
     "domineering(1,21)",
