@@ -23,22 +23,24 @@ GAMES = [
     "hex(8)",
     "domineering(9,9)",
 ]
+DOMINEERING = [(8, 8), (6, 10), (10, 6), (6, 11), (11, 6), (7, 10), (13, 4)]
 TURNS = 3
 
 
-def against_obsequi(cgames: Path, obsequi: str) -> Row:
+def against_obsequi(cgames: Path, obsequi: str, rows: int, columns: int) -> Row:
+    game = f"domineering({rows},{columns})"
     ours, theirs = [], []
     for _ in range(TURNS):
-        own = run(solve(cgames, "domineering(8,8)", "--margin-only", "--threads", "1"))
+        own = run(solve(cgames, game, "--margin-only", "--threads", "1"))
         started = children_seconds()
-        asked = "solve rows 8 cols 8 bits 24 V\n"
+        asked = f"solve rows {rows} cols {columns} bits 24 V\n"
         said = subprocess.run([obsequi], input=asked, capture_output=True, text=True, check=True)
         theirs.append(children_seconds() - started)
         ours.append(own.cpu_seconds)
         if ("winner V" in said.stdout) != (own.json()["margin"] == 1):
             raise RuntimeError("Obsequi disagrees on the empty board")
     return Row(
-        "The outcome of `domineering(8,8)` on one thread",
+        f"The outcome of `{game}` on one thread",
         duration(statistics.median(ours)),
         f"Obsequi: {duration(statistics.median(theirs))}",
         median_and_range([peer / own for peer, own in zip(theirs, ours, strict=True)], times),
@@ -47,7 +49,8 @@ def against_obsequi(cgames: Path, obsequi: str) -> Row:
 
 def measure(cgames: Path) -> Iterator[Row]:
     if obsequi := os.getenv("OBSEQUI_SOLVER"):
-        yield against_obsequi(cgames, obsequi)
+        for rows, columns in DOMINEERING:
+            yield against_obsequi(cgames, obsequi, rows, columns)
     for game in GAMES:
         found = run(solve(cgames, game, "--margin-only", "--memory", "16G"))
         yield Row(f"The margin of `{game}`", cost(found))
