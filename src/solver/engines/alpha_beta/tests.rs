@@ -219,7 +219,7 @@ fn assert_company_cuts_hold(board: &str, rounds: usize, moves: u64) {
     assert!(checked >= 40 * rounds, "{board}: only {checked} positions");
 }
 
-const LARGE_BOARDS: [&str; 11] = [
+const LARGE_BOARDS: [&str; 12] = [
     "connect(6,7,4)",
     "connect(5,4,4)",
     "connect(5,5,3)",
@@ -229,6 +229,7 @@ const LARGE_BOARDS: [&str; 11] = [
     "kalah(4,3)",
     "hexapawn(5,4)",
     "domineering(5,6)",
+    "domineering(3,10)",
     "othello(6,6)",
     "clobber(3,5)",
 ];
@@ -251,7 +252,13 @@ fn slow_cuts_in_company_change_no_result_further_from_the_end() {
 #[test]
 fn a_large_term_of_a_sum_is_searched_by_its_cuts() {
     let theory = &mut Theory::new(&Budget::default());
-    for large in ["domineering(4,5)", "domineering(3,7)", "clobber(3,4)", "hexapawn(4,4)"] {
+    for large in [
+        "domineering(4,5)",
+        "domineering(3,7)",
+        "domineering(2,11)",
+        "clobber(3,4)",
+        "hexapawn(4,4)",
+    ] {
         for others in ["nim(1)", "nim(2) + nim(2)", "-1", "1/2 + nim(3)", "{1|-1}", "{0|*} + {|0}"]
         {
             let game: Game = format!("{others} + {large}").parse().unwrap();
